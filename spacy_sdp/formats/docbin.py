@@ -1,0 +1,66 @@
+"""spaCy's `.spacy` files: a `DocBin`, with the graphs in its user data."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from spacy_sdp.annotations import DEFAULT_KEY, graph_keys, to_doc, to_sentences
+from spacy_sdp.annotations.sentence import Sentence
+from spacy_sdp.errors import FormatError, SdpWarning
+from spacy_sdp.formats.losses import count_losses
+from spacy_sdp.formats.streams import StrPath, atomic_binary_output, input_name, open_input
+
+
+def read(path: StrPath, *, graph_key: str | None = None) -> Iterator[Sentence]:
+    """Stream the sentences of every Doc. It is an error if no Doc has the graph."""
+    for doc in require_graphs(read_docs(path, Vocab()), path, graph_key):
+        yield from to_sentences(doc, graph_key=graph_key)
+
+
+def write(sentences: Iterable[Sentence], path: StrPath, *, graph_key: str | None = None) -> None:
+    """Write one Doc for each sentence."""
+    vocab, key = Vocab(), graph_key or DEFAULT_KEY
+    write_docs((to_doc(vocab, [s], graph_key=key) for s in count_losses(sentences, ".spacy")), path)
+
+
+def read_docs(path: StrPath, vocab: Vocab) -> Iterator[Doc]:
+    """Stream the Docs as they were saved."""
+    with open_input(path) as stream:
+        data = stream.read()
+    try:
+        docs = DocBin(store_user_data=True).from_bytes(data)
+    except (ValueError, KeyError, TypeError) as error:
+        cause = "not a .spacy file saved by DocBin, or a damaged one"
+        raise FormatError(cause, input_name(path)) from error
+    yield from docs.get_docs(vocab)
+
+
+def write_docs(docs: Iterable[Doc], path: StrPath) -> None:
+    """Write whole Docs, with all their graphs and other user data."""
+    with atomic_binary_output(path) as output:
+        output.write(DocBin(store_user_data=True, docs=docs).to_bytes())
+
+
+def require_graphs(docs: Iterable[Doc], path: StrPath, graph_key: str | None) -> Iterator[Doc]:
+    """Pass on the Docs of a file, then fail if none had the graph, or warn if some lacked it."""
+    found: set[str] = set()
+    n_docs = n_lacking = 0
+    for doc in docs:
+        keys = graph_keys(doc)
+        found.update(keys)
+        if len(doc):
+            n_docs += 1
+            n_lacking += graph_key not in keys if graph_key else not keys
+        yield doc
+    name = input_name(path)
+    if n_lacking and not found:
+        cause = "no Doc has a semantic graph; save parsed Docs with DocBin(store_user_data=True)"
+        raise FormatError(cause, name)
+    if n_lacking and n_lacking == n_docs:
+        cause = f"no Doc has the graph {graph_key!r}; the file has {', '.join(sorted(found))}"
+        raise FormatError(cause, name)
+    if n_lacking:
+        message = f"{name}: {n_lacking:,} of {n_docs:,} Docs have no graph, so they have no edges"
+        warnings.warn(message, SdpWarning, stacklevel=2)

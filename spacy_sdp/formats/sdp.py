@@ -1,0 +1,114 @@
+"""The tables of the SemEval 2014 and 2015 tasks on semantic dependency parsing.
+
+A row is `ID FORM LEMMA POS TOP PRED`, in 2015 then `FRAME`, then one column for each predicate.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from spacy_sdp.annotations.sentence import Arc, Sentence, Word
+from spacy_sdp.formats import tables
+from spacy_sdp.formats.losses import count_losses
+from spacy_sdp.formats.streams import StrPath, atomic_output
+from spacy_sdp.formats.tables import Row
+
+_HEADER = re.compile(r"\s*SDP\s+2015", re.IGNORECASE)
+_FLAGS = {"+", "-"}
+_TOP, _PRED, _FRAME = 4, 5, 6
+
+
+def read(path: StrPath) -> Iterator[Sentence]:
+    """Stream the sentences of a file of either year."""
+    has_frames = None
+    for block in tables.read_blocks(path):
+        comments = [comment for comment in block.comments if not _HEADER.fullmatch(comment)]
+        table = [_cells(row) for row in block.rows]
+        if comments != block.comments:
+            has_frames = True
+        elif has_frames is None:  # with no header, the first sentence's width tells the year
+            has_frames = len(table[0]) > _FRAME + sum(cells[_PRED] == "+" for cells in table)
+        sentence = _parse_table(block.rows, table, has_frames)
+        sentence.id, sentence.metadata = _parse_comments(comments)
+        yield sentence
+
+
+def write(sentences: Iterable[Sentence], path: StrPath, *, frames: bool = True) -> None:
+    """Write SDP 2015 or, without `frames`, SDP 2014. A sentence with no id gets its number."""
+    name, keeps = ("SDP 2015", ["frames"]) if frames else ("SDP 2014", [])
+    with atomic_output(path) as output:
+        if frames:
+            output.write("#SDP 2015\n")
+        kept = count_losses(sentences, name, keeps=["sentence ids", *keeps])
+        for number, sentence in enumerate(kept, 1):
+            tables.check_labels(sentence, path, name)
+            output.write(f"#{tables.one_line(sentence.id or str(number))}\n")
+            output.write("".join(_format_rows(sentence, frames)) + "\n")
+
+
+def split_row(line: str) -> list[str] | None:
+    """The cells of a line, or `None` if it isn't an SDP row."""
+    for cells in tables.splits(line):
+        if len(cells) > _PRED and {cells[_TOP], cells[_PRED]} <= _FLAGS:
+            # Only the columns before the flags may have spaces inside them.
+            return cells[:_TOP] + [part for cell in cells[_TOP:] for part in cell.split(" ")]
+    return None
+
+
+def _cells(row: Row) -> list[str]:
+    if cells := split_row(row.text):
+        return cells
+    raise row.error("expected the columns ID, FORM, LEMMA and POS, then + or - for TOP and PRED")
+
+
+def _parse_table(rows: list[Row], table: list[list[str]], has_frames: bool) -> Sentence:
+    for index, (row, cells) in enumerate(zip(rows, table, strict=True)):
+        row.check_word(cells, index + 1)
+    predicates = [index for index, cells in enumerate(table) if cells[_PRED] == "+"]
+    n_fixed = _FRAME + has_frames
+    sentence = Sentence([])
+    for index, (row, cells) in enumerate(zip(rows, table, strict=True)):
+        if len(cells) != n_fixed + len(predicates):
+            raise row.error(
+                f"expected {n_fixed + len(predicates)} columns ({n_fixed}, and one for each of "
+                f"the sentence's {len(predicates)} predicates), found {len(cells)}"
+            )
+        lemma, tag = map(tables.optional, cells[2:_TOP])
+        frame = tables.optional(cells[_FRAME]) if has_frames else None
+        sentence.words.append(Word(cells[1], lemma=lemma, tag=tag, frame=frame))
+        if cells[_TOP] == "+":
+            sentence.tops.append(index)
+        for head, cell in zip(predicates, cells[n_fixed:], strict=True):
+            if tables.optional(cell):
+                sentence.arcs += [Arc(head, index, label) for label in cell.split("|") if label]
+    sentence.arcs = sorted(set(sentence.arcs))
+    return sentence
+
+
+def _parse_comments(comments: list[str]) -> tuple[str | None, dict[str, str | None]]:
+    """The id is `# sent_id = …` if there is one, else the last comment that is a bare value."""
+    metadata = tables.parse_comments(comments)
+    if "sent_id" in metadata:
+        return metadata.pop("sent_id"), metadata
+    for comment in reversed(comments):
+        if comment and not (comment.startswith(" ") and "=" in comment):
+            return comment.strip(), tables.parse_comments(c for c in comments if c != comment)
+    return None, metadata
+
+
+def _format_rows(sentence: Sentence, frames: bool) -> Iterator[str]:
+    labels = defaultdict(list)
+    for arc in sorted(sentence.arcs):
+        labels[arc.head, arc.dependent].append(arc.label)
+    predicates = sorted({head for head, _ in labels})
+    for index, word in enumerate(sentence.words):
+        yield tables.format_row(
+            index + 1,
+            word.form,
+            word.lemma,
+            word.tag or word.pos,
+            "+" if index in sentence.tops else "-",
+            "+" if index in predicates else "-",
+            *([word.frame and "_".join(word.frame.split())] if frames else []),
+            *("|".join(labels.get((head, index), ())) for head in predicates),
+        )

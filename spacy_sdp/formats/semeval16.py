@@ -1,0 +1,66 @@
+"""SemEval-2016 Task 9: CoNLL-X in which a word repeats its row for each of its heads."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from spacy_sdp.annotations.sentence import Arc, Sentence, Word
+from spacy_sdp.formats import tables
+from spacy_sdp.formats.losses import count_losses
+from spacy_sdp.formats.streams import StrPath, atomic_output
+from spacy_sdp.formats.tables import Block, optional
+
+_NAME = "SemEval-2016"
+TOP_LABEL = "Root"
+
+
+def read(path: StrPath) -> Iterator[Sentence]:
+    """Stream sentences. A row with head 0 marks a top."""
+    return map(_parse_block, tables.read_blocks(path))
+
+
+def write(sentences: Iterable[Sentence], path: StrPath) -> None:
+    """Write one row for each edge and top. A word with neither has `_` for its head."""
+    with atomic_output(path) as output:
+        for sentence in count_losses(sentences, _NAME, keeps=["universal tags", "morphology"]):
+            tables.check_labels(sentence, path, _NAME)
+            output.write("".join(_format_rows(sentence)) + "\n")
+
+
+def _parse_block(block: Block) -> Sentence:
+    words: list[Word] = []
+    edges = []
+    for row in block.rows:
+        cells = row.cells(10)
+        if not words or cells[0] != str(len(words)):
+            row.check_word(cells, len(words) + 1)
+            lemma, coarse, tag, morph = map(optional, cells[2:6])
+            pos = None if coarse == tag else coarse
+            words.append(Word(cells[1], lemma=lemma, tag=tag, pos=pos, morph=morph))
+        elif cells[1] != words[-1].form:
+            raise row.error(f"word {cells[0]} is both {words[-1].form!r} and {cells[1]!r}")
+        if optional(cells[6]) or optional(cells[7]):
+            edges.append((row, cells[6], len(words) - 1, cells[7]))
+
+    arcs, tops = set(), set()
+    for row, head_id, index, label in edges:
+        if not (head := row.head(head_id, len(words))):
+            tops.add(index)
+        elif optional(label):
+            arcs.add(Arc(head - 1, index, label))
+        else:
+            raise row.error("the edge has no label")
+    metadata = tables.parse_comments(block.comments)
+    metadata.pop("text", None)
+    return Sentence(words, sorted(arcs), sorted(tops), metadata.pop("sent_id", None), metadata)
+
+
+def _format_rows(sentence: Sentence) -> Iterator[str]:
+    heads: defaultdict[int, list[tuple[int | None, str | None]]] = defaultdict(list)
+    for top in sentence.tops:
+        heads[top].append((0, TOP_LABEL))
+    for arc in sorted(sentence.arcs):
+        heads[arc.dependent].append((arc.head + 1, arc.label))
+    for index, word in enumerate(sentence.words):
+        cells = index + 1, word.form, word.lemma, word.pos or word.tag, word.tag, word.morph
+        for head, label in heads[index] or [(None, None)]:
+            yield tables.format_row(*cells, head, label, None, None)
