@@ -1,6 +1,7 @@
 """Files of semantic graphs. Each format is a module with `read` and `write`."""
 
 from spacy_sdp.formats import text
+from spacy_sdp.formats.conversion import convert
 from spacy_sdp.formats.detection import detect
 from spacy_sdp.formats.dispatch import (
     INPUT_FORMATS,
@@ -19,6 +20,7 @@ __all__ = [
     "INPUT_FORMATS",
     "OUTPUT_FORMATS",
     "atomic_output",
+    "convert",
     "detect",
     "input_format",
     "output_format",

@@ -8,7 +8,7 @@ from types import ModuleType
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from spacy_sdp.annotations import to_doc, to_sentences
+from spacy_sdp.annotations import DEFAULT_KEY, to_doc, to_sentences
 from spacy_sdp.annotations.sentence import Sentence
 from spacy_sdp.errors import FormatError, SdpWarning
 from spacy_sdp.formats import conllu, docbin, mrp, sdp, sdp2014, semeval16
@@ -53,11 +53,13 @@ def write(
 ) -> None:
     """Write sentences to a file, which a failure leaves as it was, or to standard output for `-`.
 
-    `graph_key` names the graph in a `.spacy` file.
+    `graph_key` names the graph in a `.spacy` file, and its framework in MRP.
     """
     format = output_format(path, format)
     if format == "spacy":
         docbin.write(sentences, path, graph_key=graph_key)
+    elif format == "mrp":
+        mrp.write(sentences, path, framework=None if graph_key == DEFAULT_KEY else graph_key)
     else:
         _MODULES[format].write(sentences, path)
 
@@ -78,7 +80,8 @@ def write_docs(
     if format == "spacy":
         docbin.write_docs(docs, path)
     else:
-        write((s for doc in docs for s in to_sentences(doc, graph_key=graph_key)), path, format)
+        sentences = (s for doc in docs for s in to_sentences(doc, graph_key=graph_key))
+        write(sentences, path, format, graph_key=graph_key)
 
 
 def input_format(path: StrPath, format: str | None = None) -> str:

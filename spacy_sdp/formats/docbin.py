@@ -16,7 +16,7 @@ from spacy_sdp.formats.streams import StrPath, atomic_binary_output, input_name,
 def read(path: StrPath, *, graph_key: str | None = None) -> Iterator[Sentence]:
     """Stream the sentences of every Doc. It is an error if no Doc has the graph."""
     for doc in require_graphs(read_docs(path, Vocab()), path, graph_key):
-        yield from to_sentences(doc, graph_key=graph_key)
+        yield from to_sentences(doc, graph_key=_stored_key(doc, graph_key))
 
 
 def write(sentences: Iterable[Sentence], path: StrPath, *, graph_key: str | None = None) -> None:
@@ -44,23 +44,25 @@ def write_docs(docs: Iterable[Doc], path: StrPath) -> None:
 
 
 def require_graphs(docs: Iterable[Doc], path: StrPath, graph_key: str | None) -> Iterator[Doc]:
-    """Pass on the Docs of a file, then fail if none had the graph, or warn if some lacked it."""
-    found: set[str] = set()
+    """Pass on the Docs of a file, then fail if none had a graph, or warn if some had none."""
+    name = input_name(path)
     n_docs = n_lacking = 0
     for doc in docs:
         keys = graph_keys(doc)
-        found.update(keys)
+        if keys and _stored_key(doc, graph_key) not in (None, *keys):
+            raise FormatError(f"a Doc has no graph {graph_key!r}, only: {', '.join(keys)}", name)
         if len(doc):
             n_docs += 1
-            n_lacking += graph_key not in keys if graph_key else not keys
+            n_lacking += not keys
         yield doc
-    name = input_name(path)
-    if n_lacking and not found:
-        cause = "no Doc has a semantic graph; save parsed Docs with DocBin(store_user_data=True)"
-        raise FormatError(cause, name)
     if n_lacking and n_lacking == n_docs:
-        cause = f"no Doc has the graph {graph_key!r}; the file has {', '.join(sorted(found))}"
+        cause = "no Doc has a semantic graph; save parsed Docs with DocBin(store_user_data=True)"
         raise FormatError(cause, name)
     if n_lacking:
         message = f"{name}: {n_lacking:,} of {n_docs:,} Docs have no graph, so they have no edges"
         warnings.warn(message, SdpWarning, stacklevel=2)
+
+
+def _stored_key(doc: Doc, graph_key: str | None) -> str | None:
+    """A Doc's only graph, if it was never named, answers to any key."""
+    return None if graph_keys(doc) == [DEFAULT_KEY] else graph_key

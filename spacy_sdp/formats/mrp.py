@@ -53,12 +53,12 @@ def read(path: StrPath) -> Iterator[Sentence]:
     warn_of_losses(f"{name}: left out", dropped)
 
 
-def write(sentences: Iterable[Sentence], path: StrPath) -> None:
-    """Write MRP. A sentence with no id gets its number, and `framework` comes from its metadata."""
+def write(sentences: Iterable[Sentence], path: StrPath, *, framework: str | None = None) -> None:
+    """Write MRP. A sentence with no id gets its number, and `framework` overrides its own."""
     keeps = ["sentence ids", "comments", "edge scores", "frames", "spacing"]
     with atomic_output(path) as output:
         for number, sentence in enumerate(count_losses(sentences, "MRP", keeps=keeps), 1):
-            graph = {"id": sentence.id or str(number), **_format_graph(sentence)}
+            graph = {"id": sentence.id or str(number), **_format_graph(sentence, framework)}
             output.write(json.dumps(graph, ensure_ascii=False) + "\n")
 
 
@@ -159,10 +159,10 @@ def _parse_word(text: str, anchored: _Anchored, dropped: Counter[str]) -> Word:
     )
 
 
-def _format_graph(sentence: Sentence) -> Json:
+def _format_graph(sentence: Sentence, framework: str | None) -> Json:
     attached = {*sentence.tops, *(end for arc in sentence.arcs for end in arc[:2])}
     nodes = list(_format_nodes(sentence.words))
-    comments = dict(sentence.metadata)
+    comments = sentence.metadata | ({"framework": framework} if framework else {})
     graph = {
         "flavor": 0,
         **{key: comments.pop(key) for key in _METADATA_KEYS if comments.get(key) is not None},

@@ -29,9 +29,11 @@ def read(path: StrPath, layout: Layout = "auto") -> Iterator[str]:
         ahead = list(islice(lines, _LOOK_AHEAD))
         layout = "paragraphs" if _is_wrapped(ahead) else "lines"
         lines = chain(ahead, lines)
-    for has_text, run in groupby(lines, key=lambda line: bool(line.strip())):
-        if has_text:
-            yield from run if layout == "lines" else ["\n".join(run)]
+    if layout == "lines":
+        yield from filter(str.strip, lines)
+    else:
+        runs = groupby(lines, key=lambda line: bool(line.strip()))
+        yield from ("\n".join(run) for has_text, run in runs if has_text)
 
 
 def _is_wrapped(lines: list[str]) -> bool:

@@ -45,7 +45,7 @@ def align(
             yield left.placed, [Placed(right.placed[0].sentence, left.placed[0].spans)]
         else:
             while left.unmatched != right.unmatched:
-                n_shared = len(commonprefix([left.unmatched, right.unmatched]))
+                n_shared = len(commonprefix([left.unmatched, right.unmatched]))  # noqa: RUF071
                 left.unmatched = left.unmatched[n_shared:]
                 right.unmatched = right.unmatched[n_shared:]
                 behind, ahead = (right, left) if left.unmatched else (left, right)
