@@ -1,0 +1,53 @@
+"""The paper's BiLSTM, for the `encode` slot of `spacy.Tok2Vec.v2`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy
+from spacy import registry
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from spacy_sdp.architectures.shim import TorchShim, get_shim
+from spacy_sdp.errors import SdpError
+from spacy_sdp.nn.lstm import BiLSTM
+
+
+@registry.architectures("spacy_sdp.BiLSTM.v1")
+def build_bilstm(
+    width: int, depth: int, dropout: float = 0.2, residual: bool = True
+) -> Model[list[Floats2d], list[Floats2d]]:
+    """Encode each sequence with `depth` layers. `width` counts both directions."""
+    if width % 2:
+        raise SdpError(f"A BiLSTM's width counts both directions, so it can't be odd ({width}).")
+    make_module = partial(BiLSTM, width=width, depth=depth, dropout=dropout, residual=residual)
+    return Model(
+        "bilstm",
+        _forward,
+        init=_init,
+        dims={"nI": None, "nO": width},
+        shims=[TorchShim(make_module)],
+    )
+
+
+def _init(model: Model, X: list[Floats2d] | None = None, Y: Any = None) -> None:
+    if X:
+        model.set_dim("nI", X[0].shape[1], force=True)
+    get_shim(model).build(input_width=model.get_dim("nI"))
+
+
+def _forward(model: Model, X: list[Floats2d], is_train: bool) -> tuple[list[Floats2d], Callable]:
+    lengths = [len(sequence) for sequence in X]
+    if not any(lengths):
+        return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in X], lambda dY: X
+    shim, xp = get_shim(model), model.ops.xp
+    cuts = numpy.cumsum(lengths[:-1], dtype=int).tolist()
+    words = xp2torch(xp.concatenate(X), requires_grad=is_train, device=shim.device)
+    output, backprop = shim.run(words, lengths, is_train=is_train)
+
+    def backprop_bilstm(dY: list[Floats2d]) -> list[Floats2d]:
+        d_words, _ = backprop([output], [xp2torch(xp.concatenate(dY), device=shim.device)])
+        return xp.split(torch2xp(d_words), cuts)
+
+    return xp.split(torch2xp(output), cuts), backprop_bilstm

@@ -1,0 +1,75 @@
+"""Word vectors for sentences, from a `tok2vec` layer that is inline or listens to a component."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+from thinc.api import Model
+from thinc.types import Floats2d
+
+from spacy_sdp.annotations.words import Indices
+from spacy_sdp.architectures.clean_text import ANNOTATED_ATTRS, clean_docs
+from spacy_sdp.errors import SdpError
+
+
+class Segment(NamedTuple):
+    """Words that are parsed together: a sentence, or a window of a very long one."""
+
+    doc: int  # the Doc's place in the batch
+    words: Indices
+
+
+def encode(
+    tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment], is_train: bool
+) -> tuple[list[Floats2d], Callable]:
+    """Each segment's vectors, and the callback for their gradients.
+
+    An inline layer sees each segment alone, as clean text. A listener has seen the whole Docs.
+    """
+    listener = find_listener(tok2vec)
+    if listener is None:
+        clean = [
+            sentence
+            for doc, group in groupby(segments, key=lambda segment: segment.doc)
+            for sentence in clean_docs(docs[doc], [segment.words for segment in group])
+        ]
+        return tok2vec(clean, is_train)
+    if not is_train:
+        _check_upstream(listener, (docs[doc] for doc in {segment.doc for segment in segments}))
+    vectors, backprop = tok2vec(docs, is_train)
+
+    def backprop_segments(d_segments: list[Floats2d]) -> None:
+        d_vectors = [tok2vec.ops.alloc2f(*doc_vectors.shape) for doc_vectors in vectors]
+        for segment, d_segment in zip(segments, d_segments, strict=True):
+            d_vectors[segment.doc][segment.words] = d_segment
+        backprop(d_vectors)
+
+    return [tok2vec.ops.asarray(vectors[doc][words]) for doc, words in segments], backprop_segments
+
+
+def find_listener(tok2vec: Model) -> Model | None:
+    return next((node for node in tok2vec.walk() if hasattr(node, "upstream_name")), None)
+
+
+def annotations_read(tok2vec: Model) -> set[str]:
+    """The attributes that a layer embeds and that another component has to set."""
+    columns = {column for node in tok2vec.walk() for column in node.attrs.get("columns", ())}
+    return columns.intersection(ANNOTATED_ATTRS)
+
+
+def _check_upstream(listener: Model, docs: Iterable[Doc]) -> None:
+    """A listener that finds no vectors would silently give zeros."""
+    is_transformer = listener.name == "transformer-listener"
+    for doc in docs:
+        if is_transformer:
+            has_run = doc._.trf_data is not None
+        else:
+            has_run = doc.tensor.shape == (len(doc), listener.get_dim("nO"))
+        if not has_run:
+            upstream = "transformer" if is_transformer else "tok2vec"
+            raise SdpError(
+                f"The parser listens to a {upstream} component, which hasn't run on this Doc. "
+                f"Enable the {upstream} that it was trained with, or give the parser its own "
+                "copy with nlp.replace_listeners before you source it."
+            )

@@ -1,0 +1,174 @@
+"""The semantic parser's model: an encoder, then the network that scores graphs."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+import numpy
+import torch
+from spacy import registry
+from spacy.tokens import Doc
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from spacy_sdp.annotations.words import Indices
+from spacy_sdp.architectures.encoding import Segment, encode, find_listener
+from spacy_sdp.architectures.shim import TorchShim, get_shim
+from spacy_sdp.errors import SdpError
+from spacy_sdp.nn.batching import length_batches
+from spacy_sdp.nn.biaffine import EdgeScorer, LabelScorer
+from spacy_sdp.nn.gnn import GNN, GNNKind
+from spacy_sdp.nn.graph_scorer import GraphScorer
+from spacy_sdp.nn.losses import Floats
+
+
+class ParserInput(NamedTuple):
+    docs: Sequence[Doc]
+    segments: Sequence[Segment]
+    pairs: Sequence[Indices] | None = None  # each segment's (head, dependent) rows to label
+    threshold: float = 0.5  # chooses the pairs, if none are given
+
+
+class GraphScores(NamedTuple):
+    """One segment's logits, or their gradients. Node 0 is the root and word i is node i + 1."""
+
+    edges: Floats  # (layers, head node, dependent node): the final scores, then any draft's
+    labels: Floats  # (pairs, labels)
+    pairs: Indices  # (pairs, 2): head word, dependent word
+
+
+@registry.architectures("spacy_sdp.GraphParser.v1")
+def build_graph_parser(
+    tok2vec: Model[list[Doc], list[Floats2d]],
+    edge_width: int = 256,
+    label_width: int = 128,
+    diagonal_labels: bool = True,
+    distances: bool = True,
+    dropout: float = 0.2,
+    gnn: GNNKind | None = None,
+    gnn_graph: Literal["syntax", "predicted"] = "syntax",
+    gnn_width: int = 192,
+    gnn_depth: int = 3,
+    gnn_dropout: float = 0.25,
+    gat_heads: int = 3,
+) -> Model[ParserInput, list[GraphScores]]:
+    """Biaffine edge and label scorers over `tok2vec`, with or without a GNN between them.
+
+    diagonal_labels: keep only the diagonal of each label's matrix, which is far smaller.
+    distances: let edge scores depend on the distance between the words.
+    gnn_graph: what the GNN runs over: the Doc's syntax tree, or a graph that the model predicts.
+    """
+    if gnn == "gat" and gnn_width % gat_heads:
+        raise SdpError(f"gnn_width ({gnn_width}) must be a multiple of gat_heads ({gat_heads}).")
+    make_gnn = partial(
+        GNN, kind=gnn, width=gnn_width, depth=gnn_depth, dropout=gnn_dropout, n_heads=gat_heads
+    )
+    make_module = partial(
+        GraphScorer,
+        make_edge_scorer=partial(
+            EdgeScorer, width=edge_width, dropout=dropout, distances=distances
+        ),
+        make_label_scorer=partial(
+            LabelScorer, width=label_width, dropout=dropout, diagonal=diagonal_labels
+        ),
+        make_gnn=make_gnn if gnn else None,
+        predicts_graph=gnn_graph == "predicted",
+    )
+    return Model(
+        "graph_parser",
+        _forward,
+        init=_init,
+        layers=[tok2vec],
+        refs={"tok2vec": tok2vec},
+        dims={"nO": None},
+        attrs={"reads_syntax": gnn is not None and gnn_graph == "syntax"},
+        shims=[TorchShim(make_module)],
+    )
+
+
+def _init(model: Model, X: ParserInput | None = None, Y: Any = None) -> None:
+    if X is None:
+        raise SdpError("The parser's model needs sample Docs to be initialized.")
+    tok2vec = model.get_ref("tok2vec")
+    tok2vec.initialize(X=X.docs)
+    if listener := find_listener(tok2vec):
+        width = listener.get_dim("nO")
+    else:
+        width = tok2vec.predict(X.docs)[0].shape[1]
+    get_shim(model).build(input_width=width, n_labels=model.get_dim("nO"))
+
+
+def _forward(model: Model, X: ParserInput, is_train: bool) -> tuple[list[GraphScores], Callable]:
+    vectors, backprop_encode = encode(model.get_ref("tok2vec"), X.docs, X.segments, is_train)
+    trees = _syntax_heads(X) if model.attrs["reads_syntax"] else None
+    scores: dict[int, GraphScores] = {}
+    callbacks = []
+    for batch in length_batches([len(segment.words) for segment in X.segments]):
+        batch_scores, backprop = _score_batch(
+            model,
+            [vectors[index] for index in batch],
+            [trees[index] for index in batch] if trees else None,
+            [X.pairs[index] for index in batch] if X.pairs else None,
+            X.threshold,
+            is_train,
+        )
+        scores.update(zip(batch, batch_scores, strict=True))
+        if is_train:
+            callbacks.append((batch, backprop))
+
+    def backprop_parser(d_scores: list[GraphScores]) -> None:
+        d_vectors: dict[int, Floats2d] = {}
+        for batch, backprop in callbacks:
+            d_vectors.update(zip(batch, backprop([d_scores[i] for i in batch]), strict=True))
+        backprop_encode([d_vectors[index] for index in range(len(vectors))])
+
+    return [scores[index] for index in range(len(vectors))], backprop_parser
+
+
+def _score_batch(
+    model: Model,
+    vectors: list[Floats2d],
+    trees: list[Indices] | None,
+    pairs: list[Indices] | None,
+    threshold: float,
+    is_train: bool,
+) -> tuple[list[GraphScores], Callable]:
+    """Run the network on segments of similar length, and take the padding off its scores."""
+    shim, xp = get_shim(model), model.ops.xp
+    lengths = [len(words) for words in vectors]
+    numbered = [numpy.insert(rows, 0, index, axis=1) for index, rows in enumerate(pairs or [])]
+    output, backprop = shim.run(
+        xp2torch(xp.concatenate(vectors), requires_grad=is_train, device=shim.device),
+        shim.tensor(lengths),
+        shim.tensor(numpy.concatenate(trees)) if trees else None,
+        shim.tensor(numpy.concatenate(numbered)) if pairs else None,
+        threshold,
+        is_train=is_train,
+    )
+    edges, labels, rows = (tensor.numpy(force=True) for tensor in output)
+    bounds = numpy.searchsorted(rows[:, 0], numpy.arange(len(lengths) + 1)).tolist()
+    scores = [
+        GraphScores(edges[i, :, : n + 1, : n + 1], labels[start:end], rows[start:end, 1:])
+        for i, (n, start, end) in enumerate(zip(lengths, bounds, bounds[1:], strict=False))
+    ]
+
+    def backprop_batch(d_scores: list[GraphScores]) -> list[Floats2d]:
+        d_edges = numpy.zeros_like(edges)
+        for i, (n, gradient) in enumerate(zip(lengths, d_scores, strict=True)):
+            d_edges[i, :, : n + 1, : n + 1] = gradient.edges
+        d_labels = numpy.concatenate([gradient.labels for gradient in d_scores])
+        gradients = [torch.as_tensor(each, device=shim.device) for each in (d_edges, d_labels)]
+        d_words, *_ = backprop([output.edges, output.labels], gradients)
+        return xp.split(torch2xp(d_words), numpy.cumsum(lengths[:-1], dtype=int).tolist())
+
+    return scores, backprop_batch
+
+
+def _syntax_heads(X: ParserInput) -> list[Indices]:
+    """Each word's head node. A word whose head is not another word of its segment has the root."""
+    trees = []
+    for doc, words in X.segments:
+        nodes = {token: node for node, token in enumerate(words.tolist(), start=1)}
+        heads = [X.docs[doc][token].head.i for token in nodes]
+        trees.append(numpy.array([nodes.get(head, 0) for head in heads]) * (words != heads))
+    return trees

@@ -1,0 +1,80 @@
+"""Runs a PyTorch module inside a Thinc model."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import safetensors.torch
+import srsly
+import torch
+from thinc.api import ArgsKwargs, Model, PyTorchShim
+from thinc.util import get_torch_default_device
+from torch import Tensor, nn
+
+
+class TorchShim(PyTorchShim):
+    """A module that is built once its sizes are known, and saved with them, without pickle."""
+
+    def __init__(self, make_module: Callable[..., nn.Module]) -> None:
+        super().__init__(None)
+        self._make_module = make_module
+        _use_one_thread_after_fork()
+
+    @property
+    def module(self) -> Any:
+        """The module, or None before it is built."""
+        return self._model
+
+    def build(self, **sizes: Any) -> None:
+        self.cfg = sizes
+        self._model = self._make_module(**sizes).to(get_torch_default_device())
+
+    def tensor(self, values: Any) -> Tensor:
+        """Integers on the module's device."""
+        return torch.as_tensor(values, dtype=torch.int64, device=self.device)
+
+    def run(self, *inputs: Any, is_train: bool) -> tuple[Any, Callable[..., Any]]:
+        """The module's output, and a callback from tensors and their gradients to the inputs'."""
+        output, backprop = self(ArgsKwargs(inputs, {}), is_train)
+
+        def get_gradients(tensors: Sequence[Tensor], gradients: Sequence[Tensor]) -> Any:
+            return backprop(ArgsKwargs((tensors,), {"grad_tensors": list(gradients)})).args
+
+        return output, get_gradients
+
+    def finish_update(self, optimizer: Any) -> None:
+        if self._model is not None:
+            super().finish_update(optimizer)
+
+    def to_bytes(self) -> bytes:
+        if self._model is None:
+            return srsly.msgpack_dumps({})
+        state = {name: _compact(tensor) for name, tensor in self._model.state_dict().items()}
+        return srsly.msgpack_dumps({"sizes": self.cfg, "state": safetensors.torch.save(state)})
+
+    def from_bytes(self, data: bytes) -> "TorchShim":
+        if saved := srsly.msgpack_loads(data):
+            self.build(**saved["sizes"])
+            self._model.load_state_dict(safetensors.torch.load(saved["state"]))
+        return self
+
+
+def get_shim(model: Model) -> TorchShim:
+    (shim,) = model.shims
+    assert isinstance(shim, TorchShim)
+    return shim
+
+
+def _compact(tensor: Tensor) -> Tensor:
+    """A copy to save, in half precision if that loses nothing."""
+    tensor = tensor.to("cpu", copy=True).contiguous()
+    fits = tensor.is_floating_point() and torch.equal(tensor.half().to(tensor.dtype), tensor)
+    return tensor.half() if fits else tensor
+
+
+@cache
+def _use_one_thread_after_fork() -> None:
+    """A forked worker hangs in PyTorch's thread pool if its parent has used the pool."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))

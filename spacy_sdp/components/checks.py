@@ -1,0 +1,80 @@
+"""Errors and warnings for pipelines and data that would otherwise give quiet nonsense."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from spacy_sdp.annotations import gold_key, graph_keys
+from spacy_sdp.components.gold import align_tokens
+from spacy_sdp.errors import SdpError, SdpWarning
+
+_SOURCES = {
+    "TAG": "tags (Token.tag), which a tagger sets",
+    "POS": "parts of speech (Token.pos), which a morphologizer or attribute_ruler sets",
+    "MORPH": "morphology (Token.morph), which a morphologizer sets",
+    "LEMMA": "lemmas (Token.lemma), which a lemmatizer sets",
+    "DEP": "a syntax tree (Token.head and Token.dep), which a parser sets",
+}
+
+
+def require_annotations(name: str, docs: Iterable[Doc], attrs: Iterable[str]) -> None:
+    needed = [attr for attr in attrs if attr in _SOURCES]
+    for doc in docs:
+        if missing := [_SOURCES[attr] for attr in needed if not doc.has_annotation(attr)]:
+            raise SdpError(
+                f"'{name}' needs {'; and '.join(missing)}. Put such a component before it. In "
+                "training, list that in annotating_components, or take the corpus's own "
+                "annotations with the `keep` setting of spacy_sdp.Corpus.v1."
+            )
+
+
+def no_gold_error(name: str, graph_key: str, examples: Sequence[Example]) -> SdpError:
+    keys = sorted({key for example in examples for key in graph_keys(example.reference)})
+    if not keys:
+        cause = (
+            "no example has a graph. Save a DocBin with store_user_data=True, and read it with "
+            "spacy_sdp.Corpus.v1: spaCy's reader drops graphs with max_length or gold_preproc, "
+            "as its augmenters do"
+        )
+    elif any(gold_key(example.reference, graph_key) for example in examples):
+        cause = "the graphs have no edges. In CoNLL-U, they are read from the DEPS column"
+    else:
+        cause = f"its graph_key is {graph_key!r}, and the graphs are under {', '.join(keys)}"
+    return SdpError(f"'{name}' has nothing to learn from: {cause}.")
+
+
+def warn_of_misalignment(name: str, examples: Sequence[Example]) -> None:
+    matched = sum(int((align_tokens(example) >= 0).sum()) for example in examples)
+    share = 1 - matched / sum(len(example.reference) for example in examples)
+    if share > 0.2:
+        warnings.warn(
+            f"The tokenizer splits {share:.0%} of the gold words differently, and '{name}' learns "
+            "nothing from those. Use a tokenizer that matches the corpus, or its gold tokens.",
+            SdpWarning,
+            stacklevel=2,
+        )
+
+
+def long_word_share(docs: Iterable[Doc]) -> float:
+    """The share of alphabetic tokens that have several characters."""
+    lengths = [len(token) for doc in docs for token in doc if token.is_alpha]
+    return sum(length > 1 for length in lengths) / max(len(lengths), 1)
+
+
+def warn_of_characters(name: str, docs: Iterable[Doc], trained_share: float) -> None:
+    """Warn if words as long as the training data's would hardly ever give only single characters."""
+    n_words = 0
+    for doc in docs:
+        for token in doc:
+            if token.is_alpha and len(token) > 1:
+                return
+            n_words += token.is_alpha and not token.whitespace_
+    if n_words >= 4 and (1 - trained_share) ** n_words < 0.02:
+        warnings.warn(
+            f"'{name}' was trained on words, but these tokens are single characters. Give the "
+            "pipeline a word segmenter like the training corpus's, or pass Docs made of words.",
+            SdpWarning,
+            stacklevel=2,
+        )

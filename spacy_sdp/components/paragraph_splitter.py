@@ -1,0 +1,17 @@
+"""The `paragraph_splitter` component."""
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+
+@Language.component("paragraph_splitter", assigns=["token.is_sent_start"])
+def split_paragraphs(doc: Doc) -> Doc:
+    """Start a sentence after each blank line, unless the Doc says otherwise.
+
+    A sentence splitter that ignores whitespace can't see where a heading ends.
+    """
+    for token in doc[1:-1]:
+        ends_paragraph = token.is_space and (token.text.count("\n") > 1 or "\u2029" in token.text)
+        if ends_paragraph and token.nbor().is_sent_start is None:
+            token.nbor().is_sent_start = True
+    return doc

@@ -1,0 +1,320 @@
+"""The `semantic_parser` component."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+
+from spacy import registry
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.vocab import Vocab
+from thinc.api import Config, Model, Optimizer, set_dropout_rate
+
+from spacy_sdp.annotations import DEFAULT_KEY, Arc, graph_keys, set_graph
+from spacy_sdp.annotations.words import Indices, sentence_words
+from spacy_sdp.architectures.encoding import Segment, annotations_read
+from spacy_sdp.architectures.graph_parser import GraphScores, ParserInput
+from spacy_sdp.components import checks
+from spacy_sdp.components.gold import Target, gold_graph, has_several_tops, make_targets
+from spacy_sdp.components.segments import chunks, windows
+from spacy_sdp.components.setting import Setting
+from spacy_sdp.errors import SdpError
+from spacy_sdp.nn.decoding import acyclic_edges, choose_tops
+from spacy_sdp.nn.losses import edge_loss, label_loss, sigmoid
+from spacy_sdp.scoring import score_examples
+
+FORMAT_VERSION = 1
+_CHUNK_WORDS = 10_000
+_SAMPLE_SIZE = 200
+
+DEFAULT_MODEL = Config().from_str("""
+[model]
+@architectures = "spacy_sdp.GraphParser.v1"
+
+[model.tok2vec]
+@architectures = "spacy.Tok2Vec.v2"
+
+[model.tok2vec.embed]
+@architectures = "spacy_sdp.WordEmbed.v1"
+attrs = ["LOWER", "SUFFIX", "SHAPE"]
+rows = [10000, 2000, 300]
+widths = [64, 32, 16]
+char_width = 64
+width = 256
+
+[model.tok2vec.encode]
+@architectures = "spacy_sdp.BiLSTM.v1"
+width = 256
+depth = 3
+""")["model"]
+
+
+class Parse(NamedTuple):
+    """One Doc's predicted graph, by token index."""
+
+    arcs: list[Arc]
+    tops: list[int]
+
+
+@registry.scorers("spacy_sdp.graph_scorer.v1")
+def make_graph_scorer(tops: bool = True, punctuation: bool = True) -> Callable:
+    return partial(_score, tops=tops, punctuation=punctuation)
+
+
+def _score(
+    examples: Iterable[Example], *, graph_key: str, tops: bool, punctuation: bool, **_: Any
+) -> dict[str, Any]:
+    return score_examples(examples, graph_key=graph_key, tops=tops, punctuation=punctuation)
+
+
+@Language.factory(
+    "semantic_parser",
+    assigns=["doc._.semantic_graphs"],
+    default_config={
+        "model": DEFAULT_MODEL,
+        "graph_key": DEFAULT_KEY,
+        "threshold": 0.5,
+        "allow_cycles": False,
+        "max_length": 250,
+        "edge_weight": 0.5,
+        "scorer": {"@scorers": "spacy_sdp.graph_scorer.v1"},
+    },
+    default_score_weights={
+        "sdp_lf": 1.0,
+        "sdp_lp": 0.0,
+        "sdp_lr": 0.0,
+        "sdp_uf": 0.0,
+        **dict.fromkeys(["sdp_up", "sdp_ur", "sdp_lm", "sdp_um", "sdp_per_label"]),
+    },
+)
+def make_semantic_parser(
+    nlp: Language,
+    name: str,
+    model: Model,
+    graph_key: str,
+    threshold: float,
+    allow_cycles: bool,
+    max_length: int,
+    edge_weight: float,
+    scorer: Callable | None,
+) -> "SemanticParser":
+    return SemanticParser(
+        nlp.vocab,
+        model,
+        name,
+        graph_key=graph_key,
+        threshold=threshold,
+        allow_cycles=allow_cycles,
+        max_length=max_length,
+        edge_weight=edge_weight,
+        scorer=scorer,
+    )
+
+
+class SemanticParser(TrainablePipe):
+    """Predicts a semantic graph for each sentence.
+
+    graph_key: where the graph goes in `doc._.semantic_graphs`.
+    threshold: the probability that an edge must exceed.
+    allow_cycles: keep edges that close a cycle, as enhanced UD has them.
+    max_length: a sentence of more words is parsed in windows.
+    edge_weight: the edges' share of the loss, against the labels'.
+    """
+
+    graph_key = Setting(lambda key: isinstance(key, str) and key != "", "a name")
+    threshold = Setting(lambda value: 0 <= value <= 1, "from 0 to 1")
+    allow_cycles = Setting(lambda value: isinstance(value, bool), "True or False")
+    max_length = Setting(lambda value: isinstance(value, int) and value > 1, "an integer above 1")
+    edge_weight = Setting(lambda value: 0 < value < 1, "between 0 and 1")
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str = "semantic_parser",
+        *,
+        graph_key: str = DEFAULT_KEY,
+        threshold: float = 0.5,
+        allow_cycles: bool = False,
+        max_length: int = 250,
+        edge_weight: float = 0.5,
+        scorer: Callable | None = None,
+    ) -> None:
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        self.scorer = scorer
+        self.cfg: dict[str, Any] = {"format_version": FORMAT_VERSION, "labels": []}
+        self.graph_key = graph_key
+        self.threshold = threshold
+        self.allow_cycles = allow_cycles
+        self.max_length = max_length
+        self.edge_weight = edge_weight
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.cfg["labels"])
+
+    @property
+    def label_data(self) -> list[str]:
+        return list(self.labels)
+
+    def add_label(self, label: str) -> int:
+        """Add a label before initialization. Returns 1 if it is new, and otherwise 0."""
+        if not isinstance(label, str):
+            raise SdpError(f"A label must be a string, not {label!r}.")
+        if label in self.labels:
+            return 0
+        self._allow_extra_label()
+        self.cfg["labels"].append(label)
+        return 1
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: list[str] | None = None,
+    ) -> None:
+        """Collect the labels from the gold graphs, and give the model fresh weights."""
+        validate_get_examples(get_examples, "SemanticParser.initialize")
+        found: set[str] = set()
+        several_tops = False
+        sample: list[Example] = []
+        for example in get_examples():
+            if len(sample) < _SAMPLE_SIZE and len(example.predicted):
+                sample.append(example)
+            if graph := gold_graph(example, self.graph_key):
+                found.update(edge.label for edge in graph.edges)
+                several_tops = several_tops or has_several_tops(example.reference, graph)
+        if not found:
+            raise checks.no_gold_error(self.name, self.graph_key, sample)
+        checks.warn_of_misalignment(self.name, sample)
+        self.cfg["labels"] = sorted(found.union(self.labels, labels or []))
+        self.cfg["several_tops"] = several_tops
+        self.cfg["long_word_share"] = checks.long_word_share(eg.reference for eg in sample)
+        self.cfg["requires"] = self._find_requirements(nlp)
+        self.model.set_dim("nO", len(self.labels), force=True)
+        self.model.initialize(X=ParserInput([example.predicted for example in sample[:10]], []))
+
+    def predict(self, docs: Iterable[Doc]) -> list[Parse]:
+        """Parse Docs without changing them."""
+        docs = list(docs)
+        segments = [
+            Segment(index, words)
+            for index, doc in enumerate(docs)
+            for sentence in sentence_words(doc)
+            for words in windows(sentence, self.max_length)
+        ]
+        self._check_input(docs, segments)
+        checks.warn_of_characters(self.name, docs, self.cfg["long_word_share"])
+        parses = [Parse([], []) for _ in docs]
+        for chunk in chunks(segments, _CHUNK_WORDS):
+            scores = self.model.predict(ParserInput(docs, chunk, threshold=self.threshold))
+            for (doc, words), segment_scores in zip(chunk, scores, strict=True):
+                arcs, tops = self._decode(words, segment_scores)
+                parses[doc].arcs.extend(arcs)
+                parses[doc].tops.extend(tops)
+        return parses
+
+    def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
+        for doc, parse in zip(docs, parses, strict=True):
+            set_graph(doc, parse.arcs, parse.tops, key=self.graph_key)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn from a batch. `drop` reaches Thinc layers; PyTorch layers have their own rates."""
+        examples = list(examples)
+        validate_examples(examples, "SemanticParser.update")
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        self._check_trained()
+        segments, targets = self._make_targets(examples)
+        if not segments:
+            return losses
+        docs = [example.predicted for example in examples]
+        self._check_input(docs, segments)
+        set_dropout_rate(self.model, drop)
+        pairs = [target.pairs for target in targets]
+        scores, backprop = self.model.begin_update(ParserInput(docs, segments, pairs))
+        loss, d_scores = self._get_loss(targets, scores)
+        backprop(d_scores)
+        if sgd:
+            self.finish_update(sgd)
+        losses[self.name] += loss
+        return losses
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        return self.scorer(examples, graph_key=self.graph_key, **kwargs) if self.scorer else {}
+
+    def _make_targets(self, examples: Sequence[Example]) -> tuple[list[Segment], list[Target]]:
+        graphs = [gold_graph(example, self.graph_key) for example in examples]
+        if not any(graphs) and any(sentence_words(eg.reference) for eg in examples):
+            if not any(graph_keys(example.reference) for example in examples):
+                raise checks.no_gold_error(self.name, self.graph_key, examples)
+        labels = {label: index for index, label in enumerate(self.labels)}
+        segments, targets = [], []
+        for index, (example, graph) in enumerate(zip(examples, graphs, strict=True)):
+            for target in make_targets(example, graph, labels, self.max_length) if graph else []:
+                segments.append(Segment(index, target.words))
+                targets.append(target)
+        return segments, targets
+
+    def _get_loss(
+        self, targets: Sequence[Target], scores: Sequence[GraphScores]
+    ) -> tuple[float, list[GraphScores]]:
+        """The weighted sum of the edge and label losses for each word (eq. 16), and its gradient."""
+        n_words = sum(len(target.words) for target in targets)
+        edge_weight, label_weight = self.edge_weight / n_words, (1 - self.edge_weight) / n_words
+        loss = 0.0
+        gradients = []
+        for target, logits in zip(targets, scores, strict=True):
+            on_edges, d_edges = edge_loss(logits.edges, target.present, target.known)
+            on_labels, d_labels = label_loss(logits.labels, target.labels)
+            loss += edge_weight * on_edges + label_weight * on_labels
+            gradients.append(
+                GraphScores(edge_weight * d_edges, label_weight * d_labels, target.pairs)
+            )
+        return loss, gradients
+
+    def _decode(self, words: Indices, scores: GraphScores) -> Parse:
+        logits = scores.edges[0]
+        heads, dependents = scores.pairs.T
+        # Rounding hides the last bits, which depend on what else is in the batch.
+        probabilities = sigmoid(logits[heads + 1, dependents + 1]).astype(float).round(4).tolist()
+        pairs, labels = words[scores.pairs].tolist(), scores.labels.argmax(axis=1).tolist()
+        kept = range(len(pairs)) if self.allow_cycles else acyclic_edges(pairs, probabilities)
+        arcs = [Arc(*pairs[i], self.cfg["labels"][labels[i]], probabilities[i]) for i in kept]
+        tops = choose_tops(sigmoid(logits[0, 1:]), self.threshold, several=self.cfg["several_tops"])
+        return Parse(arcs, words[tops].tolist())
+
+    def _find_requirements(self, nlp: Language | None) -> list[str]:
+        """The attributes that the model reads, or the component that it listens to."""
+        models = [self.model]
+        for _, pipe in nlp.components if nlp else []:
+            if self.name in getattr(pipe, "listening_components", []):
+                models.append(pipe.model)
+        attrs = {attr for model in models for attr in annotations_read(model)}
+        return sorted(attrs | {"DEP"} if self.model.attrs["reads_syntax"] else attrs)
+
+    def _check_trained(self) -> None:
+        if "requires" not in self.cfg:
+            raise SdpError(
+                f"'{self.name}' is untrained. Train it with `spacy train`, or add the bundled "
+                'English parser instead:\n\n    nlp.add_pipe("semantic_parser", '
+                'source=spacy_sdp.load("en_dm"))'
+            )
+
+    def _check_input(self, docs: Sequence[Doc], segments: Sequence[Segment]) -> None:
+        self._check_trained()
+        parsed = (docs[index] for index in {segment.doc for segment in segments})
+        checks.require_annotations(self.name, parsed, self.cfg["requires"])

@@ -1,0 +1,1 @@
+"""Networks, losses and decoders in plain PyTorch and NumPy. Nothing here knows of spaCy."""

@@ -1,0 +1,29 @@
+"""Batches of sequences that waste little on padding."""
+
+from collections.abc import Iterator, Sequence
+
+import torch
+from torch import Tensor
+
+MAX_BATCH_WORDS = 2000
+
+
+def length_batches(lengths: Sequence[int], max_words: int = MAX_BATCH_WORDS) -> Iterator[list[int]]:
+    """Group the indices of non-empty sequences by length, within `max_words` after padding."""
+    batch: list[int] = []
+    padding = 0
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch:
+            padding += len(batch) * (lengths[index] - lengths[batch[-1]])
+            if (len(batch) + 1) * lengths[index] > max_words or padding > max_words // 8:
+                yield batch
+                batch, padding = [], 0
+        if lengths[index]:
+            batch.append(index)
+    if batch:
+        yield batch
+
+
+def length_mask(lengths: Tensor, max_length: int) -> Tensor:
+    """(batch, max_length): true inside each sequence, false on padding."""
+    return torch.arange(max_length, device=lengths.device) < lengths[:, None]

@@ -1,0 +1,1 @@
+"""What `spacy train` needs besides the component: a corpus reader and a batcher."""

@@ -1,0 +1,92 @@
+"""The corpus reader. Unlike spaCy's, it never drops the gold graphs."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from spacy import registry
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from spacy_sdp import formats
+from spacy_sdp.errors import SdpError
+from spacy_sdp.training.retokenization import retokenize
+
+Tokens = Literal["gold", "raw", "both"]
+Kept = Literal["TAG", "POS", "MORPH", "LEMMA", "DEP"]
+
+_FINAL_PUNCTUATION = re.compile(r"[.!?。！？]\W*$")
+
+
+@registry.readers("spacy_sdp.Corpus.v1")
+def make_corpus(
+    path: Path | None,
+    tokens: Tokens = "gold",
+    keep: list[Kept] | None = None,
+    limit: int = 0,
+    join: int = 1,
+) -> "Corpus":
+    """Read a file in any of the formats, or a folder of such files.
+
+    tokens: "gold" gives the pipeline the corpus's words and sentences, and "raw" only its text.
+        "both" is "gold", plus a copy of each Doc that the pipeline tokenizes differently, with the
+        graph moved to those tokens.
+    keep: the corpus's annotations that the pipeline gets as input, with "gold" tokens.
+    limit: read only this many Docs; 0 reads all.
+    join: make Docs of up to this many consecutive ones, to train a sentence splitter.
+    """
+    if path is None:
+        raise SdpError("The corpus has no path. Set it, as in --paths.train train.sdp.")
+    if keep and tokens != "gold":
+        raise SdpError('A corpus can keep its annotations only with tokens = "gold".')
+    return Corpus(Path(path), tokens, keep or [], limit, join)
+
+
+@dataclass
+class Corpus:
+    path: Path
+    tokens: Tokens
+    keep: list[Kept]
+    limit: int
+    join: int
+
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        docs = (doc for path in self._files() for doc in formats.read_docs(path, nlp.vocab))
+        for reference in _join(islice(filter(len, docs), self.limit or None), self.join):
+            if self.tokens == "raw":
+                yield Example(nlp.make_doc(reference.text), reference)
+                continue
+            yield self._with_gold_tokens(reference)
+            if self.tokens == "both" and (moved := retokenize(reference, nlp)):
+                yield self._with_gold_tokens(moved)
+
+    def _files(self) -> list[Path]:
+        if not self.path.is_dir() or (self.path / "relations").exists():
+            return [self.path]
+        return sorted(path for path in self.path.iterdir() if not path.name.startswith("."))
+
+    def _with_gold_tokens(self, reference: Doc) -> Example:
+        words = [token.text for token in reference]
+        spaces = [bool(token.whitespace_) for token in reference]
+        attrs = [*self.keep, "HEAD" if "DEP" in self.keep else "SENT_START"]
+        predicted = Doc(reference.vocab, words=words, spaces=spaces)
+        return Example(predicted.from_array(attrs, reference.to_array(attrs)), reference)
+
+
+def _join(docs: Iterable[Doc], size: int) -> Iterator[Doc]:
+    """Nothing is joined after a heading or a fragment, which running text wouldn't show."""
+    if size <= 1:
+        yield from docs
+        return
+    group: list[Doc] = []
+    for doc in docs:
+        group.append(doc)
+        if len(group) == size or not _FINAL_PUNCTUATION.search(doc[-4:].text):
+            yield Doc.from_docs(group)
+            group = []
+    if group:
+        yield Doc.from_docs(group)
