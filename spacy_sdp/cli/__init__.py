@@ -5,6 +5,7 @@ import typer
 from spacy_sdp.cli.convert import convert
 from spacy_sdp.cli.evaluate import evaluate
 from spacy_sdp.cli.messages import plain_messages
+from spacy_sdp.cli.parse import parse
 
 __all__ = ["app", "main"]
 
@@ -16,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (convert, evaluate):
+for _command in (parse, convert, evaluate):
     app.command()(plain_messages()(_command))
 
 

@@ -11,7 +11,7 @@ def convert(
     inputs: Annotated[
         list[str],
         typer.Argument(
-            metavar="INPUT...",
+            metavar="INPUT",
             help="Files or Redwoods profiles, joined in order; - is standard input.",
         ),
     ],

@@ -13,6 +13,7 @@ from spacy_sdp.formats.dispatch import (
     write,
     write_docs,
 )
+from spacy_sdp.formats.folders import corpus_files
 from spacy_sdp.formats.lines import read_lines
 from spacy_sdp.formats.streams import atomic_output
 
@@ -21,6 +22,7 @@ __all__ = [
     "OUTPUT_FORMATS",
     "atomic_output",
     "convert",
+    "corpus_files",
     "detect",
     "input_format",
     "output_format",

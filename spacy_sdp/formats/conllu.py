@@ -153,12 +153,17 @@ def _format_rows(sentence: Sentence) -> Iterator[str]:
             word.lemma,
             word.pos,
             word.tag,
-            word.morph,
+            "|".join(sorted(_items(word.morph or ""), key=_feature_name)),
             None if word.head is None else 0 if is_root else word.head + 1,
             "root" if is_root and word.dep == "ROOT" else word.dep,
             "|".join(f"{arc.head + 1}:{arc.label}" for arc in incoming[index]),
             "|".join(_format_misc(word, incoming[index])),
         )
+
+
+def _feature_name(feature: str) -> str:
+    """UD sorts features without regard to case, which spaCy doesn't."""
+    return feature.partition("=")[0].lower()
 
 
 def _format_misc(word: Word, incoming: list[Arc]) -> Iterator[str]:

@@ -46,9 +46,10 @@ def _by_content(lines: list[str], by_suffix: str | None) -> str | None:
         return None
     if rows[0].startswith("{") and re.search(r'"(nodes|flavor|tops)"\s*:', rows[0]):
         return "mrp"
-    if not re.match(r"(1|1-\d+|0\.1)\s", rows[0]):
+    # Raw text may start with a number too, but then has neither tabs nor blank cells.
+    if not re.match(r"(1|1-\d+|0\.1)\s", rows[0]) or not re.search(r"\t| _( |$)", rows[0]):
         return None
-    if sdp.split_row(rows[0]):
+    if sdp.has_flags(next(tables.splits(rows[0]))):
         return "sdp"
     table = [next(filter(_is_conll_row, tables.splits(row)), None) for row in rows]
     if table[0] is None:

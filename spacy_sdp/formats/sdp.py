@@ -46,18 +46,16 @@ def write(sentences: Iterable[Sentence], path: StrPath, *, frames: bool = True) 
             output.write("".join(_format_rows(sentence, frames)) + "\n")
 
 
-def split_row(line: str) -> list[str] | None:
-    """The cells of a line, or `None` if it isn't an SDP row."""
-    for cells in tables.splits(line):
-        if len(cells) > _PRED and {cells[_TOP], cells[_PRED]} <= _FLAGS:
-            # Only the columns before the flags may have spaces inside them.
-            return cells[:_TOP] + [part for cell in cells[_TOP:] for part in cell.split(" ")]
-    return None
+def has_flags(cells: list[str]) -> bool:
+    """Whether a row has `+` or `-` for TOP and PRED, as no other format's rows do."""
+    return len(cells) > _PRED and {cells[_TOP], cells[_PRED]} <= _FLAGS
 
 
 def _cells(row: Row) -> list[str]:
-    if cells := split_row(row.text):
-        return cells
+    for cells in tables.splits(row.text):
+        if has_flags(cells):
+            # Only the columns before the flags may have spaces inside them.
+            return cells[:_TOP] + [part for cell in cells[_TOP:] for part in cell.split(" ")]
     raise row.error("expected the columns ID, FORM, LEMMA and POS, then + or - for TOP and PRED")
 
 
@@ -86,14 +84,14 @@ def _parse_table(rows: list[Row], table: list[list[str]], has_frames: bool) -> S
 
 
 def _parse_comments(comments: list[str]) -> tuple[str | None, dict[str, str | None]]:
-    """The id is `# sent_id = …` if there is one, else the last comment that is a bare value."""
+    """The id is `# sent_id = …` if there is one, else the last `#id`, else the last `# id`."""
     metadata = tables.parse_comments(comments)
     if "sent_id" in metadata:
         return metadata.pop("sent_id"), metadata
-    for comment in reversed(comments):
-        if comment and not (comment.startswith(" ") and "=" in comment):
-            return comment.strip(), tables.parse_comments(c for c in comments if c != comment)
-    return None, metadata
+    ids = [c for c in comments if c[:1].strip()] or [c for c in comments if c and "=" not in c]
+    if not ids:
+        return None, metadata
+    return ids[-1].strip(), tables.parse_comments(c for c in comments if c != ids[-1])
 
 
 def _format_rows(sentence: Sentence, frames: bool) -> Iterator[str]:

@@ -34,6 +34,7 @@ def suffix(path: StrPath) -> str:
 @contextmanager
 def open_input(path: StrPath, *, peek: bool = False) -> Iterator[io.BufferedReader]:
     """Open an input as uncompressed bytes. With `peek`, even a pipe can be read again."""
+    stream: io.BufferedReader[Any]
     with ExitStack() as stack:
         if str(path) == "-" or Path(path).is_fifo() or Path(path).is_char_device():
             stream = io.BufferedReader(_open_pipe(path, peek, stack))

@@ -41,8 +41,10 @@ class Row:
 
     def head(self, cell: str, n_words: int) -> int:
         """The word that a cell points at, from 1, or 0 for the root."""
-        if not cell.isdecimal() or int(cell) > n_words:
-            raise self.error(f"head {cell!r} is not a number from 0 to {n_words}")
+        if not cell.isdecimal():
+            raise self.error(f"head {cell!r} is not a word number")
+        if int(cell) > n_words:
+            raise self.error(f"there is no word {cell}: the sentence ends at word {n_words}")
         return int(cell)
 
 

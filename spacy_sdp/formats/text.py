@@ -17,28 +17,27 @@ _SENTENCE_END = re.compile(r"""[.!?…。！？]["'”’)\]»」』）\s]*$""")
 
 
 def read(path: StrPath, layout: Layout = "auto") -> Iterator[str]:
-    """Stream the documents of a file, or of standard input for `-`. None of them is blank.
+    """Stream the documents of a file, or of standard input for `-`. Trailing blanks are cut.
 
     With `lines`, each line is a document. With `paragraphs`, blank lines separate documents, which
     keep their inner newlines. `auto` is `paragraphs` if the text starts as hard-wrapped prose.
     """
     if layout not in ("auto", "lines", "paragraphs"):
         raise SdpError(f"unknown layout {layout!r}; choose auto, lines or paragraphs")
-    lines = read_lines(path)
+    lines: Iterator[str] = (line.rstrip() for line in read_lines(path))
     if layout == "auto":
         ahead = list(islice(lines, _LOOK_AHEAD))
         layout = "paragraphs" if _is_wrapped(ahead) else "lines"
         lines = chain(ahead, lines)
     if layout == "lines":
-        yield from filter(str.strip, lines)
+        yield from filter(None, lines)
     else:
-        runs = groupby(lines, key=lambda line: bool(line.strip()))
+        runs = groupby(lines, key=bool)
         yield from ("\n".join(run) for has_text, run in runs if has_text)
 
 
 def _is_wrapped(lines: list[str]) -> bool:
     """Whether most line breaks inside paragraphs cut a sentence where the line was full."""
-    lines = [line.rstrip() for line in lines]
     breaks = [(line, after.lstrip()) for line, after in pairwise(lines) if line and after]
     if not breaks:
         return False
