@@ -1,12 +1,12 @@
 """SemEval-2016 Task 9: CoNLL-X in which a word repeats its row for each of its heads."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from spacy_sdp.annotations.sentence import Arc, Sentence, Word
 from spacy_sdp.formats import tables
-from spacy_sdp.formats.losses import count_losses
-from spacy_sdp.formats.streams import StrPath, atomic_output
+from spacy_sdp.formats.losses import count_losses, warn_of_losses
+from spacy_sdp.formats.streams import StrPath, atomic_output, input_name
 from spacy_sdp.formats.tables import Block, optional
 
 _NAME = "SemEval-2016"
@@ -14,8 +14,11 @@ TOP_LABEL = "Root"
 
 
 def read(path: StrPath) -> Iterator[Sentence]:
-    """Stream sentences. A row with head 0 marks a top."""
-    return map(_parse_block, tables.read_blocks(path))
+    """Stream sentences. A row with head 0 marks a top, and a word's first row gives its tags."""
+    dropped: Counter[str] = Counter()
+    for block in tables.read_blocks(path):
+        yield _parse_block(block, dropped)
+    warn_of_losses(f"{input_name(path)}: left out", dropped)
 
 
 def write(sentences: Iterable[Sentence], path: StrPath) -> None:
@@ -26,18 +29,21 @@ def write(sentences: Iterable[Sentence], path: StrPath) -> None:
             output.write("".join(_format_rows(sentence)) + "\n")
 
 
-def _parse_block(block: Block) -> Sentence:
+def _parse_block(block: Block, dropped: Counter[str]) -> Sentence:
     words: list[Word] = []
     edges = []
     for row in block.rows:
         cells = row.cells(10)
+        lemma, coarse, tag, morph = map(optional, cells[2:6])
+        pos = None if coarse == tag else coarse
+        word = Word(cells[1], lemma=lemma, tag=tag, pos=pos, morph=morph)
         if not words or cells[0] != str(len(words)):
             row.check_word(cells, len(words) + 1)
-            lemma, coarse, tag, morph = map(optional, cells[2:6])
-            pos = None if coarse == tag else coarse
-            words.append(Word(cells[1], lemma=lemma, tag=tag, pos=pos, morph=morph))
+            words.append(word)
         elif cells[1] != words[-1].form:
             raise row.error(f"word {cells[0]} is both {words[-1].form!r} and {cells[1]!r}")
+        elif word != words[-1]:
+            dropped["tags or lemmas that differ from those on the word's first row"] += 1
         if optional(cells[6]) or optional(cells[7]):
             edges.append((row, cells[6], len(words) - 1, cells[7]))
 

@@ -87,6 +87,12 @@ def test_semeval16_repeats_the_row_of_a_word_with_two_heads(read):
     assert sentence.arcs == [Arc(1, 0, "Agt"), Arc(1, 2, "ePurp"), Arc(2, 0, "Agt")]
 
 
+def test_semeval16_rows_that_disagree_on_a_tag(read):
+    with pytest.warns(SdpWarning, match=r"first row \(1\)"):
+        (sentence,) = read("1 去 _ VV VV _ 0 Root _ _\n1 去 _ NN NN _ 1 eSucc _ _")
+    assert sentence.words[0].tag == "VV"
+
+
 def test_mrp_recovers_unattached_words(read):
     nodes = [node(6, 19, 23), node(1, 4, 7)]
     edges = [{"source": 6, "target": 1, "label": "ARG1"}]
