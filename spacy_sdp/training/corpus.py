@@ -55,7 +55,8 @@ class Corpus:
     join: int
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
-        docs = (doc for path in self._files() for doc in formats.read_docs(path, nlp.vocab))
+        paths = formats.corpus_files(self.path)
+        docs = (doc for path in paths for doc in formats.read_docs(path, nlp.vocab))
         for reference in _join(islice(filter(len, docs), self.limit or None), self.join):
             if self.tokens == "raw":
                 yield Example(nlp.make_doc(reference.text), reference)
@@ -63,11 +64,6 @@ class Corpus:
             yield self._with_gold_tokens(reference)
             if self.tokens == "both" and (moved := retokenize(reference, nlp)):
                 yield self._with_gold_tokens(moved)
-
-    def _files(self) -> list[Path]:
-        if not self.path.is_dir() or (self.path / "relations").exists():
-            return [self.path]
-        return sorted(path for path in self.path.iterdir() if not path.name.startswith("."))
 
     def _with_gold_tokens(self, reference: Doc) -> Example:
         words = [token.text for token in reference]

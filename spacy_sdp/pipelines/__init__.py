@@ -1,0 +1,24 @@
+"""The trained pipelines that come with the package."""
+
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from spacy_sdp.errors import SdpError
+
+_FOLDER = Path(__file__).parent
+
+
+def load(name: str | Path, **options: Any) -> Language:
+    """Load a bundled pipeline by name, or any other as `spacy.load` does, with its options."""
+    bundled = sorted(config.parent.name for config in _FOLDER.glob("*/config.cfg"))
+    if name in bundled:
+        return spacy.load(_FOLDER / name, **options)
+    if not (Path(name, "config.cfg").is_file() or spacy.util.is_package(str(name))):
+        raise SdpError(
+            f"Can't find the pipeline '{name}'. Give a bundled name ({', '.join(bundled)}), "
+            "an installed package, or a pipeline's folder, which has a config.cfg."
+        )
+    return spacy.load(name, **options)
