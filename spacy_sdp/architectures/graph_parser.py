@@ -51,12 +51,14 @@ def build_graph_parser(
     gnn_depth: int = 3,
     gnn_dropout: float = 0.25,
     gat_heads: int = 3,
+    learn_rate_scale: float = 1.0,
 ) -> Model[ParserInput, list[GraphScores]]:
     """Biaffine edge and label scorers over `tok2vec`, with or without a GNN between them.
 
     diagonal_labels: keep only the diagonal of each label's matrix, which is far smaller.
     distances: let edge scores depend on the distance between the words.
     gnn_graph: what the GNN runs over: the Doc's syntax tree, or a graph that the model predicts.
+    learn_rate_scale: how many times as fast as a pre-trained `tok2vec` the new layers learn.
     """
     if gnn == "gat" and gnn_width % gat_heads:
         raise SdpError(f"gnn_width ({gnn_width}) must be a multiple of gat_heads ({gat_heads}).")
@@ -82,7 +84,7 @@ def build_graph_parser(
         refs={"tok2vec": tok2vec},
         dims={"nO": None},
         attrs={"reads_syntax": gnn is not None and gnn_graph == "syntax"},
-        shims=[TorchShim(make_module)],
+        shims=[TorchShim(make_module, learn_rate_scale)],
     )
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import safetensors.torch
@@ -16,9 +16,10 @@ from torch import Tensor, nn
 class TorchShim(PyTorchShim):
     """A module that is built once its sizes are known, and saved with them, without pickle."""
 
-    def __init__(self, make_module: Callable[..., nn.Module]) -> None:
+    def __init__(self, make_module: Callable[..., nn.Module], learn_rate_scale: float = 1.0) -> None:
         super().__init__(None)
         self._make_module = make_module
+        self._learn_rate_scale = learn_rate_scale
         _use_one_thread_after_fork()
 
     @property
@@ -45,7 +46,7 @@ class TorchShim(PyTorchShim):
 
     def finish_update(self, optimizer: Any) -> None:
         if self._model is not None:
-            super().finish_update(optimizer)
+            super().finish_update(partial(optimizer, lr_scale=self._learn_rate_scale))
 
     def to_bytes(self) -> bytes:
         if self._model is None:

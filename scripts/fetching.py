@@ -1,0 +1,41 @@
+"""Gets a corpus's files. Weasel's own git assets can't pin a commit."""
+
+import shutil
+import subprocess
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+
+from scripts.corpora import Upstream
+from spacy_sdp import SdpError
+
+
+def download(upstream: Upstream, target: Path) -> None:
+    """Check out only the corpus's files, at its pinned commit."""
+    patterns = [str(PurePosixPath("/", upstream.subfolder, each)) for each in upstream.patterns]
+    with TemporaryDirectory() as checkout:
+        for command in (
+            ["init", "--quiet"],
+            ["remote", "add", "origin", upstream.url],
+            ["sparse-checkout", "set", "--no-cone", *patterns],
+            ["fetch", "--depth=1", "--filter=blob:none", "origin", upstream.commit],
+            ["checkout", "--quiet", "FETCH_HEAD"],
+        ):
+            if subprocess.run(["git", "-C", checkout, *command]).returncode:
+                raise SdpError(
+                    f"Couldn't fetch {upstream.url}. To use a copy of it, put that in a folder as "
+                    f"{upstream.folder}/ and add --vars.source FOLDER."
+                )
+        copy(upstream, Path(checkout, upstream.subfolder), target)
+
+
+def copy(upstream: Upstream, source: Path, target: Path) -> None:
+    """Copy the corpus's files from a folder with the upstream layout."""
+    found = {pattern: sorted(source.glob(pattern)) for pattern in upstream.patterns}
+    if missing := [pattern for pattern, paths in found.items() if not paths]:
+        raise SdpError(f"{source} has no {missing[0]}. It should be a copy of {upstream.url}.")
+    if source.resolve() == target.resolve():
+        return
+    for path in (path for paths in found.values() for path in paths if path.is_file()):
+        destination = target / path.relative_to(source)
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, destination)
