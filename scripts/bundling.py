@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import spacy
 
@@ -24,8 +25,9 @@ def bundle(parser: Path, senter: Path, target: Path) -> None:
     nlp.add_pipe("paragraph_splitter")
     for name, path in {"senter": senter, "semantic_parser": parser}.items():
         trained = spacy.load(path)
-        pipe = nlp.add_pipe(name, config=_settings(trained, name))
-        pipe.from_bytes(trained.get_pipe(name).to_bytes(exclude=["vocab"]))
+        source: Any = trained.get_pipe(name)
+        pipe: Any = nlp.add_pipe(name, config=_settings(trained, name))
+        pipe.from_bytes(source.to_bytes(exclude=["vocab"]))
         for node in pipe.model.walk():
             for shim in node.shims:
                 if isinstance(shim, TorchShim):

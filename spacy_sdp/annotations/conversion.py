@@ -131,13 +131,13 @@ def _source(sentence: Sentence) -> dict[str, Any]:
 
 
 def _word(token: Token, positions: dict[int, int]) -> Word:
-    doc = token.doc
+    following = token.nbor().text if token.i + 1 < len(token.doc) else ""
     head = token.head
-    while head.is_space and head.head.i != head.i:
+    while head.text.isspace() and head.head.i != head.i:
         head = head.head
     return Word(
         token.text,
-        space_after=bool(token.whitespace_) or (token.i + 1 < len(doc) and token.nbor().is_space),
+        space_after=bool(token.whitespace_) or following.isspace(),
         lemma=token.lemma_ or None,
         tag=token.tag_ or None,
         pos=token.pos_ or None,

@@ -50,7 +50,7 @@ def set_graph(
     An edge is `(head, dependent, label)` or `(head, dependent, label, score)`. Edge ends and tops
     are Tokens or their indices.
     """
-    arcs = [Arc(*edge) for edge in edges]
+    arcs = [_arc(edge) for edge in edges]
     ends = [(_index(arc.head), _index(arc.dependent)) for arc in arcs]
     sentences = [words.tolist() for words in sentence_words(doc, joined=ends)]
     records: list[dict[str, Any]] = [{"edges": [], "tops": [], "frames": []} for _ in sentences]
@@ -160,6 +160,14 @@ def without_graphs(doc: Doc) -> Doc:
     for key in graph_keys(storage.prune(doc)):
         storage.write_layer(doc, _LAYER + key, [])
     return doc
+
+
+def _arc(edge: tuple[Any, ...]) -> Arc:
+    if len(edge) not in (3, 4) or not 0 <= Arc(*edge).score <= 1:
+        raise SdpError(
+            f"An edge is (head, dependent, label) and maybe a score from 0 to 1, not {edge!r}."
+        )
+    return Arc(*edge)
 
 
 def _index(word: int | Token) -> int:

@@ -24,7 +24,7 @@ from spacy_sdp.errors import SdpError
 FORMAT_VERSION = 1
 _PREFIX = "spacy_sdp:"
 
-Key = tuple[str, str, int, None]
+Key = Any  # ("._.", name, the sentence's first character, None); spaCy's stubs allow only strings
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,9 @@ def read_records(doc: Doc, layer: str, start_char: int, end_char: int) -> list[R
 
 def token_at(doc: Doc, offset: int) -> Token:
     """The token that contains a character."""
-    return doc.char_span(offset, offset + 1, alignment_mode="expand")[0]
+    span = doc.char_span(offset, offset + 1, alignment_mode="expand")
+    assert span is not None
+    return span[0]
 
 
 def token_ranges(doc: Doc, layer: str) -> list[range]:
@@ -137,7 +139,7 @@ def _layer_of(key: Key) -> str:
     return key[1].removeprefix(_PREFIX).rpartition(":")[0]
 
 
-def _replace(doc: Doc, old: list[Key], new: dict[Any, dict[str, Any]]) -> None:
+def _replace(doc: Doc, old: list[Key], new: dict[Key, dict[str, Any]]) -> None:
     for key in old:
         del doc.user_data[key]
     doc.user_data.update(new)

@@ -15,7 +15,7 @@ def sentence_words(doc: Doc, joined: Iterable[tuple[int, int]] = ()) -> list[Ind
     No sentence ends between the two tokens of a `joined` pair.
     """
     is_space, sent_start = doc.to_array(["IS_SPACE", "SENT_START"]).reshape(-1, 2).T
-    if not doc.vocab.lex_attr_getters:  # a bare Vocab computes no lexical attributes
+    if not doc.vocab.lang:  # a bare Vocab computes no lexical attributes
         is_space = numpy.array([token.text.isspace() for token in doc])
     starts = sent_start == 1
     for pair in joined:

@@ -36,8 +36,8 @@ def clean_docs(doc: Doc, groups: list[Indices]) -> list[Doc]:
     forms = [plain_form(token.text) for token in doc]
     has_space, is_space = doc.to_array(["SPACY", "IS_SPACE"]).reshape(-1, 2).T.astype(bool)
     has_space[:-1] |= is_space[1:]
-    attrs = [attr for attr in ANNOTATED_ATTRS if doc.has_annotation(attr)]
-    values = doc.to_array(attrs).reshape(len(doc), len(attrs)) if attrs else None
+    attrs: list[int | str] = [attr for attr in ANNOTATED_ATTRS if doc.has_annotation(attr)]
+    values: Any = doc.to_array(attrs).reshape(len(doc), len(attrs)) if attrs else None
     docs = []
     for words in groups:
         spaces = [*has_space[words[:-1]].tolist(), False]
@@ -66,7 +66,7 @@ def _init(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
-    outputs = [model.ops.alloc2f(len(doc), model.get_dim("nO")) for doc in docs]
+    outputs: list[Any] = [model.ops.alloc2f(len(doc), model.get_dim("nO")) for doc in docs]
     words = [numpy.flatnonzero(doc.to_array("IS_SPACE") == 0) for doc in docs]
     filled = [index for index in range(len(docs)) if len(words[index])]
     if not filled:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 from thinc.api import Model
@@ -40,12 +40,14 @@ def encode(
     vectors, backprop = tok2vec(docs, is_train)
 
     def backprop_segments(d_segments: list[Floats2d]) -> None:
-        d_vectors = [tok2vec.ops.alloc2f(*doc_vectors.shape) for doc_vectors in vectors]
+        d_vectors: list[Any] = [tok2vec.ops.alloc2f(*doc_vectors.shape) for doc_vectors in vectors]
         for segment, d_segment in zip(segments, d_segments, strict=True):
             d_vectors[segment.doc][segment.words] = d_segment
         backprop(d_vectors)
 
-    return [tok2vec.ops.asarray(vectors[doc][words]) for doc, words in segments], backprop_segments
+    return [
+        tok2vec.ops.asarray2f(vectors[doc][words]) for doc, words in segments
+    ], backprop_segments
 
 
 def find_listener(tok2vec: Model) -> Model | None:

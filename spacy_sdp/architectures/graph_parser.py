@@ -63,7 +63,7 @@ def build_graph_parser(
     if gnn == "gat" and gnn_width % gat_heads:
         raise SdpError(f"gnn_width ({gnn_width}) must be a multiple of gat_heads ({gat_heads}).")
     make_gnn = partial(
-        GNN, kind=gnn, width=gnn_width, depth=gnn_depth, dropout=gnn_dropout, n_heads=gat_heads
+        GNN, width=gnn_width, depth=gnn_depth, dropout=gnn_dropout, n_heads=gat_heads
     )
     make_module = partial(
         GraphScorer,
@@ -73,7 +73,7 @@ def build_graph_parser(
         make_label_scorer=partial(
             LabelScorer, width=label_width, dropout=dropout, diagonal=diagonal_labels
         ),
-        make_gnn=make_gnn if gnn else None,
+        make_gnn=partial(make_gnn, kind=gnn) if gnn else None,
         predicts_graph=gnn_graph == "predicted",
     )
     return Model(

@@ -8,7 +8,7 @@ from typing import Any
 import safetensors.torch
 import srsly
 import torch
-from thinc.api import ArgsKwargs, Model, PyTorchShim
+from thinc.api import ArgsKwargs, Model, PyTorchShim, Shim
 from thinc.util import get_torch_default_device
 from torch import Tensor, nn
 
@@ -16,7 +16,9 @@ from torch import Tensor, nn
 class TorchShim(PyTorchShim):
     """A module that is built once its sizes are known, and saved with them, without pickle."""
 
-    def __init__(self, make_module: Callable[..., nn.Module], learn_rate_scale: float = 1.0) -> None:
+    def __init__(
+        self, make_module: Callable[..., nn.Module], learn_rate_scale: float = 1.0
+    ) -> None:
         super().__init__(None)
         self._make_module = make_module
         self._learn_rate_scale = learn_rate_scale
@@ -46,7 +48,14 @@ class TorchShim(PyTorchShim):
 
     def finish_update(self, optimizer: Any) -> None:
         if self._model is not None:
-            super().finish_update(partial(optimizer, lr_scale=self._learn_rate_scale))
+            scaled: Any = partial(optimizer, lr_scale=self._learn_rate_scale)
+            super().finish_update(scaled)
+
+    def copy(self) -> "TorchShim":
+        """A copy with an id of its own, since optimizers keep their state by id."""
+        copied = super().copy()
+        copied.id = Shim(None).id
+        return copied
 
     def to_bytes(self) -> bytes:
         if self._model is None:

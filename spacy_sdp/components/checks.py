@@ -30,6 +30,20 @@ def require_annotations(name: str, docs: Iterable[Doc], attrs: Iterable[str]) ->
             )
 
 
+def require_gold(name: str, graph_key: str, examples: Sequence[Example]) -> None:
+    """Refuse a batch with no graphs at all, and warn of examples that can't be learned from."""
+    worded = [eg for eg in examples if not all(token.is_space for token in eg.reference)]
+    if all(gold_key(example.reference, graph_key) for example in worded):
+        return
+    if not any(graph_keys(example.reference) for example in worded):
+        raise no_gold_error(name, graph_key, worded)
+    warnings.warn(
+        f"'{name}' skips the examples that have no graph under {graph_key!r} or the default key.",
+        SdpWarning,
+        stacklevel=2,
+    )
+
+
 def no_gold_error(name: str, graph_key: str, examples: Sequence[Example]) -> SdpError:
     keys = sorted({key for example in examples for key in graph_keys(example.reference)})
     if not keys:
@@ -64,7 +78,7 @@ def long_word_share(docs: Iterable[Doc]) -> float:
 
 
 def warn_of_characters(name: str, docs: Iterable[Doc], trained_share: float) -> None:
-    """Warn if words as long as the training data's would hardly ever give only single characters."""
+    """Warn of a run of single characters that the training data's words would hardly ever give."""
     n_words = 0
     for doc in docs:
         for token in doc:

@@ -4,26 +4,26 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-
 from spacy import registry
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.ty import ListenedToComponent
 from spacy.vocab import Vocab
 from thinc.api import Config, Model, Optimizer, set_dropout_rate
 
-from spacy_sdp.annotations import DEFAULT_KEY, Arc, graph_keys, set_graph
+from spacy_sdp.annotations import DEFAULT_KEY, Arc, set_graph
 from spacy_sdp.annotations.words import Indices, sentence_words
 from spacy_sdp.architectures.encoding import Segment, annotations_read
 from spacy_sdp.architectures.graph_parser import GraphScores, ParserInput
 from spacy_sdp.components import checks
 from spacy_sdp.components.gold import Target, gold_graph, has_several_tops, make_targets
+from spacy_sdp.components.loss import graph_loss
 from spacy_sdp.components.segments import chunks, windows
-from spacy_sdp.components.setting import Setting
+from spacy_sdp.components.setting import Configurable, Setting
 from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.decoding import acyclic_edges, choose_tops
-from spacy_sdp.nn.losses import edge_loss, label_loss, sigmoid
+from spacy_sdp.nn.losses import sigmoid
 from spacy_sdp.scoring import score_examples
 
 FORMAT_VERSION = 1
@@ -114,7 +114,7 @@ def make_semantic_parser(
     )
 
 
-class SemanticParser(TrainablePipe):
+class SemanticParser(Configurable):
     """Predicts a semantic graph for each sentence.
 
     graph_key: where the graph goes in `doc._.semantic_graphs`.
@@ -124,11 +124,13 @@ class SemanticParser(TrainablePipe):
     edge_weight: the edges' share of the loss, against the labels'.
     """
 
-    graph_key = Setting(lambda key: isinstance(key, str) and key != "", "a name")
-    threshold = Setting(lambda value: 0 <= value <= 1, "from 0 to 1")
-    allow_cycles = Setting(lambda value: isinstance(value, bool), "True or False")
-    max_length = Setting(lambda value: isinstance(value, int) and value > 1, "an integer above 1")
-    edge_weight = Setting(lambda value: 0 < value < 1, "between 0 and 1")
+    graph_key = Setting(DEFAULT_KEY, lambda key: isinstance(key, str) and key != "", "a name")
+    threshold = Setting(0.5, lambda value: 0 <= value <= 1, "from 0 to 1")
+    allow_cycles = Setting(False, lambda value: isinstance(value, bool), "True or False")
+    max_length = Setting(
+        250, lambda value: isinstance(value, int) and value > 1, "an integer above 1"
+    )
+    edge_weight = Setting(0.5, lambda value: 0 < value < 1, "between 0 and 1")
 
     def __init__(
         self,
@@ -148,11 +150,13 @@ class SemanticParser(TrainablePipe):
         self.name = name
         self.scorer = scorer
         self.cfg: dict[str, Any] = {"format_version": FORMAT_VERSION, "labels": []}
-        self.graph_key = graph_key
-        self.threshold = threshold
-        self.allow_cycles = allow_cycles
-        self.max_length = max_length
-        self.edge_weight = edge_weight
+        self._configure(
+            graph_key=graph_key,
+            threshold=threshold,
+            allow_cycles=allow_cycles,
+            max_length=max_length,
+            edge_weight=edge_weight,
+        )
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -246,7 +250,7 @@ class SemanticParser(TrainablePipe):
         set_dropout_rate(self.model, drop)
         pairs = [target.pairs for target in targets]
         scores, backprop = self.model.begin_update(ParserInput(docs, segments, pairs))
-        loss, d_scores = self._get_loss(targets, scores)
+        loss, d_scores = graph_loss(targets, scores, self.edge_weight)
         backprop(d_scores)
         if sgd:
             self.finish_update(sgd)
@@ -258,9 +262,7 @@ class SemanticParser(TrainablePipe):
 
     def _make_targets(self, examples: Sequence[Example]) -> tuple[list[Segment], list[Target]]:
         graphs = [gold_graph(example, self.graph_key) for example in examples]
-        if not any(graphs) and any(sentence_words(eg.reference) for eg in examples):
-            if not any(graph_keys(example.reference) for example in examples):
-                raise checks.no_gold_error(self.name, self.graph_key, examples)
+        checks.require_gold(self.name, self.graph_key, examples)
         labels = {label: index for index, label in enumerate(self.labels)}
         segments, targets = [], []
         for index, (example, graph) in enumerate(zip(examples, graphs, strict=True)):
@@ -269,31 +271,15 @@ class SemanticParser(TrainablePipe):
                 targets.append(target)
         return segments, targets
 
-    def _get_loss(
-        self, targets: Sequence[Target], scores: Sequence[GraphScores]
-    ) -> tuple[float, list[GraphScores]]:
-        """The weighted sum of the edge and label losses for each word (eq. 16), and its gradient."""
-        n_words = sum(len(target.words) for target in targets)
-        edge_weight, label_weight = self.edge_weight / n_words, (1 - self.edge_weight) / n_words
-        loss = 0.0
-        gradients = []
-        for target, logits in zip(targets, scores, strict=True):
-            on_edges, d_edges = edge_loss(logits.edges, target.present, target.known)
-            on_labels, d_labels = label_loss(logits.labels, target.labels)
-            loss += edge_weight * on_edges + label_weight * on_labels
-            gradients.append(
-                GraphScores(edge_weight * d_edges, label_weight * d_labels, target.pairs)
-            )
-        return loss, gradients
-
     def _decode(self, words: Indices, scores: GraphScores) -> Parse:
         logits = scores.edges[0]
         heads, dependents = scores.pairs.T
         # Rounding hides the last bits, which depend on what else is in the batch.
         probabilities = sigmoid(logits[heads + 1, dependents + 1]).astype(float).round(4).tolist()
-        pairs, labels = words[scores.pairs].tolist(), scores.labels.argmax(axis=1).tolist()
+        pairs = words[scores.pairs].tolist()
+        labels = [self.cfg["labels"][label] for label in scores.labels.argmax(axis=1)]
         kept = range(len(pairs)) if self.allow_cycles else acyclic_edges(pairs, probabilities)
-        arcs = [Arc(*pairs[i], self.cfg["labels"][labels[i]], probabilities[i]) for i in kept]
+        arcs = [Arc(pairs[i][0], pairs[i][1], labels[i], probabilities[i]) for i in kept]
         tops = choose_tops(sigmoid(logits[0, 1:]), self.threshold, several=self.cfg["several_tops"])
         return Parse(arcs, words[tops].tolist())
 
@@ -301,7 +287,7 @@ class SemanticParser(TrainablePipe):
         """The attributes that the model reads, or the component that it listens to."""
         models = [self.model]
         for _, pipe in nlp.components if nlp else []:
-            if self.name in getattr(pipe, "listening_components", []):
+            if isinstance(pipe, ListenedToComponent) and self.name in pipe.listening_components:
                 models.append(pipe.model)
         attrs = {attr for model in models for attr in annotations_read(model)}
         return sorted(attrs | {"DEP"} if self.model.attrs["reads_syntax"] else attrs)

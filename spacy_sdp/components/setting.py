@@ -1,7 +1,10 @@
 """Component attributes that users can change, and that are saved."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+from spacy.pipeline import TrainablePipe
 
 from spacy_sdp.errors import SdpError
 
@@ -12,7 +15,8 @@ class Setting:
     `add_pipe` ignores `config` beside `source`, so a trained component is adjusted this way.
     """
 
-    def __init__(self, is_valid: Callable[[Any], bool], expected: str) -> None:
+    def __init__(self, default: Any, is_valid: Callable[[Any], bool], expected: str) -> None:
+        self.default = default
         self.is_valid = is_valid
         self.expected = expected
 
@@ -30,3 +34,30 @@ class Setting:
         if not is_valid:
             raise SdpError(f"{self.name} must be {self.expected}, not {value!r}.")
         component.cfg[self.name] = value.item() if hasattr(value, "item") else value
+
+
+class Configurable(TrainablePipe):
+    """A component with Settings. It loads them as they were saved, unless its config has been
+    changed since, as `spacy.load(..., config=...)` does."""
+
+    def from_disk(self, path: Any, *, exclude: Any = ()) -> Self:
+        with self._keeping_overrides():
+            return super().from_disk(path, exclude=exclude)
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Any = ()) -> Self:
+        with self._keeping_overrides():
+            return super().from_bytes(bytes_data, exclude=exclude)
+
+    def _configure(self, **settings: Any) -> None:
+        for name, value in settings.items():
+            setattr(self, name, value)
+        self.cfg["configured"] = {name: self.cfg[name] for name in settings}
+
+    @contextmanager
+    def _keeping_overrides(self) -> Iterator[None]:
+        configured = self.cfg["configured"]
+        yield
+        saved, self.cfg["configured"] = self.cfg["configured"], configured
+        for name, value in configured.items():
+            if value not in (saved.get(name), getattr(type(self), name).default):
+                setattr(self, name, value)

@@ -24,7 +24,7 @@ def _feed_forward(input_width: int, width: int, dropout: float) -> nn.Module:
 
 
 class EdgeScorer(nn.Module):
-    """s(h, d) = hᵀ U d + u·h + v·d + b. With `distances`, u, v and b depend on d's offset from h."""
+    """s(h, d) = hᵀ U d + u·h + v·d + b. With `distances`, u, v and b vary with d's offset."""
 
     def __init__(self, input_width: int, width: int, *, dropout: float, distances: bool) -> None:
         super().__init__()

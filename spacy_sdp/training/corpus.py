@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from spacy import registry
 from spacy.language import Language
@@ -68,9 +68,10 @@ class Corpus:
     def _with_gold_tokens(self, reference: Doc) -> Example:
         words = [token.text for token in reference]
         spaces = [bool(token.whitespace_) for token in reference]
-        attrs = [*self.keep, "HEAD" if "DEP" in self.keep else "SENT_START"]
+        attrs: list[int | str] = [*self.keep, "HEAD" if "DEP" in self.keep else "SENT_START"]
         predicted = Doc(reference.vocab, words=words, spaces=spaces)
-        return Example(predicted.from_array(attrs, reference.to_array(attrs)), reference)
+        values: Any = reference.to_array(attrs)
+        return Example(predicted.from_array(attrs, values), reference)
 
 
 def _join(docs: Iterable[Doc], size: int) -> Iterator[Doc]:

@@ -10,8 +10,8 @@ def retokenize(reference: Doc, nlp: Language) -> Doc | None:
     """The reference as the pipeline tokenizes it, with its sentences and graphs.
 
     A word's edges go to the token that holds its letters and digits: `Inc` to `Inc.`, and `1`, `/`
-    and `2` to `1/2`. The result is None if no token differs, or if a word with edges has its letters
-    in several tokens, as `cannot` has, since gold doesn't say how those relate.
+    and `2` to `1/2`. The result is None if no token differs, or if a word with edges has letters in
+    several tokens, as `cannot` has, since gold doesn't say how those relate.
     """
     doc = nlp.make_doc(reference.text)
     if [token.text for token in doc] == [token.text for token in reference]:

@@ -1,0 +1,157 @@
+import os
+import pickle
+import shutil
+
+import pytest
+import spacy
+from spacy.tokens import Doc
+
+import spacy_sdp
+from spacy_sdp import SdpError, SdpWarning
+from tests.helpers import named, numbered, run_python, trained
+
+SHORT = "The dog barked."
+LONG = (
+    "When the old ferry finally left the harbour, "
+    + "the gulls circled above it and " * 8
+    + "we waved."
+)
+
+
+def test_an_untrained_parser_says_what_to_do():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("semantic_parser")
+    with pytest.raises(SdpError, match=r'source=spacy_sdp.load\("en_dm"\)'):
+        nlp("Hi there.")
+
+
+def test_an_untrained_parser_saves_and_loads(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("semantic_parser", config={"graph_key": "psd"})
+    nlp.to_disk(tmp_path)
+    assert spacy.load(tmp_path).get_pipe("semantic_parser").graph_key == "psd"
+
+
+def test_a_batch_gives_what_each_text_gives_alone(en_dm):
+    texts = ["Hi there.", "", " ", SHORT, LONG, "How are you?", "\n\n", ""]
+    assert list(map(numbered, en_dm.pipe(texts))) == [numbered(en_dm(text)) for text in texts]
+
+
+def test_edges_stay_in_their_sentence(en_dm):
+    doc = en_dm(f"{SHORT} {LONG}")
+    assert [numbered(s.as_doc(copy_user_data=True)) for s in doc.sents] == [
+        numbered(en_dm(SHORT)),
+        numbered(en_dm(LONG)),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'There  are\n two\tdogs. She said, "I can\'t stay." We left.',
+        '\n There are two\ndogs. She said,\r\n"I can\'t\nstay."\nWe left.\n',
+        'There\u3000are\u00a0two dogs.\u00a0She said, "I can\'t stay." We left.',
+        "There are two dogs. She said, “I can’t stay.” We left.",
+    ],
+)
+def test_layout_and_typography_change_nothing(en_dm, text):
+    doc = en_dm(text)
+    assert doc.text == text
+    assert numbered(doc) == numbered(
+        en_dm('There are two dogs. She said, "I can\'t stay." We left.')
+    )
+
+
+def test_a_blank_line_ends_a_heading(en_dm):
+    doc = en_dm("Local news\n\nPrices rose sharply.")
+    assert [sentence.text.strip() for sentence in doc.sents] == [
+        "Local news",
+        "Prices rose sharply.",
+    ]
+
+
+def test_given_words_and_sentences_are_kept(en_dm):
+    words = ["New York", "slept", ".", "Dogs", "barked", "cats", "ran"]
+    starts = [True, False, False, False, False, True, False]
+    doc = en_dm(Doc(en_dm.vocab, words=words, sent_starts=starts))
+    assert [[token.text for token in sentence] for sentence in doc.sents] == [words[:5], words[5:]]
+    assert len(doc._.semantic_graph.tops) == 2
+
+
+def test_a_very_long_sentence_is_parsed_in_windows(en_dm):
+    words = ["the", "dog", "barked", "and"] * 300
+    with pytest.warns(SdpWarning, match="windows"):
+        doc = en_dm(Doc(en_dm.vocab, words=words, sent_starts=[True] + [False] * 1199))
+    assert doc[-3]._.semantic_heads
+
+
+def test_merging_entities_afterwards(en_dm):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("semantic_parser", source=en_dm)
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "PERSON", "pattern": "David Bowie"}])
+    nlp.add_pipe("merge_entities")
+    assert named(nlp("David Bowie sang.")._.semantic_graph) == {"sang ARG1 David Bowie", "top sang"}
+
+
+def test_settings_change_without_training_and_are_saved(tmp_path):
+    nlp = spacy_sdp.load("en_dm")
+    edges = nlp(LONG)._.semantic_graph.edges
+    assert all(0.5 <= edge.score <= 1 for edge in edges)
+    parser = nlp.get_pipe("semantic_parser")
+    parser.threshold, parser.graph_key = 0.99, "sure"
+    nlp.to_disk(tmp_path / "here")
+    sure = spacy.load(shutil.move(tmp_path / "here", tmp_path / "there"))(LONG)._.semantic_graphs
+    assert 0 < len(sure["sure"].edges) < len(edges)
+    assert all(edge.score >= 0.99 for edge in sure["sure"].edges)
+
+
+def test_a_config_override_wins_over_the_saved_setting():
+    nlp = spacy_sdp.load("en_dm", config={"components": {"semantic_parser": {"threshold": 0.9}}})
+    parser = nlp.get_pipe("semantic_parser")
+    assert (parser.threshold, parser.graph_key) == (0.9, "dm")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("threshold", 2), ("threshold", "high"), ("graph_key", ""), ("max_length", 0)],
+)
+def test_a_bad_setting_is_refused(en_dm, name, value):
+    with pytest.raises(SdpError, match=f"{name} must be"):
+        setattr(en_dm.get_pipe("semantic_parser"), name, value)
+
+
+def test_bytes_and_pickle_keep_the_weights_exactly():
+    nlp = trained(steps=20)
+    graph = nlp(SHORT)._.semantic_graph
+    assert graph.edges
+    for copy in (pickle.loads(pickle.dumps(nlp)), trained(steps=1).from_bytes(nlp.to_bytes())):
+        assert copy(SHORT)._.semantic_graph == graph
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_two_processes_after_two_threads(method, tmp_path):
+    (tmp_path / "run.py").write_text(f"""
+import multiprocessing, spacy_sdp, torch
+if __name__ == "__main__":
+    multiprocessing.set_start_method({method!r})
+    torch.set_num_threads(2)
+    nlp = spacy_sdp.load("en_dm")
+    texts = [{SHORT!r}, {LONG!r}, ""] * 4
+    for n_process in (1, 2):
+        docs = nlp.pipe(texts, n_process=n_process, batch_size=3)
+        graphs = [doc._.semantic_graph for doc in docs]
+        print([graph and [edge[:3] for edge in graph.edges] for graph in graphs])
+""")
+    env = {name: value for name, value in os.environ.items() if name != "OMP_NUM_THREADS"}
+    one, two = run_python("run.py", cwd=tmp_path, env=env).splitlines()
+    assert "(barked, dog, 'ARG1')" in one
+    assert one == two
+
+
+def test_spacy_alone_finds_the_parser_without_loading_the_gnn_library(tmp_path):
+    script = """
+import sys, spacy
+spacy.blank("en").add_pipe("semantic_parser")
+print("torch_geometric" in sys.modules)
+"""
+    assert run_python("-c", script, cwd=tmp_path).strip() == "False"
