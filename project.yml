@@ -11,7 +11,7 @@ vars:
   gpu_id: -1
   # A folder with copies of the corpora, to use instead of downloading them
   source: ""
-  # More arguments for `spacy train`, such as "--training.max_steps 500"
+  # Changes to the parser's config, such as "paths.vectors=en_core_web_md system.seed=1"
   overrides: ""
 
 directories: ["assets", "corpus", "training", "metrics", "packages"]
@@ -37,7 +37,7 @@ commands:
   - name: train
     help: "Train a pipeline"
     script:
-      - "python -m scripts train ${vars.corpus} configs/${vars.config}.cfg training/${vars.corpus}-${vars.config} --gpu-id ${vars.gpu_id} ${vars.overrides}"
+      - "python -m scripts train ${vars.corpus} configs/${vars.config}.cfg training/${vars.corpus}-${vars.config} --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
     deps: ["corpus/${vars.corpus}", "configs/${vars.config}.cfg"]
     outputs: ["training/${vars.corpus}-${vars.config}/model-best"]
 
@@ -66,14 +66,14 @@ commands:
   - name: en-dm-parser
     help: "Train en_dm's parser, with word vectors from en_core_web_md"
     script:
-      - "python -m scripts train redwoods-all configs/en_dm.cfg training/en_dm-parser --gpu-id ${vars.gpu_id} ${vars.overrides}"
+      - "python -m scripts train redwoods-all configs/en_dm.cfg training/en_dm-parser --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
     deps: ["corpus/redwoods-all", "configs/en_dm.cfg"]
     outputs: ["training/en_dm-parser/model-best"]
 
   - name: en-dm-senter
     help: "Train en_dm's sentence splitter"
     script:
-      - "python -m spacy train configs/en_dm_senter.cfg --output training/en_dm-senter --paths.train corpus/redwoods-all/train.spacy --paths.dev corpus/redwoods-all/dev.spacy --gpu-id ${vars.gpu_id} ${vars.overrides}"
+      - "python -m spacy train configs/en_dm_senter.cfg --output training/en_dm-senter --paths.train corpus/redwoods-all/train.spacy --paths.dev corpus/redwoods-all/dev.spacy --gpu-id ${vars.gpu_id}"
     deps: ["corpus/redwoods-all", "configs/en_dm_senter.cfg"]
     outputs: ["training/en_dm-senter/model-best"]
 

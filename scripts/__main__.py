@@ -1,6 +1,8 @@
 """`python -m scripts STEP`: thin commands for project.yml."""
 
+import shlex
 from pathlib import Path
+from typing import Any
 
 import spacy
 import srsly
@@ -49,20 +51,19 @@ def convert(name: str) -> None:
         print(f"Wrote {path}")
 
 
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+@app.command()
 @plain_messages()
-def train(context: typer.Context, name: str, config: Path, output: Path, gpu_id: int = -1) -> None:
-    """Run `spacy train` with the corpus's paths and settings, then any further overrides."""
+def train(name: str, config: Path, output: Path, gpu_id: int = -1, overrides: str = "") -> None:
+    """Run `spacy train` with the corpus's paths and settings, then any KEY=VALUE overrides."""
     corpus = _find(name)
-    overrides = {
+    settings = {
         "paths.train": str(CONVERTED / name / "train.spacy"),
         "paths.dev": str(CONVERTED / name / "dev.spacy"),
         "nlp.lang": corpus.lang,
         "components.semantic_parser.graph_key": corpus.graph_key,
         "components.semantic_parser.allow_cycles": corpus.allow_cycles,
     }
-    overrides |= parse_config_overrides(context.args)
-    spacy_train(config, output, use_gpu=gpu_id, overrides=overrides)
+    spacy_train(config, output, use_gpu=gpu_id, overrides=settings | _parse(overrides))
 
 
 @app.command()
@@ -95,6 +96,17 @@ def package(pipeline: Path, output: Path, name: str) -> None:
 
 
 app.command()(bundling.bundle)
+
+
+def _parse(overrides: str) -> dict[str, Any]:
+    """Weasel takes a variable that starts with `--` for an option, so these are KEY=VALUE."""
+    arguments = []
+    for override in shlex.split(overrides):
+        key, equals, value = override.partition("=")
+        if not equals or "." not in key:
+            raise SdpError(f"An override looks like training.patience=0, not {override!r}.")
+        arguments += [f"--{key}", value]
+    return parse_config_overrides(arguments)
 
 
 def _find(name: str) -> Corpus:

@@ -21,9 +21,12 @@ def bert(tmp_path_factory):
     vocab = {piece: index for index, piece in enumerate(pieces)}
     transformers.BertTokenizer(vocab=vocab).save_pretrained(folder)
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1}
+    sizes |= {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
     config = transformers.BertConfig(vocab_size=len(vocab), num_attention_heads=2, **sizes)
+    transformers.set_seed(0)
     transformers.BertModel(config).save_pretrained(folder)
-    return {"name": str(folder), "get_spans": {"@span_getters": "spacy-transformers.doc_spans.v1"}}
+    spans = {"@span_getters": "spacy-transformers.strided_spans.v1", "window": 32, "stride": 24}
+    return {"name": str(folder), "get_spans": spans, "tokenizer_config": {"use_fast": True}}
 
 
 @pytest.fixture(params=["bilstm", "cnn", "transformer"])
@@ -77,12 +80,15 @@ def test_frozen(encoder, tmp_path):
     nlp = spacy.blank("en")
     nlp.add_pipe(name, config={"model": model})
     add_parser(nlp, listener)
+    train(nlp, tiny_examples(nlp), 150)
+    nlp = reloaded(nlp, tmp_path / "pretrained")
     examples = tiny_examples(nlp)
-    nlp.initialize(lambda: examples)
+    nlp.get_pipe("semantic_parser").initialize(lambda: examples, nlp=nlp)
+    assert nlp.evaluate(examples)["sdp_lf"] < 0.5
     before = nlp.get_pipe(name).model.to_bytes()
     train(nlp, examples, 150, initialize=False, exclude=[name], annotates=[name])
     assert nlp.get_pipe(name).model.to_bytes() == before
-    assert reloaded(nlp, tmp_path).evaluate(examples)["sdp_lf"] > 0.9
+    assert reloaded(nlp, tmp_path / "frozen").evaluate(examples)["sdp_lf"] > 0.9
 
 
 def test_a_shared_encoders_needs_are_checked():

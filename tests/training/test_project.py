@@ -29,7 +29,7 @@ def test_the_whole_workflow(tmp_path):
     (source / "ud-ewt").mkdir(parents=True)
     for split in ("train", "dev", "test"):
         shutil.copy(TINY, source / "ud-ewt" / f"en_ewt-ud-{split}.conllu")
-    overrides = "--training.optimizer.learn_rate.total_steps 60 --training.eval_frequency 60"
+    overrides = "training.optimizer.learn_rate.total_steps=60 training.eval_frequency=60"
     variables = ["--vars.corpus", "ewt", "--vars.source", source, "--vars.overrides", overrides]
     run_python("-m", "spacy", "project", "run", "all", ".", *variables, cwd=project)
 
