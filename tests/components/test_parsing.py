@@ -122,10 +122,10 @@ def test_a_bad_setting_is_refused(en_dm, name, value):
 
 def test_bytes_and_pickle_keep_the_weights_exactly():
     nlp = trained(steps=20)
-    graph = nlp(SHORT)._.semantic_graph
-    assert graph.edges
+    parsed = nlp(SHORT)
+    assert parsed._.semantic_graph.edges
     for copy in (pickle.loads(pickle.dumps(nlp)), trained(steps=1).from_bytes(nlp.to_bytes())):
-        assert copy(SHORT)._.semantic_graph == graph
+        assert copy(SHORT)._.sdp_data == parsed._.sdp_data
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
