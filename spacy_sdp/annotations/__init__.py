@@ -1,10 +1,10 @@
 """Semantic graphs: as views on a Doc, and as plain sentences."""
 
 from spacy_sdp.annotations.conversion import to_doc, to_sentences
+from spacy_sdp.annotations.edge import Edge
 from spacy_sdp.annotations.extensions import register_extensions
 from spacy_sdp.annotations.graph import (
     DEFAULT_KEY,
-    Edge,
     SemanticGraph,
     get_graph,
     gold_key,

@@ -2,29 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
 from spacy_sdp.annotations import storage
-from spacy_sdp.annotations.sentence import Arc
-from spacy_sdp.annotations.words import sentence_words
+from spacy_sdp.annotations.edge import Edge, to_arc, to_index
+from spacy_sdp.annotations.words import char_range, sentence_words
 from spacy_sdp.errors import SdpError
 
 DEFAULT_KEY = "default"
 _LAYER = "graph/"
-
-
-class Edge(NamedTuple):
-    """A labelled edge. `score` is the probability that it exists, and 1 in gold data."""
-
-    head: Token
-    dependent: Token
-    label: str
-    score: float
-
-    def __repr__(self) -> str:
-        return f"Edge({self.head} -{self.label}-> {self.dependent}, score={self.score:.2f})"
 
 
 @dataclass(frozen=True)
@@ -50,8 +38,8 @@ def set_graph(
     An edge is `(head, dependent, label)` or `(head, dependent, label, score)`. Edge ends and tops
     are Tokens or their indices.
     """
-    arcs = [_arc(edge) for edge in edges]
-    ends = [(_index(arc.head), _index(arc.dependent)) for arc in arcs]
+    arcs = [to_arc(edge) for edge in edges]
+    ends = [(arc.head, arc.dependent) for arc in arcs]
     sentences = [words.tolist() for words in sentence_words(doc, joined=ends)]
     records: list[dict[str, Any]] = [{"edges": [], "tops": [], "frames": []} for _ in sentences]
     places = {
@@ -70,9 +58,9 @@ def set_graph(
 
     for (head, dependent), arc in zip(ends, arcs, strict=True):
         record, word = place(dependent)
-        record["edges"].append([place(head)[1], word, str(arc.label), float(arc.score)])
+        record["edges"].append([place(head)[1], word, arc.label, arc.score])
     for top in tops:
-        record, word = place(_index(top))
+        record, word = place(to_index(top))
         record["tops"].append(word)
     for token, frame in (frames or {}).items():
         record, word = place(token)
@@ -87,7 +75,7 @@ def get_graph(text: Doc | Span, key: str | None = None) -> SemanticGraph | None:
     key = main_key(doc) if key is None else key
     if key is None or key not in graph_keys(doc):
         return None
-    start, end = _char_range(text)
+    start, end = char_range(text)
     edges: list[Edge] = []
     tops: set[Token] = set()
     frames: dict[Token, str] = {}
@@ -160,22 +148,6 @@ def without_graphs(doc: Doc) -> Doc:
     for key in graph_keys(storage.prune(doc)):
         storage.write_layer(doc, _LAYER + key, [])
     return doc
-
-
-def _arc(edge: tuple[Any, ...]) -> Arc:
-    if len(edge) not in (3, 4) or not 0 <= Arc(*edge).score <= 1:
-        raise SdpError(
-            f"An edge is (head, dependent, label) and maybe a score from 0 to 1, not {edge!r}."
-        )
-    return Arc(*edge)
-
-
-def _index(word: int | Token) -> int:
-    return word.i if isinstance(word, Token) else int(word)
-
-
-def _char_range(text: Doc | Span) -> tuple[int, int]:
-    return (text[0].idx, text[-1].idx + len(text[-1])) if len(text) else (0, 0)
 
 
 def _edges(rows: Iterable[Any], tokens: dict[int, Token]) -> Iterator[Edge]:

@@ -1,8 +1,8 @@
 """How annotations are kept in `Doc.user_data`.
 
-A layer of annotation is one record of plain values for each sentence. Its key has the form of a
-Token extension's, so spaCy serializes it, and shifts it when Docs are sliced or joined. Words are
-character ranges, which retokenization leaves alone.
+A layer of annotation is one record of plain values for each sentence or turn. Its key has the form
+of a Token extension's, so spaCy serializes it, and shifts it when Docs are sliced or joined. Words
+are character ranges, which retokenization leaves alone.
 
 A slice also inherits the records of sentences outside it, and joining slices lays those strays
 over other text. So a record holds its sentence, and counts only where the Doc's text agrees.
@@ -11,7 +11,7 @@ over other text. So a record holds its sentence, and counts only where the Doc's
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -35,9 +35,17 @@ class Record:
     values: dict[str, Any]
     present: range
 
+    @property
+    def origin(self) -> int:
+        """Where the sentence starts in the Doc's text, or would if the Doc held all of it."""
+        return self.key[2]
+
     def offset(self, word: int) -> int:
         """Where a word of the record starts in the Doc's text."""
-        return self.key[2] + self.values["starts"][word]
+        return self.origin + self.values["starts"][word]
+
+    def end_offset(self, word: int) -> int:
+        return self.origin + self.values["ends"][word]
 
     @property
     def start_char(self) -> int:
@@ -45,7 +53,7 @@ class Record:
 
     @property
     def end_char(self) -> int:
-        return self.key[2] + self.values["ends"][self.present[-1]]
+        return self.end_offset(self.present[-1])
 
     @property
     def is_whole(self) -> bool:
@@ -67,10 +75,14 @@ def write_layer(
         ends = [start + len(word) for start, word in zip(starts, words, strict=True)]
         sentence = text[origin : origin + ends[-1]]
         # The checksum keeps a stray from taking the key of the record that it is laid over.
-        name = f"{_PREFIX}{layer}:{crc32(sentence.encode('utf8', 'replace')):x}"
+        name = f"{_PREFIX}{layer}:{checksum(sentence)}"
         place = {"version": FORMAT_VERSION, "text": sentence, "starts": starts, "ends": ends}
         records["._.", name, origin, None] = place | values
     _replace(doc, [key for key in _keys(doc) if _layer_of(key) == layer], records)
+
+
+def checksum(text: str) -> str:
+    return f"{crc32(text.encode('utf8', 'replace')):x}"
 
 
 def read_layers(doc: Doc) -> dict[str, list[Record]]:
@@ -88,6 +100,13 @@ def read_records(doc: Doc, layer: str, start_char: int, end_char: int) -> list[R
     records = read_layers(doc).get(layer, [])
     first = bisect_right(records, start_char, key=lambda record: record.end_char)
     return records[first : bisect_left(records, end_char, key=lambda record: record.start_char)]
+
+
+def find_record(doc: Doc, layer: str, text_checksum: str, origin: int) -> Record | None:
+    """The record of a certain text at a certain place, if it counts."""
+    key: Key = ("._.", f"{_PREFIX}{layer}:{text_checksum}", origin, None)
+    end = origin + len(doc.user_data[key]["text"]) if key in doc.user_data else origin
+    return next((r for r in read_records(doc, layer, origin, end) if r.key == key), None)
 
 
 def token_at(doc: Doc, offset: int) -> Token:
@@ -110,7 +129,7 @@ def dump(doc: Doc) -> dict[str, Any]:
     records = [record for layer in read_layers(doc).values() for record in layer]
     return {
         "version": FORMAT_VERSION,
-        "records": [[record.key[1], record.key[2], record.values] for record in records],
+        "records": [[record.key[1], record.origin, _cropped(record)] for record in records],
     }
 
 
@@ -122,9 +141,16 @@ def restore(doc: Doc, data: dict[str, Any]) -> None:
 
 
 def prune(doc: Doc) -> Doc:
-    """Drop, in place, the records that a slice inherited from sentences outside it."""
+    """Drop, in place, what a slice inherited of the text outside it."""
     restore(doc, dump(doc))
     return doc
+
+
+def _cropped(record: Record) -> dict[str, Any]:
+    """A record's values, with the text that the Doc doesn't hold blanked out."""
+    text = record.values["text"]
+    start, end = record.start_char - record.origin, record.end_char - record.origin
+    return record.values | {"text": ("\0" * start + text[start:end]).ljust(len(text), "\0")}
 
 
 def _keys(doc: Doc) -> list[Key]:
@@ -181,14 +207,28 @@ def _longest_match(text: str, origin: int, values: dict[str, Any]) -> range:
     return max((range(run[0], run[-1] + 1) for run in runs), key=len, default=range(0))
 
 
+def _uncovered(record: Record, kept: list[Record]) -> Record | None:
+    """A record's words that no other has, if they are one run."""
+
+    def is_free(word: int) -> bool:
+        place = bisect_right(kept, record.offset(word), key=lambda r: r.end_char)
+        return place == len(kept) or kept[place].start_char >= record.end_offset(word)
+
+    place = bisect_right(kept, record.start_char, key=lambda r: r.end_char)
+    if place == len(kept) or kept[place].start_char >= record.end_char:
+        return record
+    runs = [list(run) for free, run in groupby(record.present, is_free) if free]
+    return replace(record, present=range(runs[0][0], runs[0][-1] + 1)) if len(runs) == 1 else None
+
+
 def _without_strays(doc: Doc, candidates: list[Record]) -> Iterator[Record]:
-    """Where records overlap, keep the one that matches most text. Keep part of a record only if
-    it breaks off where a slice could have: at the edge of the Doc, a sentence or another record."""
+    """Where records overlap, the one that matches most text has the words. Keep part of a record
+    only if it breaks off where a slice could have: at the edge of the Doc, a sentence or another
+    record."""
     kept: list[Record] = []
     for record in sorted(candidates, key=lambda r: (r.start_char - r.end_char, not r.is_whole)):
-        place = bisect_right(kept, record.start_char, key=lambda r: r.end_char)
-        if place == len(kept) or kept[place].start_char >= record.end_char:
-            insort(kept, record, key=lambda r: r.start_char)
+        if rest := _uncovered(record, kept):
+            insort(kept, rest, key=lambda r: r.start_char)
 
     def is_seam(end_char: int, next_start_char: int, token: int) -> bool:
         at_edge = token in (0, len(doc))

@@ -1,12 +1,26 @@
 """The words of a Doc, by sentence. A whitespace token is not a word."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy
 from numpy.typing import NDArray
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span, Token
 
 Indices = NDArray[numpy.int64]
+
+
+def space_mask(doc: Doc) -> NDArray[numpy.bool_]:
+    if not doc.vocab.lang:  # a bare Vocab computes no lexical attributes
+        return numpy.array([token.text.isspace() for token in doc], dtype=bool)
+    return doc.to_array("IS_SPACE") != 0
+
+
+def char_range(text: Doc | Span | Sequence[Token]) -> tuple[int, int]:
+    return (text[0].idx, text[-1].idx + len(text[-1])) if len(text) else (0, 0)
+
+
+def sentence_starts(doc: Doc) -> list[int]:
+    return [int(words[0]) for words in sentence_words(doc)]
 
 
 def sentence_words(doc: Doc, joined: Iterable[tuple[int, int]] = ()) -> list[Indices]:
@@ -14,13 +28,10 @@ def sentence_words(doc: Doc, joined: Iterable[tuple[int, int]] = ()) -> list[Ind
 
     No sentence ends between the two tokens of a `joined` pair.
     """
-    is_space, sent_start = doc.to_array(["IS_SPACE", "SENT_START"]).reshape(-1, 2).T
-    if not doc.vocab.lang:  # a bare Vocab computes no lexical attributes
-        is_space = numpy.array([token.text.isspace() for token in doc])
-    starts = sent_start == 1
+    starts = doc.to_array("SENT_START") == 1
     for pair in joined:
         starts[min(pair) + 1 : max(pair) + 1] = False
-    words = numpy.flatnonzero(is_space == 0)
+    words = numpy.flatnonzero(~space_mask(doc))
     if not len(words):
         return []
     return numpy.split(words, numpy.flatnonzero(numpy.diff(starts.cumsum()[words])) + 1)

@@ -143,6 +143,13 @@ def test_joined_parts_of_sentences_keep_their_edges(doc):
     assert named(joined._.semantic_graph) == {"a BV cat", "wants ARG1 He", "top wants"}
 
 
+def test_a_slice_that_runs_on_by_chance_leaves_the_next_its_other_words(doc):
+    other = nlp("Only a fool sang.")
+    spacy_sdp.set_graph(other, [(1, 2, "BV"), (3, 2, "ARG1")])
+    joined = Doc.from_docs([sliced(doc[7:10]), sliced(other[1:4])])
+    assert named(joined._.semantic_graph) == named(doc[7:10]._.semantic_graph) | {"sang ARG1 fool"}
+
+
 def test_a_stray_gives_no_edges_to_unparsed_text(doc):
     joined = Doc.from_docs([sliced(doc[0:7]), nlp("The dog days ended.")])
     assert named(joined._.semantic_graph) == named(doc[0:7]._.semantic_graph)
@@ -153,6 +160,9 @@ def test_prune_drops_the_other_sentences(doc):
     assert b"Bowie" in sentence.to_bytes()
     assert b"Bowie" not in spacy_sdp.prune(sentence).to_bytes()
     assert named(sentence._.semantic_graph) == named(doc[7:13]._.semantic_graph)
+    part = spacy_sdp.prune(sliced(doc[1:4]))
+    assert b"English" not in part.to_bytes()
+    assert named(part._.semantic_graph) == named(doc[1:4]._.semantic_graph)
 
 
 def test_sentences_come_back_from_a_doc(doc):

@@ -1,0 +1,159 @@
+"""The dialogue tree on a Doc: storing it, and the views that users read.
+
+A turn's record holds the arcs that end in it. An arc from another turn names that turn's record by
+its checksum and its distance, so it counts only while that text stands there.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc, Span, Token
+
+from spacy_sdp.annotations import storage
+from spacy_sdp.annotations.dialogue.records import cycles
+from spacy_sdp.annotations.dialogue.turns import turn_words
+from spacy_sdp.annotations.edge import Edge, to_arc, to_index
+from spacy_sdp.annotations.words import char_range
+from spacy_sdp.errors import SdpError
+
+_LAYER = "tree"
+
+
+class Confidence(NamedTuple):
+    """The mean probability of a turn's arcs, and of their labels (Jiang et al., 2023, eq. 5)."""
+
+    arcs: float
+    labels: float
+
+
+@dataclass(frozen=True)
+class DialogueTree:
+    """The tree over a Doc or a Span, with edges ordered by dependent.
+
+    `turn_roots` are the words with no head in their own turn.
+    """
+
+    edges: list[Edge]
+    turn_roots: list[Token]
+
+    @property
+    def root(self) -> Token | None:
+        """The word with no head. In a partial tree, the first turn's root that has none."""
+        dependents = {edge.dependent.i for edge in self.edges}
+        tops = self.turn_roots or (edge.head for edge in self.edges)
+        return next((top for top in tops if top.i not in dependents), None)
+
+
+def set_tree(
+    doc: Doc,
+    edges: Iterable[tuple[Any, ...]],
+    turn_roots: Iterable[int | Token] = (),
+    *,
+    confidences: Sequence[Confidence | None] | None = None,
+) -> None:
+    """Store a tree over the Doc's turns, in place of any other. Words left out are not annotated.
+
+    Edges are as in `set_graph`. The dependent of an edge between turns is a turn's root anyway.
+    """
+    arcs = [to_arc(edge) for edge in edges]
+    heads = {arc.dependent: arc.head for arc in arcs}
+    if len(heads) < len(arcs) or any(cycles(heads)):
+        raise SdpError("A dialogue tree has no cycle, and no word with two heads.")
+    turns = [[doc[token] for token in words] for words in turn_words(doc)]
+    places = {t.i: (turn, word) for turn, ts in enumerate(turns) for word, t in enumerate(ts)}
+    roots = set(map(to_index, turn_roots))
+    if outside := {*heads, *heads.values(), *roots} - places.keys():
+        raise SdpError(
+            f"A tree joins words, but token {min(outside)} is whitespace or outside the Doc, "
+            f"which has {len(doc)} tokens."
+        )
+    text = doc.text
+    checksums = [storage.checksum(text[slice(*char_range(tokens))]) for tokens in turns]
+    records: list[dict[str, Any]] = [
+        {"edges": [], "links": [], "roots": [], "confidence": list(each) if each else None}
+        for each in confidences or [None] * len(turns)
+    ]
+    for arc in arcs:
+        (head_turn, head), (turn, dependent) = places[arc.head], places[arc.dependent]
+        row = [head, dependent, arc.label, arc.score]
+        if head_turn == turn:
+            records[turn]["edges"].append(row)
+            roots.discard(arc.dependent)
+        else:
+            distance = turns[head_turn][0].idx - turns[turn][0].idx
+            records[turn]["links"].append([*row, distance, checksums[head_turn]])
+            roots.add(arc.dependent)
+    for turn, word in sorted(places[root] for root in roots):
+        records[turn]["roots"].append(word)
+    storage.write_layer(doc, _LAYER, (pair for pair in zip(turns, records, strict=True) if pair[0]))
+
+
+def get_tree(text: Doc | Span) -> DialogueTree | None:
+    """The Doc's tree, if it has one. A Span's has the edges inside it."""
+    doc = text.doc
+    if not has_tree(doc):
+        return None
+    start, end = char_range(text)
+    edges: list[Edge] = []
+    roots: list[Token] = []
+    for record in storage.read_records(doc, _LAYER, start, end):
+        for word, token in _leading_words(doc, record).items():
+            if start <= token.idx < end and word in record.values["roots"]:
+                roots.append(token)
+        edges += (
+            edge
+            for edge in _edges(doc, record)
+            if start <= edge.head.idx < end and start <= edge.dependent.idx < end
+        )
+    return DialogueTree(sorted(edges, key=lambda edge: edge.dependent.i), roots)
+
+
+def get_edge(token: Token) -> Edge | None:
+    """The word's incoming edge."""
+    records = storage.read_records(token.doc, _LAYER, token.idx, token.idx + len(token))
+    edges = (edge for record in records for edge in _edges(token.doc, record))
+    return next((edge for edge in edges if edge.dependent.i == token.i), None)
+
+
+def get_confidence(turn: Span) -> Confidence | None:
+    records = storage.read_records(turn.doc, _LAYER, *char_range(turn))
+    values = records[0].values["confidence"] if len(records) == 1 else None
+    return Confidence(*values) if values else None
+
+
+def has_tree(doc: Doc) -> bool:
+    return _LAYER in storage.read_layers(doc)
+
+
+def _edges(doc: Doc, record: storage.Record) -> Iterator[Edge]:
+    dependents = _leading_words(doc, record)
+    for head, dependent, label, score, *link in (*record.values["edges"], *record.values["links"]):
+        source = _linked_record(doc, record, *link) if link else record
+        if dependent in dependents and source and head in source.present:
+            head_token = storage.token_at(doc, source.offset(head))
+            if head_token.i != dependents[dependent].i:
+                yield Edge(head_token, dependents[dependent], label, score)
+
+
+def _linked_record(
+    doc: Doc, record: storage.Record, distance: int, checksum: str
+) -> storage.Record | None:
+    return storage.find_record(doc, _LAYER, checksum, record.origin + distance)
+
+
+def _leading_words(doc: Doc, record: storage.Record) -> dict[int, Token]:
+    """The token of each word or, in a merged token, of the word that is nearest the root."""
+    tokens = {word: storage.token_at(doc, record.offset(word)) for word in record.present}
+    if len({token.i for token in tokens.values()}) == len(tokens):
+        return tokens
+    heads = {dependent: head for head, dependent, *_ in record.values["edges"]}
+
+    def depth(word: int) -> int:
+        n_steps = 0
+        while word in heads:
+            word, n_steps = heads[word], n_steps + 1
+        return n_steps
+
+    leaders = {tokens[word].i: word for word in sorted(tokens, key=depth, reverse=True)}
+    return {word: tokens[word] for word in sorted(leaders.values())}
