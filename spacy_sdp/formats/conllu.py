@@ -29,7 +29,7 @@ def write(sentences: Iterable[Sentence], path: StrPath) -> None:
     """Write CoNLL-U. A word with no incoming edge has `_` in DEPS."""
     with atomic_output(path) as output:
         for sentence in count_losses(sentences, "CoNLL-U"):
-            tables.check_labels(sentence, path, "CoNLL-U")
+            tables.check_labels(sentence.arcs, path, "CoNLL-U")
             output.write("".join([*_format_comments(sentence), *_format_rows(sentence), "\n"]))
 
 

@@ -15,7 +15,7 @@ from spacy_sdp.formats.streams import StrPath, atomic_binary_output, input_name,
 
 def read(path: StrPath, *, graph_key: str | None = None) -> Iterator[Sentence]:
     """Stream the sentences of every Doc. It is an error if no Doc has the graph."""
-    for doc in require_graphs(read_docs(path, Vocab()), path, graph_key):
+    for doc in require_graphs(read_docs(path, Vocab()), path, graph_key, needs_one=True):
         yield from to_sentences(doc, graph_key=_stored_key(doc, graph_key))
 
 
@@ -25,9 +25,9 @@ def write(sentences: Iterable[Sentence], path: StrPath, *, graph_key: str | None
     write_docs((to_doc(vocab, [s], graph_key=key) for s in count_losses(sentences, ".spacy")), path)
 
 
-def read_docs(path: StrPath, vocab: Vocab) -> Iterator[Doc]:
+def read_docs(path: StrPath, vocab: Vocab, *, peek: bool = False) -> Iterator[Doc]:
     """Stream the Docs as they were saved."""
-    with open_input(path) as stream:
+    with open_input(path, peek=peek) as stream:
         data = stream.read()
     try:
         docs = DocBin(store_user_data=True).from_bytes(data)
@@ -43,7 +43,9 @@ def write_docs(docs: Iterable[Doc], path: StrPath) -> None:
         output.write(DocBin(store_user_data=True, docs=docs).to_bytes())
 
 
-def require_graphs(docs: Iterable[Doc], path: StrPath, graph_key: str | None) -> Iterator[Doc]:
+def require_graphs(
+    docs: Iterable[Doc], path: StrPath, graph_key: str | None, *, needs_one: bool = False
+) -> Iterator[Doc]:
     """Pass on the Docs of a file, then fail if none had a graph, or warn if some had none."""
     name = input_name(path)
     n_docs = n_lacking = 0
@@ -51,6 +53,8 @@ def require_graphs(docs: Iterable[Doc], path: StrPath, graph_key: str | None) ->
         keys = graph_keys(doc)
         if keys and _stored_key(doc, graph_key) not in (None, *keys):
             raise FormatError(f"a Doc has no graph {graph_key!r}, only: {', '.join(keys)}", name)
+        if graph_key is None and needs_one and len(keys) > 1 and DEFAULT_KEY not in keys:
+            raise FormatError(f"choose a graph with --graph-key: {', '.join(keys)}", name)
         if len(doc):
             n_docs += 1
             n_lacking += not keys

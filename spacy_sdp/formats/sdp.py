@@ -41,7 +41,7 @@ def write(sentences: Iterable[Sentence], path: StrPath, *, frames: bool = True) 
             output.write("#SDP 2015\n")
         kept = count_losses(sentences, name, keeps=["sentence ids", *keeps])
         for number, sentence in enumerate(kept, 1):
-            tables.check_labels(sentence, path, name)
+            tables.check_labels(sentence.arcs, path, name)
             output.write(f"#{tables.one_line(sentence.id or str(number))}\n")
             output.write("".join(_format_rows(sentence, frames)) + "\n")
 

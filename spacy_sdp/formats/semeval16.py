@@ -25,7 +25,7 @@ def write(sentences: Iterable[Sentence], path: StrPath) -> None:
     """Write one row for each edge and top. A word with neither has `_` for its head."""
     with atomic_output(path) as output:
         for sentence in count_losses(sentences, _NAME, keeps=["universal tags", "morphology"]):
-            tables.check_labels(sentence, path, _NAME)
+            tables.check_labels(sentence.arcs, path, _NAME)
             output.write("".join(_format_rows(sentence)) + "\n")
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from spacy_sdp.annotations.sentence import Sentence
+from spacy_sdp.annotations.sentence import Arc
 from spacy_sdp.errors import FormatError
 from spacy_sdp.formats.lines import read_lines
 from spacy_sdp.formats.streams import StrPath, input_name
@@ -107,9 +107,9 @@ def format_row(*cells: object) -> str:
     return "\t".join(value or BLANK for value in values) + "\n"
 
 
-def check_labels(sentence: Sentence, path: StrPath, format_name: str) -> None:
+def check_labels(arcs: Iterable[Arc], path: StrPath, format_name: str) -> None:
     """Refuse labels that would read back as something else."""
-    for label in {arc.label for arc in sentence.arcs}:
+    for label in {arc.label for arc in arcs}:
         if label == BLANK or not re.fullmatch(r"[^\s|]+", label):
             cause = f"{format_name} can't hold the label {label!r}; MRP and .spacy hold any label"
             raise FormatError(cause, path)

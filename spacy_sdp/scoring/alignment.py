@@ -78,7 +78,7 @@ class _Side:
         if (sentence := next(self.sentences, None)) is None:
             return False
         self.n_taken += 1
-        self.forms = [_normalize(word.form) for word in sentence.words]
+        self.forms = [normalize(word.form) for word in sentence.words]
         spans = []
         for form in self.forms:
             spans.append((self.length, self.length + len(form)))
@@ -97,7 +97,7 @@ class _Side:
         return f"{self.name} sentence {self.n_taken}{known_as} has {words!r}"
 
 
-def _normalize(form: str) -> str:
+def normalize(form: str) -> str:
     """One spelling for a word's characters, which doesn't depend on where words are cut."""
     form = unicodedata.normalize("NFKD", form).casefold()
     form = re.sub(r"-[lr][rsc]b-", lambda match: _BRACKETS[match[0]], form)

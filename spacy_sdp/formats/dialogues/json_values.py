@@ -1,0 +1,33 @@
+"""The values of a JSON Lines file, or the one value of a JSON file."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from spacy_sdp.errors import FormatError
+from spacy_sdp.formats.lines import read_lines
+from spacy_sdp.formats.streams import StrPath, input_name
+
+
+def read_values(path: StrPath) -> Iterator[tuple[int, Any]]:
+    """Each value and its first line. If the first line isn't a whole value, the file is one."""
+    lines = read_lines(path)
+    is_first = True
+    for number, line in enumerate(lines, start=1):
+        if line.strip():
+            if is_first and not _is_whole(line):
+                line = "\n".join([line, *lines])
+            is_first = False
+            try:
+                yield number, json.loads(line)
+            except json.JSONDecodeError as error:
+                cause = f"not valid JSON at column {error.colno}: {error.msg}"
+                raise FormatError(cause, input_name(path), number + error.lineno - 1) from None
+
+
+def _is_whole(line: str) -> bool:
+    try:
+        json.loads(line)
+    except json.JSONDecodeError:
+        return False
+    return True

@@ -1,0 +1,59 @@
+"""Chats as JSON or JSON Lines of `role` and `content` messages."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from spacy_sdp.annotations.dialogue import Dialogue, Turn
+from spacy_sdp.errors import FormatError
+from spacy_sdp.formats.dialogues.json_values import read_values
+from spacy_sdp.formats.streams import StrPath, input_name
+
+_ID_KEYS = ("dialogue_id", "dialog_id", "conversation_id", "session_id", "chat_id")
+
+
+def read(path: StrPath) -> Iterator[Dialogue]:
+    """A list of messages, alone or under `messages`, is a dialogue. Single messages are grouped
+    by their dialogue id, if they have one, and come last."""
+    grouped: dict[str | None, Dialogue] = {}
+    for line, value in read_values(path):
+        try:
+            is_collection = isinstance(value, list) and not any(map(_is_message, value))
+            for item in value if is_collection else [value]:
+                if _is_message(item):
+                    id = _find_id(item, _ID_KEYS)
+                    grouped.setdefault(id, Dialogue([], id=id)).turns.append(_parse_turn(item))
+                else:
+                    yield _parse_dialogue(item)
+        except FormatError as error:
+            raise FormatError(error.cause, input_name(path), line) from None
+    yield from grouped.values()
+
+
+def _is_message(item: Any) -> bool:
+    return isinstance(item, dict) and ("content" in item or "role" in item)
+
+
+def _find_id(item: dict[str, Any], keys: tuple[str, ...]) -> str | None:
+    return next((str(item[key]) for key in keys if item.get(key) is not None), None)
+
+
+def _parse_dialogue(item: Any) -> Dialogue:
+    match item:
+        case [*messages]:
+            return Dialogue(list(map(_parse_turn, messages)))
+        case {"messages": [*messages]}:
+            return Dialogue(list(map(_parse_turn, messages)), id=_find_id(item, (*_ID_KEYS, "id")))
+    raise FormatError(f'expected a message, or a list of them under "messages": {item!r:.80}')
+
+
+def _parse_turn(message: Any) -> Turn:
+    if not isinstance(message, dict) or "content" not in message:
+        raise FormatError(f'expected a message with "role" and "content": {message!r:.80}')
+    content = message["content"]
+    if isinstance(content, list):  # parts, of which some may be pictures
+        parts = [part.get("text") if isinstance(part, dict) else part for part in content]
+        content = "\n".join(part for part in parts if isinstance(part, str))
+    if not isinstance(content, str | None):
+        raise FormatError(f'"content" is not text: {content!r:.80}')
+    speaker = message.get("name") or message.get("role")
+    return Turn(None if speaker is None else str(speaker), content or "")
