@@ -15,7 +15,10 @@ from spacy_sdp.annotations.words import Indices
 ANNOTATED_ATTRS = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_TYPE")
 
 _PLAIN_CHARS = str.maketrans(
-    dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("‘’‚‛`", "'") | dict.fromkeys("‐‑", "-")
+    {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full-width ASCII
+    | dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("‘’‚‛`", "'")
+    | dict.fromkeys("‐‑", "-")
 )
 _PLAIN_WORDS = {"''": '"', "–": "--", "—": "--", "---": "--", "…": "..."} | {
     f"-{side}{shape}B-": bracket
@@ -26,7 +29,7 @@ _PLAIN_WORDS = {"''": '"', "–": "--", "—": "--", "---": "--", "…": "..."} 
 
 @lru_cache(maxsize=1 << 16)
 def plain_form(word: str) -> str:
-    """One spelling for each kind of quote, dash, ellipsis and bracket."""
+    """One spelling for each kind of quote, dash, ellipsis and bracket, and one width."""
     word = word.translate(_PLAIN_CHARS)
     return _PLAIN_WORDS.get(word, word)
 

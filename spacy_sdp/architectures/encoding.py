@@ -11,13 +11,30 @@ from thinc.types import Floats2d
 from spacy_sdp.annotations.words import Indices
 from spacy_sdp.architectures.clean_text import ANNOTATED_ATTRS, clean_docs
 from spacy_sdp.errors import SdpError
+from spacy_sdp.nn.batching import length_batches
+
+_TRANSFORMER_BATCH_WORDS = 1000
 
 
 class Segment(NamedTuple):
-    """Words that are parsed together: a sentence, or a window of a very long one."""
+    """Words that are parsed together: a sentence or turn, or a window of a very long one."""
 
     doc: int  # the Doc's place in the batch
     words: Indices
+
+
+class Segmented(NamedTuple):
+    docs: Sequence[Doc]
+    segments: Sequence[Segment]
+
+
+def initialize_encoder(tok2vec: Model, docs: Sequence[Doc]) -> int:
+    """Initialize the layer, and return the width of its vectors."""
+    if not docs:
+        raise SdpError("The model needs sample Docs to be initialized.")
+    tok2vec.initialize(X=docs)
+    listener = find_listener(tok2vec)
+    return listener.get_dim("nO") if listener else tok2vec.predict(docs)[0].shape[1]
 
 
 def encode(
@@ -34,7 +51,8 @@ def encode(
             for doc, group in groupby(segments, key=lambda segment: segment.doc)
             for sentence in clean_docs(docs[doc], [segment.words for segment in group])
         ]
-        return tok2vec(clean, is_train)
+        pads_batches = any(node.name == "transformer" for node in tok2vec.walk())
+        return _by_length(tok2vec, clean, is_train) if pads_batches else tok2vec(clean, is_train)
     if not is_train:
         _check_upstream(listener, (docs[doc] for doc in {segment.doc for segment in segments}))
     vectors, backprop = tok2vec(docs, is_train)
@@ -60,6 +78,22 @@ def annotations_read(tok2vec: Model) -> set[str]:
     return columns.intersection(ANNOTATED_ATTRS)
 
 
+def _by_length(tok2vec: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
+    vectors: dict[int, Floats2d] = {}
+    callbacks = []
+    for batch in length_batches([len(doc) for doc in docs], _TRANSFORMER_BATCH_WORDS):
+        outputs, backprop = tok2vec([docs[index] for index in batch], is_train)
+        vectors.update(zip(batch, outputs, strict=True))
+        if is_train:
+            callbacks.append((batch, backprop))
+
+    def backprop_batches(d_vectors: list[Floats2d]) -> None:
+        for batch, backprop in callbacks:
+            backprop([d_vectors[index] for index in batch])
+
+    return [vectors[index] for index in range(len(docs))], backprop_batches
+
+
 def _check_upstream(listener: Model, docs: Iterable[Doc]) -> None:
     """A listener that finds no vectors would silently give zeros."""
     is_transformer = listener.name == "transformer-listener"
@@ -71,7 +105,7 @@ def _check_upstream(listener: Model, docs: Iterable[Doc]) -> None:
         if not has_run:
             upstream = "transformer" if is_transformer else "tok2vec"
             raise SdpError(
-                f"The parser listens to a {upstream} component, which hasn't run on this Doc. "
-                f"Enable the {upstream} that it was trained with, or give the parser its own "
+                f"The model listens to a {upstream} component, which hasn't run on this Doc. "
+                f"Enable the {upstream} that it was trained with, or give the model its own "
                 "copy with nlp.replace_listeners before you source it."
             )

@@ -12,7 +12,7 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from spacy_sdp.annotations.words import Indices
-from spacy_sdp.architectures.encoding import Segment, encode, find_listener
+from spacy_sdp.architectures.encoding import Segment, encode, initialize_encoder
 from spacy_sdp.architectures.shim import TorchShim, get_shim
 from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.batching import length_batches
@@ -89,14 +89,7 @@ def build_graph_parser(
 
 
 def _init(model: Model, X: ParserInput | None = None, Y: Any = None) -> None:
-    if X is None:
-        raise SdpError("The parser's model needs sample Docs to be initialized.")
-    tok2vec = model.get_ref("tok2vec")
-    tok2vec.initialize(X=X.docs)
-    if listener := find_listener(tok2vec):
-        width = listener.get_dim("nO")
-    else:
-        width = tok2vec.predict(X.docs)[0].shape[1]
+    width = initialize_encoder(model.get_ref("tok2vec"), X.docs if X else [])
     get_shim(model).build(input_width=width, n_labels=model.get_dim("nO"))
 
 

@@ -2,11 +2,14 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_sdp.annotations import gold_key, graph_keys
+from spacy_sdp.annotations.words import space_mask
 from spacy_sdp.components.gold import align_tokens
 from spacy_sdp.errors import SdpError, SdpWarning
 
@@ -19,10 +22,26 @@ _SOURCES = {
 }
 
 
+_SENTENCE_ENDS = {".", "!", "?", "。", "！", "？"}
+
+_writers: WeakKeyDictionary[Doc, dict[str, str]] = WeakKeyDictionary()
+
+
+def require_language(name: str, docs: Iterable[Doc]) -> None:
+    if not all(doc.vocab.lang for doc in docs):
+        raise SdpError(
+            f"'{name}' can't read a Doc made with a bare Vocab(), whose words have no lower case, "
+            "suffix or shape. Make or load the Doc with nlp.vocab."
+        )
+
+
 def require_annotations(name: str, docs: Iterable[Doc], attrs: Iterable[str]) -> None:
+    """Most words must have each attribute: a rule may set a few, and a corpus may lack a few."""
     needed = [attr for attr in attrs if attr in _SOURCES]
-    for doc in docs:
-        if missing := [_SOURCES[attr] for attr in needed if not doc.has_annotation(attr)]:
+    for doc in docs if needed else []:
+        words = ~space_mask(doc)
+        shares = {attr: (doc.to_array(attr)[words] != 0).mean() for attr in needed}
+        if missing := [_SOURCES[attr] for attr in needed if shares[attr] <= 0.5]:
             raise SdpError(
                 f"'{name}' needs {'; and '.join(missing)}. Put such a component before it. In "
                 "training, list that in annotating_components, or take the corpus's own "
@@ -69,6 +88,33 @@ def warn_of_misalignment(name: str, examples: Sequence[Example]) -> None:
             SdpWarning,
             stacklevel=2,
         )
+
+
+def warn_of_missing_sentences(name: str, docs: Iterable[Doc]) -> None:
+    for doc in docs:
+        if not doc.has_annotation("SENT_START") and any(
+            mark.text in _SENTENCE_ENDS and word.is_alpha and not word.is_lower
+            for mark, word in pairwise(token for token in doc if not token.is_space)
+        ):
+            warnings.warn(
+                f"'{name}' takes a Doc without sentence boundaries as one sentence, and this one "
+                "seems to have several. Put a sentencizer, a senter or a parser before it.",
+                SdpWarning,
+                stacklevel=2,
+            )
+            return
+
+
+def warn_of_overwriting(name: str, graph_key: str, doc: Doc) -> None:
+    writers = _writers.setdefault(doc, {})
+    if writers.get(graph_key, name) != name:
+        warnings.warn(
+            f"'{name}' replaces the graph of '{writers[graph_key]}', since both have the graph_key "
+            f"{graph_key!r}. Give one another, as in nlp.get_pipe({name!r}).graph_key = 'psd'.",
+            SdpWarning,
+            stacklevel=2,
+        )
+    writers[graph_key] = name
 
 
 def long_word_share(docs: Iterable[Doc]) -> float:

@@ -1,6 +1,6 @@
 """Training targets: an example's gold graph, on the tokens that the parser sees."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy
@@ -44,20 +44,27 @@ def align_tokens(example: Example) -> Indices:
     return aligned
 
 
+def number_labels(found: Iterable[str], labels: Sequence[str]) -> list[int]:
+    numbers = {label: number for number, label in enumerate(labels)}
+    try:
+        return [numbers[label] for label in found]
+    except KeyError as error:
+        raise SdpError(
+            f"The parser doesn't have the label {error}. Initialize it from examples that have "
+            "every label, or give them all in [initialize.components]."
+        ) from None
+
+
 def make_targets(
-    example: Example, graph: SemanticGraph, labels: Mapping[str, int], max_length: int
+    example: Example, graph: SemanticGraph, labels: Sequence[str], max_length: int
 ) -> Iterator[Target]:
     """A target for each segment. Words that gold splits otherwise, or doesn't cover, are masked."""
     aligned = align_tokens(example)
     is_known = numpy.zeros(len(example.predicted) + 1, dtype=bool)  # the last takes the -1s
     for tokens in annotated_tokens(example.reference, graph.key):
         is_known[aligned[tokens]] = True
-    if unknown := {edge.label for edge in graph.edges} - labels.keys():
-        raise SdpError(
-            f"The parser doesn't have the label {min(unknown)!r}. Initialize it from examples that "
-            "have every label, or give them all in [initialize.components]."
-        )
-    edges = [(edge.head.i, edge.dependent.i, labels[edge.label]) for edge in graph.edges]
+    numbers = number_labels((edge.label for edge in graph.edges), labels)
+    edges = [(e.head.i, e.dependent.i, n) for e, n in zip(graph.edges, numbers, strict=True)]
     heads, dependents, edge_labels = numpy.array(edges, dtype="int64").reshape(-1, 3).T
     heads, dependents = aligned[heads], aligned[dependents]
     tops = aligned[[top.i for top in graph.tops]]

@@ -8,8 +8,11 @@ from spacy.tokens import Doc
 def split_paragraphs(doc: Doc) -> Doc:
     """Start a sentence after each blank line, unless the Doc says otherwise.
 
-    A sentence splitter that ignores whitespace can't see where a heading ends.
+    A sentence splitter that ignores whitespace can't see where a heading ends, and would
+    make a sentence of the whitespace that opens a Doc.
     """
+    if len(doc) > 1 and doc[0].is_space and doc[1].is_sent_start is None:
+        doc[1].is_sent_start = False
     for token in doc[1:-1]:
         ends_paragraph = token.is_space and (token.text.count("\n") > 1 or "\u2029" in token.text)
         if ends_paragraph and token.nbor().is_sent_start is None:

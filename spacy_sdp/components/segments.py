@@ -2,32 +2,42 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import numpy
+from spacy.tokens import Doc
 
 from spacy_sdp.annotations.words import Indices
 from spacy_sdp.architectures.encoding import Segment
 from spacy_sdp.errors import SdpWarning
 
+Item = TypeVar("Item", Doc, Segment)
 
-def windows(sentence: Indices, max_length: int) -> list[Indices]:
+_CHUNK_WORDS = 10_000
+_CONSEQUENCES = {
+    "sentence": "with no edges between them. Set sentence boundaries before the parser, or raise",
+    "turn": "whose roots all hang from the first one's. Split the turn, or raise",
+}
+
+
+def windows(sentence: Indices, max_length: int, unit: str = "sentence") -> list[Indices]:
     """The sentence or, since memory grows with the square of its length, equal parts of it."""
     if len(sentence) <= max_length:
         return [sentence]
     warnings.warn(
-        f"A sentence of more than {max_length} words is parsed in windows, with no edges between "
-        "them. Set sentence boundaries before the parser, or raise its max_length.",
+        f"A {unit} of more than {max_length} words is parsed in windows, {_CONSEQUENCES[unit]} "
+        "the parser's max_length.",
         SdpWarning,
         stacklevel=2,
     )
     return numpy.array_split(sentence, -(-len(sentence) // max_length))
 
 
-def chunks(segments: Sequence[Segment], max_words: int) -> Iterator[Sequence[Segment]]:
-    """Runs of segments with about `max_words` words, which bound the memory for a long Doc."""
+def chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    """Runs of Docs or segments with a bounded number of words, which bounds the memory."""
     start = n_words = 0
-    for end, segment in enumerate(segments, start=1):
-        n_words += len(segment.words)
-        if n_words >= max_words or end == len(segments):
-            yield segments[start:end]
+    for end, item in enumerate(items, start=1):
+        n_words += len(item.words if isinstance(item, Segment) else item)
+        if n_words >= _CHUNK_WORDS or end == len(items):
+            yield items[start:end]
             start, n_words = end, 0

@@ -7,49 +7,25 @@ from typing import Any, NamedTuple
 from spacy import registry
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
-from spacy.ty import ListenedToComponent
+from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
-from thinc.api import Config, Model, Optimizer, set_dropout_rate
+from thinc.api import Model
 
 from spacy_sdp.annotations import DEFAULT_KEY, Arc, set_graph
 from spacy_sdp.annotations.words import Indices, sentence_words
-from spacy_sdp.architectures.encoding import Segment, annotations_read
+from spacy_sdp.architectures.encoding import Segment
 from spacy_sdp.architectures.graph_parser import GraphScores, ParserInput
 from spacy_sdp.components import checks
 from spacy_sdp.components.gold import Target, gold_graph, has_several_tops, make_targets
+from spacy_sdp.components.learner import DEFAULT_TOK2VEC, Labeller
 from spacy_sdp.components.loss import graph_loss
 from spacy_sdp.components.segments import chunks, windows
-from spacy_sdp.components.setting import Configurable, Setting
-from spacy_sdp.errors import SdpError
+from spacy_sdp.components.setting import Setting, flag, length_limit
 from spacy_sdp.nn.decoding import acyclic_edges, choose_tops
 from spacy_sdp.nn.losses import sigmoid
 from spacy_sdp.scoring import score_examples
 
-FORMAT_VERSION = 1
-_CHUNK_WORDS = 10_000
 _SAMPLE_SIZE = 200
-
-DEFAULT_MODEL = Config().from_str("""
-[model]
-@architectures = "spacy_sdp.GraphParser.v1"
-
-[model.tok2vec]
-@architectures = "spacy.Tok2Vec.v2"
-
-[model.tok2vec.embed]
-@architectures = "spacy_sdp.WordEmbed.v1"
-attrs = ["LOWER", "SUFFIX", "SHAPE"]
-rows = [10000, 2000, 300]
-widths = [64, 32, 16]
-char_width = 64
-width = 256
-
-[model.tok2vec.encode]
-@architectures = "spacy_sdp.BiLSTM.v1"
-width = 256
-depth = 3
-""")["model"]
 
 
 class Parse(NamedTuple):
@@ -74,7 +50,7 @@ def _score(
     "semantic_parser",
     assigns=["doc._.semantic_graphs"],
     default_config={
-        "model": DEFAULT_MODEL,
+        "model": {"@architectures": "spacy_sdp.GraphParser.v1", "tok2vec": DEFAULT_TOK2VEC},
         "graph_key": DEFAULT_KEY,
         "threshold": 0.5,
         "allow_cycles": False,
@@ -114,7 +90,7 @@ def make_semantic_parser(
     )
 
 
-class SemanticParser(Configurable):
+class SemanticParser(Labeller):
     """Predicts a semantic graph for each sentence.
 
     graph_key: where the graph goes in `doc._.semantic_graphs`.
@@ -124,12 +100,14 @@ class SemanticParser(Configurable):
     edge_weight: the edges' share of the loss, against the labels'.
     """
 
+    untrained_advice = (
+        "Train it with `spacy train`, or add the bundled English parser instead:\n\n"
+        '    nlp.add_pipe("semantic_parser", source=spacy_sdp.load("en_dm"))'
+    )
     graph_key = Setting(DEFAULT_KEY, lambda key: isinstance(key, str) and key != "", "a name")
     threshold = Setting(0.5, lambda value: 0 <= value <= 1, "from 0 to 1")
-    allow_cycles = Setting(False, lambda value: isinstance(value, bool), "True or False")
-    max_length = Setting(
-        250, lambda value: isinstance(value, int) and value > 1, "an integer above 1"
-    )
+    allow_cycles = flag(False)
+    max_length = length_limit(250)
     edge_weight = Setting(0.5, lambda value: 0 < value < 1, "between 0 and 1")
 
     def __init__(
@@ -145,11 +123,7 @@ class SemanticParser(Configurable):
         edge_weight: float = 0.5,
         scorer: Callable | None = None,
     ) -> None:
-        self.vocab = vocab
-        self.model = model
-        self.name = name
-        self.scorer = scorer
-        self.cfg: dict[str, Any] = {"format_version": FORMAT_VERSION, "labels": []}
+        super().__init__(vocab, model, name, scorer)
         self._configure(
             graph_key=graph_key,
             threshold=threshold,
@@ -157,24 +131,6 @@ class SemanticParser(Configurable):
             max_length=max_length,
             edge_weight=edge_weight,
         )
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(self.cfg["labels"])
-
-    @property
-    def label_data(self) -> list[str]:
-        return list(self.labels)
-
-    def add_label(self, label: str) -> int:
-        """Add a label before initialization. Returns 1 if it is new, and otherwise 0."""
-        if not isinstance(label, str):
-            raise SdpError(f"A label must be a string, not {label!r}.")
-        if label in self.labels:
-            return 0
-        self._allow_extra_label()
-        self.cfg["labels"].append(label)
-        return 1
 
     def initialize(
         self,
@@ -200,7 +156,7 @@ class SemanticParser(Configurable):
         self.cfg["labels"] = sorted(found.union(self.labels, labels or []))
         self.cfg["several_tops"] = several_tops
         self.cfg["long_word_share"] = checks.long_word_share(eg.reference for eg in sample)
-        self.cfg["requires"] = self._find_requirements(nlp)
+        self._note_requirements(nlp)
         self.model.set_dim("nO", len(self.labels), force=True)
         self.model.initialize(X=ParserInput([example.predicted for example in sample[:10]], []))
 
@@ -215,8 +171,9 @@ class SemanticParser(Configurable):
         ]
         self._check_input(docs, segments)
         checks.warn_of_characters(self.name, docs, self.cfg["long_word_share"])
+        checks.warn_of_missing_sentences(self.name, docs)
         parses = [Parse([], []) for _ in docs]
-        for chunk in chunks(segments, _CHUNK_WORDS):
+        for chunk in chunks(segments):
             scores = self.model.predict(ParserInput(docs, chunk, threshold=self.threshold))
             for (doc, words), segment_scores in zip(chunk, scores, strict=True):
                 arcs, tops = self._decode(words, segment_scores)
@@ -226,44 +183,31 @@ class SemanticParser(Configurable):
 
     def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
         for doc, parse in zip(docs, parses, strict=True):
+            checks.warn_of_overwriting(self.name, self.graph_key, doc)
             set_graph(doc, parse.arcs, parse.tops, key=self.graph_key)
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        """Learn from a batch. `drop` reaches Thinc layers; PyTorch layers have their own rates."""
-        examples = list(examples)
-        validate_examples(examples, "SemanticParser.update")
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        self._check_trained()
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """Each score as `sdp_lf`, which parsers share, and as `sdp_dm_lf` for the key `dm`."""
+        scores = self.scorer(examples, graph_key=self.graph_key, **kwargs) if self.scorer else {}
+        own = {name.replace("sdp_", f"sdp_{self.graph_key}_", 1): s for name, s in scores.items()}
+        return {name: score for name, score in scores.items() if score is not None} | own
+
+    def _backprop_loss(self, examples: list[Example]) -> float:
         segments, targets = self._make_targets(examples)
         if not segments:
-            return losses
+            return 0.0
         docs = [example.predicted for example in examples]
         self._check_input(docs, segments)
-        set_dropout_rate(self.model, drop)
         pairs = [target.pairs for target in targets]
         scores, backprop = self.model.begin_update(ParserInput(docs, segments, pairs))
         loss, d_scores = graph_loss(targets, scores, self.edge_weight)
         backprop(d_scores)
-        if sgd:
-            self.finish_update(sgd)
-        losses[self.name] += loss
-        return losses
-
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        return self.scorer(examples, graph_key=self.graph_key, **kwargs) if self.scorer else {}
+        return loss
 
     def _make_targets(self, examples: Sequence[Example]) -> tuple[list[Segment], list[Target]]:
         graphs = [gold_graph(example, self.graph_key) for example in examples]
         checks.require_gold(self.name, self.graph_key, examples)
-        labels = {label: index for index, label in enumerate(self.labels)}
+        labels = self.labels
         segments, targets = [], []
         for index, (example, graph) in enumerate(zip(examples, graphs, strict=True)):
             for target in make_targets(example, graph, labels, self.max_length) if graph else []:
@@ -282,25 +226,3 @@ class SemanticParser(Configurable):
         arcs = [Arc(pairs[i][0], pairs[i][1], labels[i], probabilities[i]) for i in kept]
         tops = choose_tops(sigmoid(logits[0, 1:]), self.threshold, several=self.cfg["several_tops"])
         return Parse(arcs, words[tops].tolist())
-
-    def _find_requirements(self, nlp: Language | None) -> list[str]:
-        """The attributes that the model reads, or the component that it listens to."""
-        models = [self.model]
-        for _, pipe in nlp.components if nlp else []:
-            if isinstance(pipe, ListenedToComponent) and self.name in pipe.listening_components:
-                models.append(pipe.model)
-        attrs = {attr for model in models for attr in annotations_read(model)}
-        return sorted(attrs | {"DEP"} if self.model.attrs["reads_syntax"] else attrs)
-
-    def _check_trained(self) -> None:
-        if "requires" not in self.cfg:
-            raise SdpError(
-                f"'{self.name}' is untrained. Train it with `spacy train`, or add the bundled "
-                'English parser instead:\n\n    nlp.add_pipe("semantic_parser", '
-                'source=spacy_sdp.load("en_dm"))'
-            )
-
-    def _check_input(self, docs: Sequence[Doc], segments: Sequence[Segment]) -> None:
-        self._check_trained()
-        parsed = (docs[index] for index in {segment.doc for segment in segments})
-        checks.require_annotations(self.name, parsed, self.cfg["requires"])

@@ -1,7 +1,6 @@
 """Component attributes that users can change, and that are saved."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 from typing import Any, Self
 
 from spacy.pipeline import TrainablePipe
@@ -36,28 +35,41 @@ class Setting:
         component.cfg[self.name] = value.item() if hasattr(value, "item") else value
 
 
+def flag(default: bool) -> Setting:
+    return Setting(default, lambda value: isinstance(value, bool), "True or False")
+
+
+def length_limit(default: int) -> Setting:
+    return Setting(default, lambda n: isinstance(n, int) and n > 1, "an integer above 1")
+
+
 class Configurable(TrainablePipe):
     """A component with Settings. It loads them as they were saved, unless its config has been
     changed since, as `spacy.load(..., config=...)` does."""
 
     def from_disk(self, path: Any, *, exclude: Any = ()) -> Self:
-        with self._keeping_overrides():
-            return super().from_disk(path, exclude=exclude)
+        configured = self.cfg["configured"]
+        super().from_disk(path, exclude=exclude)
+        return self._reconfigure(configured)
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Any = ()) -> Self:
-        with self._keeping_overrides():
-            return super().from_bytes(bytes_data, exclude=exclude)
+        """Bytes come without a config, so here a default value is not taken for a change."""
+        configured = self.cfg["configured"]
+        super().from_bytes(bytes_data, exclude=exclude)
+        defaults = [name for name in configured if configured[name] == self._default(name)]
+        return self._reconfigure(configured, skip=defaults)
 
     def _configure(self, **settings: Any) -> None:
         for name, value in settings.items():
             setattr(self, name, value)
         self.cfg["configured"] = {name: self.cfg[name] for name in settings}
 
-    @contextmanager
-    def _keeping_overrides(self) -> Iterator[None]:
-        configured = self.cfg["configured"]
-        yield
+    def _reconfigure(self, configured: dict[str, Any], skip: Collection[str] = ()) -> Self:
         saved, self.cfg["configured"] = self.cfg["configured"], configured
         for name, value in configured.items():
-            if value not in (saved.get(name), getattr(type(self), name).default):
+            if name not in skip and value != saved.get(name):
                 setattr(self, name, value)
+        return self
+
+    def _default(self, name: str) -> Any:
+        return getattr(type(self), name).default

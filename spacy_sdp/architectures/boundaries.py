@@ -1,0 +1,57 @@
+"""The EDU segmenter's models. For each word, they give two logits: continues an EDU, starts one."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any
+
+from spacy import registry
+from spacy.tokens import Doc
+from thinc.api import Linear, Model, with_array, zero_init
+from thinc.types import Floats2d
+
+from spacy_sdp.architectures.encoding import Segmented, encode, initialize_encoder
+
+MARKS = ("，", ",", "。", ".", "！", "!", "？", "?", "；", ";", "：", ":", "~", "...", "......")
+
+
+@registry.architectures("spacy_sdp.PunctuationRule.v1")
+def build_punctuation_rule(marks: Sequence[str] = MARKS) -> Model[Segmented, list[Floats2d]]:
+    """Cut after each of the marks, unless another follows (Jiang et al., 2023, section 3.1)."""
+    return Model("punctuation_rule", _apply_rule, attrs={"marks": list(marks), "is_rule": True})
+
+
+@registry.architectures("spacy_sdp.BoundaryTagger.v1")
+def build_boundary_tagger(
+    tok2vec: Model[list[Doc], list[Floats2d]],
+) -> Model[Segmented, list[Floats2d]]:
+    """A linear layer over any `tok2vec`."""
+    output = Linear(2, init_W=zero_init)
+    return Model(
+        "boundary_tagger",
+        _tag,
+        init=_init_tagger,
+        layers=[tok2vec, with_array(output)],
+        refs={"tok2vec": tok2vec, "output": output},
+    )
+
+
+def _apply_rule(model: Model, X: Segmented, is_train: bool) -> tuple[list[Floats2d], Callable]:
+    marks = set(model.attrs["marks"])
+    logits = []
+    for doc, words in X.segments:
+        is_mark = [X.docs[doc][token].text in marks for token in words.tolist()]
+        cuts = [False, *(before and not word for before, word in pairwise(is_mark))]
+        logits.append(model.ops.asarray2f([[not cut, cut] for cut in cuts]))
+    return logits, lambda d_logits: None
+
+
+def _init_tagger(model: Model, X: Segmented | None = None, Y: Any = None) -> None:
+    width = initialize_encoder(model.get_ref("tok2vec"), X.docs if X else [])
+    model.get_ref("output").set_dim("nI", width, force=True)
+    model.layers[1].initialize()
+
+
+def _tag(model: Model, X: Segmented, is_train: bool) -> tuple[list[Floats2d], Callable]:
+    vectors, backprop_encode = encode(model.get_ref("tok2vec"), X.docs, X.segments, is_train)
+    logits, backprop_output = model.layers[1](vectors, is_train)
+    return logits, lambda d_logits: backprop_encode(backprop_output(d_logits))

@@ -1,0 +1,1 @@
+"""The dialogue components: EDU segmenter, signal detector and parser."""

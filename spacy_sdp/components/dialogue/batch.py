@@ -1,0 +1,75 @@
+"""The turns of several dialogues, with their words in one sequence of rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy
+import torch
+from spacy.tokens import Doc
+from torch import Tensor
+
+from spacy_sdp.annotations.dialogue.signals import Scores, read_signals
+from spacy_sdp.annotations.dialogue.turns import place_turns, turn_words
+from spacy_sdp.architectures.encoding import Segment
+from spacy_sdp.components.segments import windows
+from spacy_sdp.nn.links import Turns
+
+
+class BatchTurn(NamedTuple):
+    doc: int
+    number: int  # among all the Doc's turns
+    position: int  # among those that have words
+    speaker: str | None
+    rows: range
+    segments: range  # one, unless the turn is parsed in windows
+
+
+@dataclass
+class Batch:
+    """Turns without words are left out."""
+
+    docs: Sequence[Doc]
+    segments: list[Segment] = field(default_factory=list)
+    turns: list[BatchTurn] = field(default_factory=list)
+    tokens: list[int] = field(default_factory=list)  # each row's index in its Doc
+    signals: list[Scores] = field(default_factory=list)  # of each row's EDU; empty if it has none
+
+    @classmethod
+    def of(cls, docs: Sequence[Doc], max_length: int) -> "Batch":
+        batch = cls(docs)
+        for index, doc in enumerate(docs):
+            signals = read_signals(doc)
+            turns = enumerate(zip(place_turns(doc), turn_words(doc), strict=True))
+            spoken = [
+                (number, turn.speaker, words) for number, (turn, words) in turns if len(words)
+            ]
+            for position, (number, speaker, words) in enumerate(spoken):
+                parts = windows(words, max_length, unit="turn")
+                rows = range(len(batch.tokens), len(batch.tokens) + len(words))
+                segments = range(len(batch.segments), len(batch.segments) + len(parts))
+                batch.turns.append(BatchTurn(index, number, position, speaker, rows, segments))
+                batch.segments += (Segment(index, part) for part in parts)
+                batch.tokens += words.tolist()
+                batch.signals += (signals.get(token, {}) for token in words.tolist())
+        return batch
+
+    @property
+    def lengths(self) -> list[int]:
+        return [len(segment.words) for segment in self.segments]
+
+    def link_inputs(
+        self, roots: Sequence[int], signal_names: Sequence[str], device: torch.device
+    ) -> tuple[Tensor, Turns]:
+        """What the link scorer takes besides the words, given each turn's root."""
+        names = dict.fromkeys(turn.speaker for turn in self.turns if turn.speaker is not None)
+        speakers: dict[str | None, int] = {name: number for number, name in enumerate(names)}
+        columns = [
+            (len(turn.rows), root, speakers.get(turn.speaker, -1), turn.position)
+            for turn, root in zip(self.turns, roots, strict=True)
+        ]
+        signals = numpy.array([[s.get(name, 0) for name in signal_names] for s in self.signals])
+        return (
+            torch.as_tensor(signals, dtype=torch.float32, device=device),
+            Turns(*torch.tensor(columns, device=device).T.contiguous()),
+        )

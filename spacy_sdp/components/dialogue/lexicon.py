@@ -1,0 +1,96 @@
+"""Signal words: words that suggest the discourse relation of their EDU."""
+
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+
+import numpy
+
+from spacy_sdp.architectures.signal_words import Match
+from spacy_sdp.errors import FormatError
+from spacy_sdp.formats import read_lines, sheets
+from spacy_sdp.formats.streams import StrPath
+from spacy_sdp.nn.losses import Floats
+
+DEFAULT_SIGNAL = "elbr"
+
+# The words are those that Jiang et al. (2023) used.
+CHINESE = {
+    signal: words.split()
+    for signal, words in {
+        "attr": "说 表示 看到 显示 知道 认为 希望 指出",
+        "bckg": "对于 自从 上次",
+        "cause": "因为 所以 导致 因此 造成 由于 因而",
+        "comp": "更 比 只 别的 另外",
+        "cond": "如果 假如 的话 若 如 要是 倘若",
+        "cont": "但是 可是 但 竟 却 不过 居然 而是 反而",
+        "enbm": "为了 使 为的",
+        "eval": "理想 真棒 太棒 真差 太差 不行 扯皮 这么麻烦",
+        "expl": "解释 比如 例如 是这样",
+        "joint": "以及 也 并 并且 又 或者",
+        "manner": "通过 必须 点击",
+        "rstm": "对吗 是吗 对吧 是吧 对?",
+        "temp": "明天 晚上 到时候 再 然后 接下来 最后 随后",
+        "prob-sol": "情况 为什么",
+        "qst-ans": "吗 ? 什么",
+        "req-proc": "希望 请 麻烦 让 咨询",
+    }.items()
+}
+
+
+class Lexicon:
+    """Finds signal words among whole words, ignoring case, spaces and the width of characters."""
+
+    def __init__(self, words_by_signal: Mapping[str, Sequence[str]]) -> None:
+        self.signals = sorted({DEFAULT_SIGNAL, *words_by_signal})
+        spellings = {_key(word): word for words in words_by_signal.values() for word in words}
+        self.entries = list(spellings.values())
+        self._numbers = {key: number for number, key in enumerate(spellings)}
+        self._max_length = max(map(len, spellings), default=0)
+        # (entries and then "none", signals)
+        self.members: Floats = numpy.zeros((len(spellings) + 1, len(self.signals)), "float32")
+        self.members[-1, self.signals.index(DEFAULT_SIGNAL)] = 1
+        for signal, words in words_by_signal.items():
+            self.members[[self._numbers[_key(w)] for w in words], self.signals.index(signal)] = 1
+
+    def find(self, words: Sequence[str]) -> Iterator[Match]:
+        """The longest match at each place, from left to right and without overlaps."""
+        keys = [_key(word) for word in words]
+        start = 0
+        while start < len(keys):
+            spellings = enumerate(accumulate(keys[start : start + self._max_length]), start + 1)
+            found = [
+                Match(self._numbers[s], start, end) for end, s in spellings if s in self._numbers
+            ]
+            yield from found[-1:]
+            start = found[-1].end if found else start + 1
+
+
+def is_lexicon(value: object) -> bool:
+    return isinstance(value, dict) and all(
+        isinstance(signal, str)
+        and isinstance(words, list)
+        and all(isinstance(word, str) and word.strip() for word in words)
+        for signal, words in value.items()
+    )
+
+
+def read_lexicon(path: StrPath) -> dict[str, list[str]]:
+    """Read a table with the columns `word` and `signal`. Without a header, it has just those."""
+    lines = list(read_lines(path))
+    header = sheets.find_header(lines, {"word": "word", "signal": "signal"}, ("word", "signal"))
+    if header is None:
+        delimiter = max(sheets.DELIMITERS, key="".join(lines).count)
+        header = sheets.Header(-1, delimiter, 2, {"word": 0, "signal": 1})
+    lexicon: dict[str, list[str]] = {}
+    for line, row in sheets.read_rows(lines, header, str(path)):
+        if not all(row.values()):
+            raise FormatError("expected a word, a tab and its signal", path, line)
+        lexicon.setdefault(row["signal"], []).append(row["word"])
+    if not lexicon:
+        raise FormatError("found no signal words", path)
+    return lexicon
+
+
+def _key(word: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", word).casefold().split())

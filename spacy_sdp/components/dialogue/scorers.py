@@ -1,0 +1,38 @@
+"""The dialogue metrics in the form that `spacy train` and `spacy evaluate` take."""
+
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
+from typing import Any
+
+from spacy import registry
+from spacy.training import Example
+
+from spacy_sdp.annotations.dialogue import DISCOURSE_LABELS, doc_to_dialogue
+from spacy_sdp.scoring import score_dialogues
+
+
+@registry.scorers("spacy_sdp.tree_scorer.v1")
+def make_tree_scorer() -> Callable:
+    return partial(_score, prefixes=("inner", "inter", "edu", "per_label"))
+
+
+@registry.scorers("spacy_sdp.edu_scorer.v1")
+def make_edu_scorer() -> Callable:
+    return partial(_score, prefixes=("edu",))
+
+
+def _score(
+    examples: Iterable[Example],
+    *,
+    prefixes: tuple[str, ...],
+    discourse_labels: Collection[str] = DISCOURSE_LABELS,
+    **_: Any,
+) -> dict[str, Any]:
+    examples = list(examples)
+    scores = score_dialogues(
+        (doc_to_dialogue(example.reference) for example in examples),
+        (doc_to_dialogue(example.predicted) for example in examples),
+        discourse_labels=discourse_labels,
+    ).to_dict(per_label=True)
+    names = {name: name for name in scores} | {"per_label": "dialogue_per_label"}
+    return {names[name]: value for name, value in scores.items() if name.startswith(prefixes)}

@@ -1,0 +1,114 @@
+"""What the components that learn from examples have in common."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from spacy.ty import ListenedToComponent
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer, set_dropout_rate
+
+from spacy_sdp.architectures.encoding import Segment, annotations_read
+from spacy_sdp.components import checks
+from spacy_sdp.components.setting import Configurable
+from spacy_sdp.errors import SdpError
+
+FORMAT_VERSION = 1
+DEFAULT_TOK2VEC = {
+    "@architectures": "spacy.Tok2Vec.v2",
+    "embed": {
+        "@architectures": "spacy_sdp.WordEmbed.v1",
+        "attrs": ["LOWER", "SUFFIX", "SHAPE"],
+        "rows": [10000, 2000, 300],
+        "widths": [64, 32, 16],
+        "char_width": 64,
+        "width": 256,
+    },
+    "encode": {"@architectures": "spacy_sdp.BiLSTM.v1", "width": 256, "depth": 3},
+}
+
+
+class Learner(Configurable):
+    """A component around a Thinc model. A model that is a rule works without training."""
+
+    untrained_advice = "Train it with `spacy train`."
+
+    def __init__(self, vocab: Vocab, model: Model, name: str, scorer: Callable | None) -> None:
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        self.scorer = scorer
+        self.cfg: dict[str, Any] = {"format_version": FORMAT_VERSION, "labels": []}
+
+    @property
+    def is_trainable(self) -> bool:
+        return not self.model.attrs.get("is_rule")
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.cfg["labels"])
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn from a batch. `drop` reaches Thinc layers; PyTorch layers have their own rates."""
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        losses = {} if losses is None else losses
+        if self.is_trainable:
+            self._check_trained()
+            set_dropout_rate(self.model, drop)
+            losses[self.name] = losses.get(self.name, 0.0) + self._backprop_loss(examples)
+            if sgd:
+                self.finish_update(sgd)
+        return losses
+
+    def _backprop_loss(self, examples: list[Example]) -> float:
+        """Add a batch's gradients to the model's, and return its loss."""
+        raise NotImplementedError
+
+    def _note_requirements(self, nlp: Language | None) -> None:
+        """Record the attributes that the model reads, or the component that it listens to."""
+        models = [self.model]
+        for _, pipe in nlp.components if nlp else []:
+            if isinstance(pipe, ListenedToComponent) and self.name in pipe.listening_components:
+                models.append(pipe.model)
+        attrs = {attr for model in models for attr in annotations_read(model)}
+        reads_syntax = self.model.attrs.get("reads_syntax")
+        self.cfg["requires"] = sorted(attrs | {"DEP"} if reads_syntax else attrs)
+
+    def _check_trained(self) -> None:
+        if self.is_trainable and "requires" not in self.cfg:
+            raise SdpError(f"'{self.name}' is untrained. {self.untrained_advice}")
+
+    def _check_input(self, docs: Sequence[Doc], segments: Sequence[Segment]) -> None:
+        self._check_trained()
+        parsed = [docs[index] for index in {segment.doc for segment in segments}]
+        if self.is_trainable:
+            checks.require_language(self.name, parsed)
+        checks.require_annotations(self.name, parsed, self.cfg.get("requires", []))
+
+
+class Labeller(Learner):
+    """A Learner whose labels come from the training data."""
+
+    @property
+    def label_data(self) -> list[str]:
+        return list(self.labels)
+
+    def add_label(self, label: str) -> int:
+        """Add a label before initialization. Returns 1 if it is new, and otherwise 0."""
+        if not isinstance(label, str):
+            raise SdpError(f"A label must be a string, not {label!r}.")
+        if label in self.labels:
+            return 0
+        self._allow_extra_label()
+        self.cfg["labels"].append(label)
+        return 1

@@ -1,0 +1,110 @@
+"""Links between turns: which word of an earlier turn heads a turn's root, and with what label."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from spacy_sdp.nn.lstm import BiLSTM
+
+_UNKNOWN, _SAME, _OTHER = range(3)  # how two turns' speakers relate
+
+
+class Turns(NamedTuple):
+    """The turns of several dialogues, one after another. None is empty."""
+
+    n_words: Tensor
+    roots: Tensor  # each turn's root, as a row of the words
+    speakers: Tensor  # a number for each name, and -1 if unknown
+    positions: Tensor  # within the dialogue
+
+
+class Candidates(NamedTuple):
+    """Every word that may head a turn."""
+
+    turns: Tensor  # the dependent
+    heads: Tensor  # rows of the words
+    scores: Tensor  # log-probabilities, over each turn's candidates
+    labels: Tensor  # (candidates, labels): log-probabilities
+
+
+class LinkScorer(nn.Module):
+    """Scores the words of the `window` turns before each turn, so any choice gives a tree, and the
+    cost is linear. A BiLSTM over the turns gives both ends their surroundings."""
+
+    def __init__(
+        self,
+        input_width: int,
+        n_labels: int,
+        n_signals: int,
+        *,
+        width: int,
+        window: int,
+        dropout: float,
+    ) -> None:
+        super().__init__()
+        self.word = nn.Linear(input_width, width)
+        self.signal = nn.Linear(n_signals, width, bias=False)
+        nn.init.zeros_(self.signal.weight)  # signals that training never saw change nothing
+        self.turn = nn.Linear(3 * width, width)
+        self.speaker_change = nn.Embedding(3, width)
+        self.context = BiLSTM(width, width=width, depth=1, dropout=dropout, residual=True)
+        self.head = nn.Linear(2 * width, width)
+        self.dependent = nn.Linear(2 * width, width)
+        self.placement = nn.Embedding(window * 3 * 2, width)
+        self.output = nn.Linear(2 * width, 1 + n_labels)
+        self.dropout = nn.Dropout(dropout)
+        self.window = window
+
+    def forward(self, words: Tensor, signals: Tensor, turns: Turns) -> Candidates:
+        """words: (words, input_width). signals: (words, signals), those of each word's EDU."""
+        words = torch.tanh(self.word(self.dropout(words)) + self.signal(signals))
+        ends = turns.n_words.cumsum(0)
+        turn_of = torch.repeat_interleave(turns.n_words)
+        context = self._encode_turns(words, turns, turn_of, ends)
+
+        distances = torch.arange(1, self.window + 1, device=words.device)
+        dependents, steps = (turns.positions[:, None] >= distances).nonzero().T
+        sources = dependents - distances[steps]
+        pair = torch.repeat_interleave(turns.n_words[sources])
+        last_candidates = turns.n_words[sources].cumsum(0)
+        heads = (
+            torch.arange(len(pair), device=words.device) + (ends[sources] - last_candidates)[pair]
+        )
+        relations = _relate(turns.speakers[dependents], turns.speakers[sources])
+        placements = 2 * (3 * steps + relations)[pair] + (heads == turns.roots[sources][pair])
+        dependents = dependents[pair]
+
+        as_head = self.head(self.dropout(torch.cat([words, context[turn_of]], dim=-1)))
+        as_root = self.dependent(self.dropout(torch.cat([words[turns.roots], context], dim=-1)))
+        as_head, as_root = as_head[heads], as_root[dependents]
+        placed = self.placement(placements)
+        hidden = torch.cat([torch.relu(as_head + as_root + placed), as_head * placed], dim=-1)
+        logits = self.output(self.dropout(hidden))
+        scores = _log_softmax_by_group(logits[:, 0], dependents, len(ends))
+        return Candidates(dependents, heads, scores, logits[:, 1:].log_softmax(dim=-1))
+
+    def _encode_turns(self, words: Tensor, turns: Turns, turn_of: Tensor, ends: Tensor) -> Tensor:
+        pooled = words.new_zeros(len(ends), words.shape[1]).scatter_reduce(
+            0, turn_of[:, None].expand_as(words), words, "amax", include_self=False
+        )
+        states = self.turn(
+            self.dropout(torch.cat([words[turns.roots], words[ends - 1], pooled], 1))
+        )
+        changes = _relate(turns.speakers, turns.speakers.roll(1)) * (turns.positions > 0)
+        is_last = turns.positions.roll(-1) == 0
+        lengths = (turns.positions[is_last] + 1).tolist()
+        return self.context(states + self.speaker_change(changes), lengths)
+
+
+def _relate(speakers: Tensor, others: Tensor) -> Tensor:
+    known = torch.where(speakers == others, _SAME, _OTHER)
+    return torch.where((speakers < 0) | (others < 0), _UNKNOWN, known)
+
+
+def _log_softmax_by_group(logits: Tensor, groups: Tensor, n_groups: int) -> Tensor:
+    peaks = logits.new_full((n_groups,), -torch.inf).scatter_reduce(
+        0, groups, logits.detach(), "amax"
+    )
+    shifted = logits - peaks[groups]
+    return shifted - logits.new_zeros(n_groups).index_add(0, groups, shifted.exp())[groups].log()

@@ -1,0 +1,48 @@
+"""From arc scores to a tree with one root.
+
+Scores are (head node, dependent word), where node 0 is the root and word i is node i + 1. A tree is
+each word's head word, and -1 for the root.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy
+from ufal.chu_liu_edmonds import chu_liu_edmonds
+
+from spacy_sdp.nn.losses import Floats
+
+_FLOOR = -1e4
+
+
+def best_tree(scores: Floats) -> list[int]:
+    """The maximum spanning tree with exactly one root."""
+    n_words = scores.shape[1]
+    matrix = numpy.zeros((n_words + 1, n_words + 1))
+    matrix[1:] = numpy.nan_to_num(scores.T, nan=_FLOOR).clip(_FLOOR, -_FLOOR)
+    matrix[1:, 0] += 2 * _FLOOR * n_words  # no tree gains enough to pay for a second root
+    numpy.fill_diagonal(matrix, numpy.nan)
+    heads, _ = chu_liu_edmonds(matrix)
+    return [head - 1 for head in heads[1:]]
+
+
+def best_tree_of_units(scores: Floats, starts: Sequence[int]) -> list[int]:
+    """A tree in which each run of words has one word whose head is outside it.
+
+    Each run gets its best subtree first, and then the best tree joins the runs.
+    """
+    units = [slice(*pair) for pair in pairwise([*starts, scores.shape[1]])]
+    heads: list[int] = []
+    roots = []
+    for unit in units:
+        nodes = slice(unit.start + 1, unit.stop + 1)
+        outside = numpy.delete(scores[:, unit], nodes, axis=0).max(axis=0)
+        subtree = best_tree(numpy.vstack([outside, scores[nodes, unit]]))
+        roots.append(unit.start + subtree.index(-1))
+        heads += (unit.start + head for head in subtree)
+    to_roots = scores[1:, roots]
+    between = numpy.vstack([scores[0, roots], *(to_roots[unit].max(axis=0) for unit in units)])
+    for root, head in zip(roots, best_tree(between), strict=True):
+        unit = units[head]
+        heads[root] = -1 if head < 0 else unit.start + int(scores[1:, root][unit].argmax())
+    return heads
