@@ -1,24 +1,44 @@
 """The `spacy-sdp` command."""
 
+from typing import Annotated
+
 import typer
 
+from spacy_sdp import __version__
 from spacy_sdp.cli.convert import convert
 from spacy_sdp.cli.evaluate import evaluate
 from spacy_sdp.cli.messages import plain_messages
 from spacy_sdp.cli.parse import parse
+from spacy_sdp.cli.pseudo_label import pseudo_label
+from spacy_sdp.cli.transform import transform
 
 __all__ = ["app", "main"]
 
 app = typer.Typer(
     name="spacy-sdp",
-    help="Semantic dependency graphs for spaCy.",
+    help="Semantic dependency graphs and dialogue trees for spaCy.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (parse, convert, evaluate):
+for _command in (parse, convert, evaluate, transform, pseudo_label):
     app.command()(plain_messages()(_command))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"spacy-sdp {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

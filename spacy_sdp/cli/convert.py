@@ -5,6 +5,10 @@ from typing import Annotated
 import typer
 
 from spacy_sdp import formats
+from spacy_sdp.formats import dialogues
+
+_INPUTS = ", ".join(dict.fromkeys([*formats.INPUT_FORMATS, *dialogues.INPUT_FORMATS]))
+_OUTPUTS = ", ".join(dict.fromkeys([*formats.OUTPUT_FORMATS, *dialogues.OUTPUT_FORMATS]))
 
 
 def convert(
@@ -23,7 +27,7 @@ def convert(
         typer.Option(
             "--from",
             metavar="FORMAT",
-            help=f"{', '.join(formats.INPUT_FORMATS)}. Known by content and suffix if not given.",
+            help=f"{_INPUTS}. Known by content and suffix if not given.",
         ),
     ] = None,
     to_format: Annotated[
@@ -31,7 +35,7 @@ def convert(
         typer.Option(
             "--to",
             metavar="FORMAT",
-            help=f"{', '.join(formats.OUTPUT_FORMATS)}. Known by suffix if not given.",
+            help=f"{_OUTPUTS}. Known by suffix if not given.",
         ),
     ] = None,
     graph_key: Annotated[
@@ -42,5 +46,12 @@ def convert(
         ),
     ] = None,
 ) -> None:
-    """Convert semantic graphs from one file format to another."""
-    formats.convert(inputs, output, from_format, to_format, graph_key=graph_key)
+    """Convert semantic graphs or dialogues from one file format to another."""
+    if from_format in (None, "conllu", "spacy"):
+        has_dialogues = to_format == "cddt" or dialogues.is_dialogue_file(inputs[0])
+    else:
+        has_dialogues = from_format in dialogues.INPUT_FORMATS
+    if has_dialogues:
+        dialogues.convert(inputs, output, from_format, to_format)
+    else:
+        formats.convert(inputs, output, from_format, to_format, graph_key=graph_key)

@@ -1,5 +1,6 @@
 """The trained pipelines that come with the package."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,14 @@ def load(name: str | Path, **options: Any) -> Language:
     bundled = sorted(config.parent.name for config in _FOLDER.glob("*/config.cfg"))
     if name in bundled:
         return spacy.load(_FOLDER / name, **options)
-    if not (Path(name, "config.cfg").is_file() or spacy.util.is_package(str(name))):
+    if not (Path(name, "config.cfg").is_file() or _is_pipeline_package(str(name))):
         raise SdpError(
             f"Can't find the pipeline '{name}'. Give a bundled name ({', '.join(bundled)}), "
             "an installed package, or a pipeline's folder, which has a config.cfg."
         )
     return spacy.load(name, **options)
+
+
+def _is_pipeline_package(name: str) -> bool:
+    spec = find_spec(name) if name.isidentifier() and spacy.util.is_package(name) else None
+    return bool(spec and spec.origin and Path(spec.origin).with_name("meta.json").is_file())

@@ -1,0 +1,67 @@
+"""What `spacy-sdp parse` reads and writes for a pipeline with semantic parsers."""
+
+from collections.abc import Iterable, Iterator
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_sdp import formats
+from spacy_sdp.annotations import to_sentences, without_graphs
+from spacy_sdp.cli import inputs, listing
+from spacy_sdp.components.semantic_parser import SemanticParser
+from spacy_sdp.errors import SdpError
+from spacy_sdp.formats.streams import input_name
+from spacy_sdp.formats.text import Layout
+
+_LAYOUTS: dict[str, Layout] = {"text": "auto", "lines": "lines", "paragraphs": "paragraphs"}
+INPUT_FORMATS = (*_LAYOUTS, *formats.INPUT_FORMATS)
+
+
+class GraphJob:
+    input_formats = INPUT_FORMATS
+    text_formats = tuple(_LAYOUTS)
+    detect = staticmethod(formats.detect)
+
+    def __init__(
+        self, nlp: Language, output: str, format: str | None, graph_key: str | None
+    ) -> None:
+        self.nlp = nlp
+        self.output = output
+        self.format = listing.choose(output, format, formats.output_format)
+        takes_all = self.format == "spacy" and graph_key is None
+        self.graph_key = None if takes_all else _choose_key(nlp, graph_key)
+
+    def read_text(self, text: str) -> Iterator[Doc]:
+        yield self.nlp.make_doc(inputs.check_length(self.nlp, text, "--text"))
+
+    def read(self, path: str, format: str, *, raw: bool) -> Iterator[Doc]:
+        if format in _LAYOUTS:
+            texts: Iterable[str] = formats.text.read(path, _LAYOUTS[format])
+        else:
+            docs = formats.read_docs(path, self.nlp.vocab, format)
+            if not raw:
+                return map(without_graphs, docs)
+            texts = (doc.text for doc in docs)
+        return (
+            self.nlp.make_doc(inputs.check_length(self.nlp, t, input_name(path))) for t in texts
+        )
+
+    def write(self, docs: Iterable[Doc]) -> None:
+        if self.format == listing.NAME:
+            sentences = (s for doc in docs for s in to_sentences(doc, graph_key=self.graph_key))
+            listing.write_sentences(sentences, self.output)
+        else:
+            formats.write_docs(docs, self.output, self.format, graph_key=self.graph_key)
+
+
+def find_parsers(nlp: Language) -> list[SemanticParser]:
+    return [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SemanticParser)]
+
+
+def _choose_key(nlp: Language, graph_key: str | None) -> str:
+    keys = sorted({parser.graph_key for parser in find_parsers(nlp)})
+    if graph_key is None and len(keys) == 1:
+        return keys[0]
+    if graph_key is None or graph_key not in keys:
+        raise SdpError(f"choose the graph to write with --graph-key: {', '.join(keys)}")
+    return graph_key

@@ -1,0 +1,42 @@
+"""Scores as tables, with fractions as percentages."""
+
+from collections.abc import Iterator, Mapping
+
+from spacy_sdp.scoring import Counts, DialogueScores, GraphScores
+
+
+def summary(scores: GraphScores | DialogueScores) -> Iterator[str]:
+    return _graph_summary(scores) if isinstance(scores, GraphScores) else _dialogue_summary(scores)
+
+
+def by_label(per_label: Mapping[str, Counts]) -> Iterator[str]:
+    width = max([10, *map(len, per_label)])
+    yield "\n" + _row("Label", width, "P", "R", "F", "Gold", "System")
+    for label, c in sorted(per_label.items(), key=lambda item: (-item[1].gold, item[0])):
+        yield _row(label, width, c.precision, c.recall, c.f, c.gold, c.system)
+
+
+def _graph_summary(scores: GraphScores) -> Iterator[str]:
+    counts = scores.labelled
+    yield (
+        f"Sentences: {scores.n_sentences:,}. "
+        f"Edges: {counts.gold:,} gold, {counts.system:,} system, {counts.correct:,} correct.\n"
+    )
+    yield _row("", 10, "P", "R", "F", "Exact")
+    yield _row("Labelled", 10, scores.lp, scores.lr, scores.lf, scores.lm)
+    yield _row("Unlabelled", 10, scores.up, scores.ur, scores.uf, scores.um)
+
+
+def _dialogue_summary(scores: DialogueScores) -> Iterator[str]:
+    yield f"Dialogues: {scores.n_dialogues:,}.\n"
+    yield _row("", 14, "UAS", "LAS", "Gold")
+    for name, arcs in {"Inner": scores.inner, "Inter": scores.inter}.items():
+        yield _row(name, 14, arcs.uas, arcs.las, arcs.gold)
+    yield "\n" + _row("", 14, "P", "R", "F", "Gold")
+    for name, c in {"EDU boundaries": scores.edus, "Words": scores.words}.items():
+        yield _row(name, 14, *((c.precision, c.recall, c.f) if c.gold else [None] * 3), c.gold)
+
+
+def _row(name: str, width: int, *cells: str | int | float | None) -> str:
+    shown = (f"{100 * cell:.2f}" if isinstance(cell, float) else cell for cell in cells)
+    return name.ljust(width) + "".join(f"{'-' if cell is None else cell:>8}" for cell in shown)

@@ -1,0 +1,36 @@
+"""`spacy-sdp transform`."""
+
+from typing import Annotated
+
+import typer
+
+from spacy_sdp.cli import inputs
+from spacy_sdp.cli.devices import GpuId, use_device
+from spacy_sdp.components.dialogue.transformation import Transformation
+from spacy_sdp.formats import dialogues
+from spacy_sdp.pipelines import load
+from spacy_sdp.training.pre_transformation import rule_pipeline, transform_treebank
+
+
+def transform(
+    source: Annotated[
+        str, typer.Argument(metavar="INPUT", help="A treebank such as CODT: a file or a folder.")
+    ],
+    output: Annotated[str, typer.Argument(metavar="OUTPUT", help="A .conllu or .spacy file.")],
+    pipeline: Annotated[
+        str | None,
+        typer.Option(help="Finds the EDUs and signals. By default the rule and the lexicon do."),
+    ] = None,
+    min_span: Annotated[
+        int, typer.Option(min=1, help="An arc inside an EDU changes if it spans this many words.")
+    ] = 2,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Turn some of a treebank's syntactic arcs into discourse arcs (PreTran)."""
+    format = dialogues.output_format(output)
+    paths = inputs.find_paths(source, output)
+    use_device(gpu_id)
+    nlp = rule_pipeline() if pipeline is None else load(pipeline)
+    treebank = (sentence for path in paths for sentence in dialogues.read(path))
+    transformed = transform_treebank(nlp, treebank, Transformation(min_span=min_span))
+    dialogues.write(transformed, output, format)
