@@ -1,7 +1,8 @@
-title: "spacy-sdp: train a semantic graph parser"
+title: "spacy-sdp: train semantic graph parsers and dialogue parsers"
 description: >
   Run `python -m spacy project run all`. Set variables after the project's folder, as in
-  `python -m spacy project run all . --vars.corpus ewt --vars.gpu_id 0`. See docs/training.md.
+  `python -m spacy project run all . --vars.corpus ewt --vars.gpu_id 0`. See docs/training.md
+  and docs/dialogue-training.md.
 
 vars:
   # redwoods, redwoods-all, ldc-dm, ldc-pas, ldc-psd, trial-dm, trial-pas, trial-psd, ewt, semeval16
@@ -14,11 +15,26 @@ vars:
   # Changes to the parser's config, such as "paths.vectors=en_core_web_md system.seed=1"
   overrides: ""
 
+  # For dialogues. A file in configs/dialogue/: small, transformer or paper
+  dialogue_config: "small"
+  # 0 to 3, or for dialogue-learned all. Unused if the paper's test set is in assets/.
+  fold: 0
+  # The treebank's longer sentences are left out
+  max_length: 20
+  # The paper's settings: the number of annotated dialogues; syntactic or transformed;
+  # lexicon or masked-lm; none, single-view or multi-view
+  shots: 0
+  treebank: "transformed"
+  signals: "lexicon"
+  selection: "none"
+
 directories: ["assets", "corpus", "training", "metrics", "packages"]
 
 workflows:
   all: [fetch, convert, train, evaluate, package]
   en-dm: [en-dm-corpus, en-dm-parser, en-dm-senter, en-dm-bundle, en-dm-evaluate]
+  dialogue: [dialogue-corpus, dialogue-learned]
+  dialogue-rules: [dialogue-corpus, dialogue-paper]
 
 commands:
   - name: fetch
@@ -90,3 +106,24 @@ commands:
       - "python -m scripts evaluate redwoods-all spacy_sdp/pipelines/en_dm metrics/en_dm.json --gpu-id ${vars.gpu_id}"
     deps: ["corpus/redwoods-all", "spacy_sdp/pipelines/en_dm"]
     outputs: ["metrics/en_dm.json"]
+
+  - name: dialogue-corpus
+    help: "Fetch and split CDDT, CODT and the unlabelled chats"
+    script:
+      - "python -m scripts dialogue corpus '--source=${vars.source}' --max-length ${vars.max_length}"
+    deps: ["scripts/dialogue/corpora.py"]
+    outputs: ["corpus/dialogue/chats.conllu"]
+
+  - name: dialogue-learned
+    help: "Train and score the end-to-end dialogue pipeline"
+    script:
+      - "python -m scripts dialogue learned ${vars.dialogue_config} --fold ${vars.fold} --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
+    deps: ["corpus/dialogue", "configs/dialogue"]
+    outputs: ["training/dialogue/learned", "metrics/dialogue/learned"]
+
+  - name: dialogue-paper
+    help: "Train and score one of the paper's zero-shot or k-shot settings"
+    script:
+      - "python -m scripts dialogue paper ${vars.dialogue_config} --fold ${vars.fold} --shots ${vars.shots} --treebank ${vars.treebank} --signals ${vars.signals} --selection ${vars.selection} --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
+    deps: ["corpus/dialogue", "configs/dialogue"]
+    outputs: ["training/dialogue/paper", "metrics/dialogue/paper"]

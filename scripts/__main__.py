@@ -1,23 +1,22 @@
 """`python -m scripts STEP`: thin commands for project.yml."""
 
-import shlex
 from pathlib import Path
-from typing import Any
 
 import spacy
 import srsly
 import typer
-from spacy.cli._util import parse_config_overrides
 from spacy.cli.package import package as spacy_package
 from spacy.cli.train import train as spacy_train
 
 import spacy_sdp
 from scripts import bundling, fetching, measuring
 from scripts.corpora import CORPORA, Corpus
+from scripts.dialogue import commands as dialogue
+from scripts.fetching import ASSETS
+from scripts.overrides import parse_overrides
 from spacy_sdp import SdpError, formats
 from spacy_sdp.cli.messages import plain_messages
 
-ASSETS = Path("assets")
 CONVERTED = Path("corpus")
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -30,11 +29,8 @@ def fetch(name: str, source: str = "") -> None:
     upstream = _find(name).upstream
     if upstream is None:
         print(f"{name} can't be downloaded: its files are read from {ASSETS}/.")
-    elif source:
-        folder = Path(source, upstream.folder).expanduser()
-        fetching.copy(upstream, folder, ASSETS / upstream.folder)
     else:
-        fetching.download(upstream, ASSETS / upstream.folder)
+        fetching.fetch(upstream, source)
 
 
 @app.command()
@@ -63,7 +59,7 @@ def train(name: str, config: Path, output: Path, gpu_id: int = -1, overrides: st
         "components.semantic_parser.graph_key": corpus.graph_key,
         "components.semantic_parser.allow_cycles": corpus.allow_cycles,
     }
-    spacy_train(config, output, use_gpu=gpu_id, overrides=settings | _parse(overrides))
+    spacy_train(config, output, use_gpu=gpu_id, overrides=settings | parse_overrides(overrides))
 
 
 @app.command()
@@ -96,17 +92,7 @@ def package(pipeline: Path, output: Path, name: str) -> None:
 
 
 app.command()(bundling.bundle)
-
-
-def _parse(overrides: str) -> dict[str, Any]:
-    """Weasel takes a variable that starts with `--` for an option, so these are KEY=VALUE."""
-    arguments = []
-    for override in shlex.split(overrides):
-        key, equals, value = override.partition("=")
-        if not equals or "." not in key:
-            raise SdpError(f"An override looks like training.patience=0, not {override!r}.")
-        arguments += [f"--{key}", value]
-    return parse_config_overrides(arguments)
+app.add_typer(dialogue.app, name="dialogue")
 
 
 def _find(name: str) -> Corpus:

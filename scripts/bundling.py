@@ -24,11 +24,7 @@ def bundle(parser: Path, senter: Path, target: Path) -> None:
     nlp = spacy.blank("en", meta=META, config={"nlp": {"batch_size": 256}})
     nlp.add_pipe("paragraph_splitter")
     for name, path in {"senter": senter, "semantic_parser": parser}.items():
-        trained = spacy.load(path)
-        source: Any = trained.get_pipe(name)
-        pipe: Any = nlp.add_pipe(name, config=_settings(trained, name))
-        pipe.from_bytes(source.to_bytes(exclude=["vocab"]))
-        for node in pipe.model.walk():
+        for node in copy_component(path, nlp, name).model.walk():
             for shim in node.shims:
                 if isinstance(shim, TorchShim):
                     shim.module.half().float()
@@ -38,6 +34,10 @@ def bundle(parser: Path, senter: Path, target: Path) -> None:
     target.chmod(target.parent.stat().st_mode)
 
 
-def _settings(nlp: spacy.Language, name: str) -> dict:
-    settings = nlp.config.interpolate()["components"][name]
-    return {key: value for key, value in settings.items() if key != "factory"}
+def copy_component(source: Path, nlp: spacy.Language, name: str) -> Any:
+    """Add a trained component without its pipeline's vocab, unlike `add_pipe(source=...)`."""
+    trained = spacy.load(source)
+    settings = trained.config.interpolate()["components"][name]
+    pipe: Any = nlp.add_pipe(settings.pop("factory"), name, config=settings)
+    original: Any = trained.get_pipe(name)
+    return pipe.from_bytes(original.to_bytes(exclude=["vocab"]))

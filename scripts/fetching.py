@@ -8,6 +8,16 @@ from tempfile import TemporaryDirectory
 from scripts.corpora import Upstream
 from spacy_sdp import SdpError
 
+ASSETS = Path("assets")
+
+
+def fetch(upstream: Upstream, source: str) -> None:
+    """Put the files in assets/, from a folder in `source` if that is given."""
+    if source:
+        copy(upstream, Path(source, upstream.folder).expanduser(), ASSETS / upstream.folder)
+    else:
+        download(upstream, ASSETS / upstream.folder)
+
 
 def download(upstream: Upstream, target: Path) -> None:
     """Check out only the corpus's files, at its pinned commit."""

@@ -1,0 +1,94 @@
+"""The dialogue corpora: where each comes from, and how it is split."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from scripts.corpora import Upstream
+from spacy_sdp import SdpError
+from spacy_sdp.annotations.dialogue import Dialogue
+from spacy_sdp.components.dialogue.transformation import Transformation
+from spacy_sdp.formats import dialogues
+from spacy_sdp.training.pre_transformation import rule_pipeline, transform_treebank
+
+CONVERTED = Path("corpus", "dialogue")
+N_FOLDS = 4
+
+_DIALOG_DEP = "https://github.com/Zzoay/DialogDep", "6503b333a19b345ecc334552c63314ca246aa2dd"
+UPSTREAMS = [
+    Upstream("cddt", *_DIALOG_DEP, ("t*.json",), subfolder="data"),
+    Upstream("codt", *_DIALOG_DEP, ("BC-Dev.conll",), subfolder="code/codt/dev"),
+    Upstream(
+        "codt",
+        "https://github.com/jianlingl/DiaDP",
+        "3323c5340aafd953604da6c4ebf2f3aa5ca2b5e8",
+        ("*-Train-full.conll",),
+        subfolder="data/syntax",
+    ),
+    Upstream(
+        "csds",
+        "https://github.com/Zzoay/Annotator-Backend",
+        "0001d643b3a8f5fbdcb00e667051afe9d7fc65a5",
+        ("val_proc.json",),
+        subfolder="data/raw",
+    ),
+]
+
+
+def convert(assets: Path, max_length: int) -> None:
+    """Write the splits, the unlabelled chats, and the treebank's sentences of up to `max_length`
+    words in three forms."""
+    for name, (train, test) in _split(assets / "cddt").items():
+        _write(train, f"{name}/train")
+        _write(test, f"{name}/test")
+    _write(list(_read_chats(assets / "csds" / "val_proc.json")), "chats")
+    _write(list(dialogues.read(assets / "codt" / "BC-Dev.conll", "codt")), "treebank-dev")
+    paths = sorted((assets / "codt").glob("*-Train-full.conll"))
+    sentences = (sentence for path in paths for sentence in dialogues.read(path, "codt"))
+    _write([each for each in sentences if len(each.words) <= max_length], "syntactic")
+    transformations = {
+        "transformed": Transformation(),
+        "transformed-between-edus": Transformation(min_span=max_length),
+    }
+    for name, transformation in transformations.items():
+        treebank = dialogues.read(CONVERTED / "syntactic.conllu")
+        _write(list(transform_treebank(rule_pipeline(), treebank, transformation)), name)
+
+
+def find_split(fold: str) -> str:
+    """The paper's split if it was converted, and otherwise the fold's."""
+    name = "official" if (CONVERTED / "official").is_dir() else f"fold-{fold}"
+    if not (CONVERTED / name).is_dir():
+        raise SdpError(
+            f"There is no {CONVERTED / name}. Run dialogue-corpus, with a fold of 0 to 3."
+        )
+    return name
+
+
+def _split(folder: Path) -> dict[str, tuple[list[Dialogue], list[Dialogue]]]:
+    if (folder / "test.json").is_file():
+        train, test = (
+            list(dialogues.read(folder / name)) for name in ("train_50.json", "test.json")
+        )
+        return {"official": (train, test)}
+    found = list(dialogues.read(folder / "train_40.json"))
+    return {
+        f"fold-{fold}": (
+            [each for position, each in enumerate(found) if position % N_FOLDS != fold],
+            found[fold::N_FOLDS],
+        )
+        for fold in range(N_FOLDS)
+    }
+
+
+def _read_chats(path: Path) -> Iterator[Dialogue]:
+    """A placeholder such as `[数字]` is one word here, and three in the treebank."""
+    for dialogue in dialogues.read(path):
+        for turn in dialogue.turns:
+            turn.words = re.findall(r"[\[\]]|[^\[\]\s]+", " ".join(turn.words or []))
+        yield dialogue
+
+
+def _write(found: list[Dialogue], name: str) -> None:
+    dialogues.write(found, CONVERTED / f"{name}.conllu")
+    print(f"Wrote {len(found):,} to {CONVERTED / name}.conllu")

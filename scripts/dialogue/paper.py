@@ -1,0 +1,122 @@
+"""The paper's zero-shot and k-shot experiments."""
+
+import random
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+
+import spacy
+
+from scripts.dialogue import runs
+from scripts.dialogue.corpora import CONVERTED
+from spacy_sdp import SdpError
+from spacy_sdp.cli.pseudo_label import pseudo_label
+from spacy_sdp.cli.transform import transform
+from spacy_sdp.formats import dialogues
+
+_RULES = {
+    "components.dialogue_parser.links": "rule",
+    "components.dialogue_parser.post_transform": {"@misc": "spacy_sdp.Transformation.v1"},
+}
+
+
+class Treebank(StrEnum):
+    syntactic = "syntactic"  # the paper's S
+    transformed = "transformed"  # its Sτ
+
+
+class Signals(StrEnum):
+    lexicon = "lexicon"
+    masked_lm = "masked-lm"
+
+
+class Selection(StrEnum):
+    none = "none"
+    single_view = "single-view"
+    multi_view = "multi-view"
+
+
+@dataclass(frozen=True)
+class Experiment:
+    train: runs.Trainer
+    config: str
+    split: str
+    treebank: Treebank
+    signals: Signals
+    selection: Selection
+    shots: int
+
+    @property
+    def name(self) -> str:
+        data = f"{self.split}-{self.shots}-shot" if self.shots else "0-shot"
+        return f"paper/{self.config}-{self.treebank}-{self.signals}-{self.selection}-{data}"
+
+    def run(self) -> None:
+        gold = runs.read_test(self.split)
+        name = self.name if self.shots else f"{self.name}-{self.split}"
+        runs.report(name, gold, {"gold_words": runs.parse(spacy.load(self.pipeline()), gold)})
+
+    def pipeline(self) -> Path:
+        """The parser behind the rule segmenter and the chosen detector."""
+        if self.signals is Signals.lexicon:
+            return self._parser()
+        # A parser of the plain treebank learns nothing from signals.
+        is_plain = self.treebank is Treebank.syntactic and self.selection is Selection.none
+        parser = (replace(self, signals=Signals.lexicon) if is_plain else self)._parser()
+        nlp = spacy.load(self._detector())
+        nlp.add_pipe("dialogue_parser", source=spacy.load(parser))
+        output = runs.TRAINED / self.name / "pipeline"
+        output.mkdir(parents=True, exist_ok=True)
+        nlp.to_disk(output)
+        return output
+
+    def _parser(self) -> Path:
+        paths = {
+            "paths.train": self._shots(),
+            "paths.treebank": self._treebank(),
+            "paths.pseudo_labelled": self._pseudo_labelled(),
+        }
+        return self.train(self.name, self.config, _RULES | paths)
+
+    def _detector(self) -> Path:
+        return self.train("paper/masked-lm", "signals", {"paths.train": CONVERTED / "chats.conllu"})
+
+    def _shots(self) -> Path | None:
+        if not self.shots:
+            return None
+        found = list(dialogues.read(CONVERTED / self.split / "train.conllu"))
+        if self.shots > len(found):
+            raise SdpError(f"{self.split} has only {len(found)} training dialogues.")
+        random.Random(0).shuffle(found)
+        path = CONVERTED / self.split / f"{self.shots}-shot.conllu"
+        dialogues.write(found[: self.shots], path)
+        return path
+
+    def _treebank(self) -> Path:
+        if self.treebank is Treebank.syntactic or self.signals is Signals.lexicon:
+            return CONVERTED / f"{self.treebank}.conllu"
+        detector = self._detector()
+        path = detector.with_name("transformed.conllu")
+        if _is_stale(path, [detector]):
+            source = str(CONVERTED / "syntactic.conllu")
+            transform(source, str(path), str(detector), gpu_id=self.train.gpu_id)
+        return path
+
+    def _pseudo_labelled(self) -> Path | None:
+        """Labelled by zero-shot parsers, which saw no dialogue of any fold."""
+        if self.selection is Selection.none:
+            return None
+        treebanks = list(Treebank) if self.selection is Selection.multi_view else [self.treebank]
+        teachers = [replace(self, treebank=t, selection=Selection.none, shots=0) for t in treebanks]
+        path = runs.TRAINED / teachers[0].name / f"{self.selection}.conllu"
+        pipelines = [teacher.pipeline() for teacher in teachers]
+        if _is_stale(path, pipelines):
+            first, *others = map(str, pipelines)
+            chats = str(CONVERTED / "chats.conllu")
+            pseudo_label(first, chats, str(path), others, gpu_id=self.train.gpu_id)
+        return path
+
+
+def _is_stale(path: Path, pipelines: list[Path]) -> bool:
+    newest = max((pipeline / "config.cfg").stat().st_mtime for pipeline in pipelines)
+    return not path.is_file() or path.stat().st_mtime < newest
