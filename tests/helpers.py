@@ -4,11 +4,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import spacy
 from thinc.api import Adam, fix_random_seed
+from typer.testing import CliRunner
 
 from spacy_sdp import formats
 from spacy_sdp.annotations import to_doc
+from spacy_sdp.cli import app
 from spacy_sdp.training.corpus import make_corpus
 
 ROOT = Path(__file__).parents[1]
@@ -48,6 +51,21 @@ def bilstm(attrs=("LOWER",), **embed):
     }
 
 
+def save_bert(folder, words, model_class="BertModel"):
+    """Save a tiny transformer with random weights, and return spacy-transformers' settings."""
+    transformers = pytest.importorskip("transformers")
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(words)]
+    vocab = {piece: index for index, piece in enumerate(pieces)}
+    transformers.BertTokenizer(vocab=vocab).save_pretrained(folder)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1}
+    sizes |= {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
+    config = transformers.BertConfig(vocab_size=len(vocab), num_attention_heads=2, **sizes)
+    transformers.set_seed(0)
+    getattr(transformers, model_class)(config).save_pretrained(folder)
+    spans = {"@span_getters": "spacy-transformers.strided_spans.v1", "window": 32, "stride": 24}
+    return {"name": str(folder), "get_spans": spans, "tokenizer_config": {"use_fast": True}}
+
+
 def add_parser(nlp, tok2vec=None, *, name=None, model=None, **settings):
     small = {
         "edge_width": 32,
@@ -68,11 +86,11 @@ def tiny_doc(vocab):
     return to_doc(vocab, formats.read(TINY))
 
 
-def train(nlp, examples, steps=80, *, initialize=True, **options):
+def train(nlp, examples, steps=80, *, rate=0.02, initialize=True, **options):
     if initialize:
         fix_random_seed(0)
         nlp.initialize(lambda: examples)
-    optimizer = Adam(0.02)
+    optimizer = Adam(rate)
     for _ in range(steps):
         losses = nlp.update(examples, sgd=optimizer, **options)
     return losses
@@ -99,6 +117,11 @@ def numbered(doc):
         return None
     edges = [(positions[e.head.i], positions[e.dependent.i], e.label) for e in graph.edges]
     return edges, [positions[top.i] for top in graph.tops]
+
+
+def run(*arguments, input=None):
+    """Run the command in this process."""
+    return CliRunner().invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
 
 
 def run_python(*arguments, cwd, env=None):

@@ -3,11 +3,10 @@ from pathlib import Path
 
 import pytest
 import spacy
-from typer.testing import CliRunner
 
 from spacy_sdp import formats
-from spacy_sdp.cli import app, progress
-from tests.helpers import TINY
+from spacy_sdp.cli import progress
+from tests.helpers import TINY, run
 
 TEXT = "The dog barked. Cats sleep.\nShe left.\n"
 SENTENCES = ["The dog barked.", "Cats sleep.", "She left."]
@@ -17,10 +16,6 @@ SENTENCES = ["The dog barked.", "Cats sleep.", "She left."]
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("in.txt").write_text(TEXT)
-
-
-def run(*arguments, input=None):
-    return CliRunner().invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
 
 
 def test_the_default_output_is_a_list_of_edges():
@@ -82,6 +77,10 @@ def test_progress_goes_to_standard_error(monkeypatch):
     ("arguments", "message"),
     [
         ("en_xx in.txt", "Can't find the pipeline 'en_xx'. Give a bundled name (en_dm)"),
+        ("numpy in.txt", "Can't find the pipeline 'numpy'"),
+        ("en_dm --text \udce9", "not valid UTF-8"),
+        ("en_dm in.txt --to json", ", or list"),
+        ("en_dm in.txt --graph-key psd -o out.spacy", "--graph-key: dm"),
         ("blank in.txt", "has no semantic_parser"),
         ("en_dm missing.txt", "missing.txt: No such file"),
         ("en_dm in.txt --text Hi", "not both"),

@@ -1,10 +1,20 @@
 import numpy
 import pytest
 import spacy
+from spacy.tokens import Doc
 
 from spacy_sdp import SdpError
 from spacy_sdp.architectures.vocabulary import Vocabulary
-from tests.helpers import CNN, add_parser, bilstm, numbered, tiny_examples, train, trained
+from tests.helpers import (
+    CNN,
+    add_parser,
+    bilstm,
+    numbered,
+    save_bert,
+    tiny_examples,
+    train,
+    trained,
+)
 
 LISTENER = {"@architectures": "spacy.Tok2VecListener.v1", "width": 32}
 TEXT = "The dog chased a cat."
@@ -13,20 +23,8 @@ GRAPH = ([(0, 1, "BV"), (2, 1, "ARG1"), (2, 4, "ARG2"), (3, 4, "BV")], [2])
 
 @pytest.fixture(scope="module")
 def bert(tmp_path_factory):
-    """A tiny transformer with random weights."""
-    transformers = pytest.importorskip("transformers")
-    folder = tmp_path_factory.mktemp("bert")
     words = {t.lower_ for example in tiny_examples(spacy.blank("en")) for t in example.reference}
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(words)]
-    vocab = {piece: index for index, piece in enumerate(pieces)}
-    transformers.BertTokenizer(vocab=vocab).save_pretrained(folder)
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1}
-    sizes |= {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
-    config = transformers.BertConfig(vocab_size=len(vocab), num_attention_heads=2, **sizes)
-    transformers.set_seed(0)
-    transformers.BertModel(config).save_pretrained(folder)
-    spans = {"@span_getters": "spacy-transformers.strided_spans.v1", "window": 32, "stride": 24}
-    return {"name": str(folder), "get_spans": spans, "tokenizer_config": {"use_fast": True}}
+    return save_bert(tmp_path_factory.mktemp("bert"), words)
 
 
 @pytest.fixture(params=["bilstm", "cnn", "transformer"])
@@ -98,6 +96,8 @@ def test_a_shared_encoders_needs_are_checked():
     train(nlp, tiny_examples(nlp, keep=["TAG"]), 1)
     with pytest.raises(SdpError, match="needs tags"):
         nlp(TEXT)
+    with pytest.raises(SdpError, match="needs tags"):
+        nlp(Doc(nlp.vocab, words=["He", "saw", "dogs"], tags=["PRP", "", ""]))
 
 
 def test_word_vectors_travel_with_the_parser(tmp_path):

@@ -5,6 +5,8 @@ import shutil
 import pytest
 import spacy
 from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
 
 import spacy_sdp
 from spacy_sdp import SdpError, SdpWarning
@@ -109,6 +111,34 @@ def test_a_config_override_wins_over_the_saved_setting():
     nlp = spacy_sdp.load("en_dm", config={"components": {"semantic_parser": {"threshold": 0.9}}})
     parser = nlp.get_pipe("semantic_parser")
     assert (parser.threshold, parser.graph_key) == (0.9, "dm")
+    to_default = {"components": {"semantic_parser": {"graph_key": "default"}}}
+    assert list(spacy_sdp.load("en_dm", config=to_default)(SHORT)._.semantic_graphs) == ["default"]
+
+
+def test_a_doc_without_a_language_is_refused(en_dm):
+    with pytest.raises(SdpError, match="bare Vocab"):
+        en_dm(Doc(Vocab(), words=["Cats", "purr"]))
+
+
+def test_missing_sentence_boundaries_draw_a_warning(en_dm):
+    parser = en_dm.get_pipe("semantic_parser")
+    with pytest.warns(SdpWarning, match="without sentence boundaries"):
+        parser(en_dm.make_doc("The dog barked. The cat ran."))
+
+
+def test_leading_whitespace_is_no_sentence(en_dm):
+    assert len(list(en_dm(f"\n{SHORT}").sents)) == 1
+
+
+def test_two_parsers_need_two_keys_and_are_scored_apart(en_dm):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("semantic_parser", source=en_dm)
+    second = nlp.add_pipe("semantic_parser", "second", source=spacy_sdp.load("en_dm"))
+    with pytest.warns(SdpWarning, match="replaces the graph of 'semantic_parser'"):
+        nlp(SHORT)
+    second.graph_key = "psd"
+    scores = nlp.evaluate([Example(nlp.make_doc(SHORT), en_dm(SHORT))])
+    assert (scores["sdp_lf"], scores["sdp_dm_lf"], scores["sdp_psd_lf"]) == (1, 1, None)
 
 
 @pytest.mark.parametrize(

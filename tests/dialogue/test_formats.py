@@ -1,0 +1,156 @@
+import gzip
+import json
+
+import pytest
+
+from spacy_sdp import FormatError, SdpWarning
+from spacy_sdp.annotations import Arc
+from spacy_sdp.annotations.dialogue import Dialogue, Turn
+from spacy_sdp.formats import dialogues
+from tests.dialogue.helpers import CHATS
+from tests.helpers import TINY
+
+ONE = [("客户", "你好，订单到了吗"), ("客服", "明天 10:30 送到")]
+TWO = [ONE, [("客户", "谢谢"), ("客服", "不客气")]]
+CHAT_FILES = {
+    "chat.txt": "客户：你好，订单到了吗\n客服: 明天 10:30 送到\n\n客户:谢谢\n客服 ： 不客气\n",
+    "times.txt": "[09:00] 客户: 你好，订单到了吗\n客服 2024-05-01 09:01:30: 明天 10:30 送到\n\n"
+    "09:02 客户：谢谢\n客服 (09:03): 不客气",
+    "chat.csv": 'Export\n\nDialogue ID,Speaker,Text\n1,客户,"你好，订单到了吗"\n2,客户,谢谢\n,,\n'
+    "1,客服,明天 10:30 送到\n2,客服,不客气\n",
+    "chat.tsv": "内容\t角色\t会话ID\n你好，订单到了吗\t客户\ta\n明天 10:30 送到\t客服\n"
+    "谢谢\t客户\tb\n不客气\t客服\t\n",
+    "chats.jsonl": "".join(
+        json.dumps({"messages": [{"role": r, "content": c} for r, c in each]}, ensure_ascii=False)
+        + "\n"
+        for each in TWO
+    ),
+    "messages.jsonl": "\n".join(
+        json.dumps({"conversation_id": n, "role": role, "content": [{"text": text}]})
+        for n, each in enumerate(TWO)
+        for role, text in each
+    ),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(dialogues.read(tmp_path / name))
+
+    return read
+
+
+def turns(found):
+    return [[(turn.speaker, turn.text) for turn in dialogue.turns] for dialogue in found]
+
+
+def cddt(*arcs):
+    dialog = [{"turn": 0, "utterance": "一 二 三"}, {"turn": 1, "utterance": "四"}]
+    return json.dumps([{"id": 7, "dialog": dialog, "relationship": [a.split() for a in arcs]}])
+
+
+def test_cddt():
+    first, second = dialogues.read(CHATS)
+    assert first.turns[2] == Turn(
+        "A", "如果着急，可以取消", ["如果", "着急", "，", "可以", "取消"], [0, 3]
+    )
+    assert (second.id, second.turn_roots) == ("2", [0, 3, 7])
+    assert Arc(0, 7, "req-proc") in second.arcs
+
+
+@pytest.mark.parametrize("name", ["out.json", "out.conllu", "out.spacy", "out.conllu.gz"])
+def test_round_trip(name, tmp_path):
+    found = list(dialogues.read(CHATS))
+    found[0].turns += [Turn(None, "", []), Turn('甲 | "乙"', "", [])]
+    dialogues.write(found, tmp_path / name)
+    assert dialogues.is_dialogue_file(tmp_path / name)
+    assert list(dialogues.read(tmp_path / name)) == found
+
+
+def test_conllu_keeps_scores_signals_gaps_and_empty_dialogues(tmp_path):
+    turn = Turn("Q", "a b，#", ["a", "b", "，", "#"], [0, 3], ["cond", "a b"])
+    found = [Dialogue([]), Dialogue([turn], [Arc(1, 0, "att", 0.25)], [1]), Dialogue([], id="x")]
+    dialogues.write(found, tmp_path / "out.conllu")
+    assert list(dialogues.read(tmp_path / "out.conllu")) == found
+
+
+@pytest.mark.parametrize(
+    ("arcs", "error", "dependents"),
+    [
+        (["0-1 obj 0-2", "0-1 elbr 1-1"], "no head at 0-3", [1, 3]),
+        (["0-1 obj 0-2", "0-1 obj 0-3", "0-2 att 0-3"], "several heads at 0-3", [1]),
+        (["0-3 obj 0-2", "0-2 obj 0-3", "0-1 elbr 1-1"], "a cycle through 0-2", [3]),
+        (["0-1 obj 0-2", "0-1 obj 0-2", "0-1 obj 0-3"], "a repeated arc to 0-2", [1, 2]),
+        (["0-1 obj 0-2", "0-1 obj 0-3"], "no link to another turn at 1-1", [1, 2]),
+        (["0-1 obj 0-2", "0-9 obj 0-3"], "no word 0-9", [1]),
+    ],
+)
+def test_annotation_errors_are_reported_and_masked(read, arcs, error, dependents):
+    with pytest.warns(SdpWarning, match=rf"dialogue 1 \(id 7\).*{error}"):
+        (dialogue,) = read("bad.json", cddt("0-0 root 0-1", "1-0 root 1-1", *arcs))
+    assert [arc.dependent for arc in dialogue.arcs] == dependents
+
+
+def test_codt_may_be_partial(read, tmp_path):
+    rows = "1   我\t_\tPN\tPN\t_\t-1\tnone\t_\t_\n2\t来\t_\tVV\tVV\t_\t0\troot\t_\t2.0\n"
+    (sentence,) = read("dev.conll", rows + "3\t了\t_\tAS\tAS\t_\t2\tadjct\t_\t0.9\n")
+    assert (sentence.arcs, sentence.turn_roots) == ([Arc(1, 2, "adjct")], [1])
+    assert dialogues.is_dialogue_file(tmp_path / "dev.conll")
+    assert not dialogues.is_dialogue_file(TINY)
+
+
+@pytest.mark.filterwarnings("ignore:.*read as GB18030")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
+@pytest.mark.parametrize("name", CHAT_FILES)
+def test_chats_as_people_keep_them(read, name, encoding):
+    content = CHAT_FILES[name].replace("\n", "\r\n").encode(encoding)
+    assert turns(read(name, content)) == turns(read("export", gzip.compress(content))) == TWO
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A: 一\n\nB: 二\n\nA: 三", [("A", "一"), ("B", "二"), ("A", "三")]),
+        ("A: 看\nhttp://a.cn/1\nB:\n好", [("A", "看\nhttp://a.cn/1"), ("B", "好")]),
+        ("订单号:12\n在吗\n在的", [(None, "订单号:12"), (None, "在吗"), (None, "在的")]),
+        ("客服1: 10点\n客服2:8点", [("客服1", "10点"), ("客服2", "8点")]),
+    ],
+)
+def test_a_transcript_of_one_dialogue(read, text, expected):
+    assert turns(read("chat.txt", text)) == [expected]
+
+
+def test_quotation_marks_in_cells(read):
+    assert turns(read("a.tsv", 'speaker\ttext\nA\t"好" 的\n')) == [[("A", '"好" 的')]]
+    assert turns(read("a.csv", 'speaker;text\nA;"一\n""二"""\n')) == [[("A", '一\n"二"')]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.json", '[\n{"dialog": [}\n]', "line 2: not valid JSON"),
+        ("a.json", '[{"id": 3, "dialog": [{"turn": 0}]}]', r"1 \(id 3\): turn 0 has no text"),
+        ("a.json", '[{"dialog": [{"turn": null, "utterance": ""}]}]', "needs a number"),
+        ("a.json", cddt("0-0 root"), "expected an arc such as"),
+        ("a.jsonl", '{"role": "A", "content": ""}\n{"role": "B"}', "line 2: expected a message"),
+        ("a.jsonl", '{"role": "A", "content": ""}\n{"role"', "line 2: not valid JSON"),
+        ("a.csv", "1,A,好\n", "line 1: found no header"),
+        ("a.csv", "id,speaker,text\n1,A,好\n1,B,一,二\n", "line 3: expected 3 cells, found 4"),
+        ("a.csv", 'id,speaker,text\n1,A,"好\n1,B,二\n', "line 2: a quoted cell is never closed"),
+        ("a.conllu", '# speakers = ["A"]\n1\t好' + "\t_" * 7 + "\tTurn=1", "line 2: Turn=1 is"),
+        ("a.sdp", "#SDP 2015\n#1\n1\ta\ta\tDT\t-\t-\t_\n", "holds semantic graphs"),
+    ],
+)
+def test_malformed_input_is_named_by_its_place(read, name, content, message):
+    with pytest.raises(FormatError, match=f"{name}.*{message}"):
+        read(name, content)
+
+
+def test_the_real_treebanks(data_dir):
+    with pytest.warns(SdpWarning) as caught:
+        found = list(dialogues.read(data_dir / "cddt" / "train_40.json"))
+    assert (sum(len(d.turns) for d in found), sum(len(d.words) for d in found)) == (955, 8056)
+    assert len(caught) == 7
+    assert len(list(dialogues.read(data_dir / "codt" / "BC-Dev.conll"))) == 974
