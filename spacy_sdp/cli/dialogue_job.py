@@ -1,5 +1,6 @@
 """What `spacy-sdp parse` reads and writes for a pipeline with dialogue components."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -7,10 +8,15 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_sdp import formats
 from spacy_sdp.annotations.dialogue import Dialogue, dialogue_to_doc, doc_to_dialogue
+from spacy_sdp.annotations.dialogue.edus import write_edus
+from spacy_sdp.annotations.dialogue.signals import write_signals
+from spacy_sdp.annotations.dialogue.tree import has_tree, without_tree
 from spacy_sdp.cli import inputs, listing
 from spacy_sdp.components.dialogue.dialogue_parser import DialogueParser
 from spacy_sdp.components.dialogue.edu_segmenter import EduSegmenter
+from spacy_sdp.errors import SdpWarning
 from spacy_sdp.formats import dialogues
 from spacy_sdp.formats.dialogues import transcript
 from spacy_sdp.formats.streams import input_name
@@ -25,13 +31,17 @@ class DialogueJob:
         self.nlp = nlp
         self.output = output
         self.format = listing.choose(output, format, dialogues.output_format)
+        self._names: set[str] = set()
 
     def read_text(self, text: str) -> Iterator[Doc]:
-        return (self._to_doc(each, "--text") for each in transcript.parse(text.splitlines()))
+        return (self._to_doc(d, "--text") for d in transcript.parse(text.splitlines(), "--text"))
 
     def read(self, path: str, format: str, *, raw: bool) -> Iterator[Doc]:
-        for dialogue in _named(dialogues.read(path, format), path):
-            yield self._to_doc(dialogue.as_text() if raw else dialogue, input_name(path))
+        """EDUs that come with a tree are part of the answer, so only others are kept."""
+        if format == "spacy" and not raw:
+            return map(_unparsed, formats.read_docs(path, self.nlp.vocab, format))
+        found = self._named(dialogues.read(path, format), path)
+        return (self._to_doc(each.as_text() if raw else each, input_name(path)) for each in found)
 
     def write(self, docs: Iterable[Doc]) -> None:
         if self.format == listing.NAME:
@@ -42,17 +52,28 @@ class DialogueJob:
     def _to_doc(self, dialogue: Dialogue, origin: str) -> Doc:
         for turn in dialogue.turns:
             inputs.check_length(self.nlp, turn.text, origin)
-        return dialogue_to_doc(self.nlp, dialogue, annotated=False)
+        return dialogue_to_doc(
+            self.nlp, dialogue, annotated=not (dialogue.arcs or dialogue.turn_roots)
+        )
+
+    def _named(self, found: Iterator[Dialogue], path: str) -> Iterator[Dialogue]:
+        """Dialogues without an id are named after their file, and numbered if it has several."""
+        if not (first := list(islice(found, 2))):
+            warnings.warn(f"{input_name(path)}: found no dialogues", SdpWarning, stacklevel=2)
+        name = path if Path(path).stem in self._names else Path(path).stem
+        self._names.add(name)
+        for number, dialogue in enumerate(chain(first, found), start=1):
+            if dialogue.id is None and path != "-":
+                dialogue.id = name + (f"-{number}" if len(first) > 1 else "")
+            yield dialogue
 
 
 def reads_dialogues(nlp: Language) -> bool:
     return any(isinstance(pipe, DialogueParser | EduSegmenter) for _, pipe in nlp.pipeline)
 
 
-def _named(found: Iterator[Dialogue], path: str) -> Iterator[Dialogue]:
-    """Dialogues without an id are named after their file, and numbered if it has several."""
-    first = list(islice(found, 2))
-    for number, dialogue in enumerate(chain(first, found), start=1):
-        if dialogue.id is None and path != "-":
-            dialogue.id = Path(path).stem + (f"-{number}" if len(first) > 1 else "")
-        yield dialogue
+def _unparsed(doc: Doc) -> Doc:
+    if has_tree(doc):
+        write_edus(doc, [], [])
+        write_signals(doc, [], [])
+    return without_tree(doc)

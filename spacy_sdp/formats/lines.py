@@ -100,6 +100,8 @@ def _is_gb18030(sample: bytes) -> bool:
 
 
 def _is_common_chinese(char: str) -> bool:
-    """Whether a character is a punctuation mark or one of the 3,755 first-level ones of GB 2312."""
+    """Whether a character is an emoji, a punctuation mark, one of the 3,755 first-level ones of
+    GB 2312, or one with the mouth radical, as interjections have."""
     row, cell, *_ = char.encode("gb18030")
-    return cell >= 0xA1 and (row in (0xA1, 0xA3) or 0xB0 <= row <= 0xD7)
+    is_first_level = cell >= 0xA1 and (row in (0xA1, 0xA3) or 0xB0 <= row <= 0xD7)
+    return is_first_level or bool(re.match("[口-囗\u2600-\u27bf\U0001f300-\U0001faff]", char))

@@ -7,7 +7,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_sdp.annotations import Arc
-from spacy_sdp.annotations.dialogue import Dialogue, dialogue_to_doc, doc_to_dialogue
+from spacy_sdp.annotations.dialogue import (
+    DISCOURSE_LABELS,
+    Dialogue,
+    dialogue_to_doc,
+    doc_to_dialogue,
+)
 from spacy_sdp.annotations.dialogue.signals import read_signals
 from spacy_sdp.annotations.dialogue.turns import turn_words
 from spacy_sdp.components.dialogue.transformation import ROOT, TurnTree
@@ -43,7 +48,7 @@ def transform_treebank(
                 elif head is not None:
                     incoming[word] = Arc(words[head], word, label)
         dialogue.arcs = [incoming[word] for word in sorted(incoming)]
-        dialogue.find_edus()
+        dialogue.find_edus(set(DISCOURSE_LABELS).union(*read_signals(doc).values()))
         yield dialogue
 
 

@@ -43,6 +43,17 @@ def test_raw_ignores_the_words_of_a_corpus(pipeline):
     assert json.loads(run("evaluate", CHATS, "out.conllu", "--json").stdout)["word_f"] < 0.7
 
 
+@pytest.mark.parametrize("name", ["in.spacy", "in.conllu"])
+def test_edus_that_come_without_a_tree_are_kept(pipeline, name):
+    doc = chat(rule_pipeline(), "还 没 到")
+    doc._.edus = [doc[:1]]
+    dialogues.write_docs([doc], name)
+    assert "Q: 还 | 没 到" in run("parse", pipeline, name).stdout
+    spacy_sdp.set_tree(doc, [(2, 0, "elbr")])
+    dialogues.write_docs([doc], name)
+    assert "Q: 还 没 到" in run("parse", pipeline, name).stdout
+
+
 def test_a_folder_of_chats(pipeline):
     Path("chats").mkdir()
     Path("chats/a.txt").write_text("Q：好\nA：到\n", encoding="utf-16")

@@ -115,6 +115,14 @@ def test_chats_as_people_keep_them(read, name, encoding):
         ("A: 一\n\nB: 二\n\nA: 三", [("A", "一"), ("B", "二"), ("A", "三")]),
         ("A: 看\nhttp://a.cn/1\nB:\n好", [("A", "看\nhttp://a.cn/1"), ("B", "好")]),
         ("订单号:12\n在吗\n在的", [(None, "订单号:12"), (None, "在吗"), (None, "在的")]),
+        (
+            "订单号:1\n没到\n稍等\n原因:缺货\n好",
+            [(None, t) for t in ["订单号:1", "没到", "稍等", "原因:缺货", "好"]],
+        ),
+        ("A: 一\n\n二\nB: 三", [("A", "一\n\n二"), ("B", "三")]),
+        ("甲 2023-05-01 10:00:01\n一\n\n乙 10:02\n二: 三", [("甲", "一"), ("乙", "二: 三")]),
+        ("2023年5月1日 10:00 甲：一\n12/05/2023, 10:00 - 乙: 二", [("甲", "一"), ("乙", "二")]),
+        ("2023-05-01T10:00:01.5Z 甲: 一\n[2023/5/1 上午9:00] 乙: 二", [("甲", "一"), ("乙", "二")]),
         ("客服1: 10点\n客服2:8点", [("客服1", "10点"), ("客服2", "8点")]),
     ],
 )
@@ -122,7 +130,26 @@ def test_a_transcript_of_one_dialogue(read, text, expected):
     assert turns(read("chat.txt", text)) == [expected]
 
 
+def test_what_may_be_misread_draws_a_warning(read):
+    with pytest.warns(SdpWarning, match="'电话' is read as a speaker"):
+        read("a.txt", "Q: 一\nA: 二\n电话: 138\nQ: 三\nA: 四")
+    with pytest.warns(SdpWarning, match="If case_id tells dialogues apart"):
+        read("a.csv", "case_id,speaker,text\n1,Q,一")
+
+
+def test_field_names(read):
+    assert turns(read("a.csv", "id,speaker,text\n1,Q,一\n2,A,二")) == [[("Q", "一"), ("A", "二")]]
+    lines = (json.dumps({"conversationId": n, "speaker": "Q", "content": "一"}) for n in (1, 2))
+    assert turns(read("a.jsonl", "\n".join(lines))) == [[("Q", "一")]] * 2
+
+
+def test_gb18030_with_rarer_characters(read):
+    with pytest.warns(SdpWarning, match="GB18030"):
+        assert turns(read("a.txt", "Q: 嗯嗯👍".encode("gb18030"))) == [[("Q", "嗯嗯👍")]]
+
+
 def test_quotation_marks_in_cells(read):
+    assert turns(read("a.tsv", 'speaker\ttext\nA\t"好\nB\t27"')) == [[("A", '"好'), ("B", '27"')]]
     assert turns(read("a.tsv", 'speaker\ttext\nA\t"好" 的\n')) == [[("A", '"好" 的')]]
     assert turns(read("a.csv", 'speaker;text\nA;"一\n""二"""\n')) == [[("A", '一\n"二"')]]
 
@@ -138,7 +165,10 @@ def test_quotation_marks_in_cells(read):
         ("a.jsonl", '{"role": "A", "content": ""}\n{"role"', "line 2: not valid JSON"),
         ("a.csv", "1,A,好\n", "line 1: found no header"),
         ("a.csv", "id,speaker,text\n1,A,好\n1,B,一,二\n", "line 3: expected 3 cells, found 4"),
-        ("a.csv", 'id,speaker,text\n1,A,"好\n1,B,二\n', "line 2: a quoted cell is never closed"),
+        ("a.csv", 'id,speaker,text\n1,A,"好\n1,B,二\n', "line 2: a quotation mark"),
+        ("a.csv", 'speaker,text\nA,"好"的\n', "line 2: a quotation mark"),
+        ("a.csv", "speaker,text\nA,一\n二\n", "line 3: expected 2 cells, found 1"),
+        ("a.jsonl", '{"role": "A", "content": "\\ud83d"}', "line 1: .* half of a character"),
         ("a.conllu", '# speakers = ["A"]\n1\t好' + "\t_" * 7 + "\tTurn=1", "line 2: Turn=1 is"),
         ("a.sdp", "#SDP 2015\n#1\n1\ta\ta\tDT\t-\t-\t_\n", "holds semantic graphs"),
     ],

@@ -80,7 +80,8 @@ def test_even_a_barely_trained_parser_gives_a_tree_that_agrees_with_its_edus(set
     turns = [" ".join(rng.choices(words, k=rng.randrange(25))) for _ in range(120)]
     for doc in nlp.pipe(chat(nlp, *turns[start : start + 6]) for start in range(0, 120, 6)):
         assert_whole_tree(doc)
-        assert all(edu._.signal for edu in doc._.edus)
+        signals = [edu._.signal_scores for edu in doc._.edus]
+        assert signals == nlp.get_pipe("signal_detector").predict([doc])[0]
 
 
 def test_the_tree_decides_the_edus_unless_they_are_given_or_kept():

@@ -4,6 +4,7 @@ A turn's record holds the arcs that end in it. An arc from another turn names th
 its checksum and its distance, so it counts only while that text stands there.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -98,12 +99,13 @@ def get_tree(text: Doc | Span) -> DialogueTree | None:
     edges: list[Edge] = []
     roots: list[Token] = []
     for record in storage.read_records(doc, _LAYER, start, end):
-        for word, token in _leading_words(doc, record).items():
+        words = _leading_words(doc, record, record.present)
+        for word, token in words.items():
             if start <= token.idx < end and word in record.values["roots"]:
                 roots.append(token)
         edges += (
             edge
-            for edge in _edges(doc, record)
+            for edge in _edges(doc, record, words)
             if start <= edge.head.idx < end and start <= edge.dependent.idx < end
         )
     return DialogueTree(sorted(edges, key=lambda edge: edge.dependent.i), roots)
@@ -111,9 +113,13 @@ def get_tree(text: Doc | Span) -> DialogueTree | None:
 
 def get_edge(token: Token) -> Edge | None:
     """The word's incoming edge."""
-    records = storage.read_records(token.doc, _LAYER, token.idx, token.idx + len(token))
-    edges = (edge for record in records for edge in _edges(token.doc, record))
-    return next((edge for edge in edges if edge.dependent.i == token.i), None)
+    doc, start, end = token.doc, token.idx, token.idx + len(token)
+    for record in storage.read_records(doc, _LAYER, start, end):
+        first, last = (bisect_left(record.present, at, key=record.offset) for at in (start, end))
+        words = _leading_words(doc, record, record.present[first:last])
+        if edge := next(_edges(doc, record, words), None):
+            return edge
+    return None
 
 
 def get_confidence(turn: Span) -> Confidence | None:
@@ -126,11 +132,18 @@ def has_tree(doc: Doc) -> bool:
     return _LAYER in storage.read_layers(doc)
 
 
-def _edges(doc: Doc, record: storage.Record) -> Iterator[Edge]:
-    dependents = _leading_words(doc, record)
-    for head, dependent, label, score, *link in (*record.values["edges"], *record.values["links"]):
+def without_tree(doc: Doc) -> Doc:
+    storage.write_layer(doc, _LAYER, [])
+    return doc
+
+
+def _edges(doc: Doc, record: storage.Record, dependents: dict[int, Token]) -> Iterator[Edge]:
+    rows = [
+        row for kind in ("edges", "links") for row in record.values[kind] if row[1] in dependents
+    ]
+    for head, dependent, label, score, *link in rows:
         source = _linked_record(doc, record, *link) if link else record
-        if dependent in dependents and source and head in source.present:
+        if source and head in source.present:
             head_token = storage.token_at(doc, source.offset(head))
             if head_token.i != dependents[dependent].i:
                 yield Edge(head_token, dependents[dependent], label, score)
@@ -142,9 +155,9 @@ def _linked_record(
     return storage.find_record(doc, _LAYER, checksum, record.origin + distance)
 
 
-def _leading_words(doc: Doc, record: storage.Record) -> dict[int, Token]:
+def _leading_words(doc: Doc, record: storage.Record, words: range) -> dict[int, Token]:
     """The token of each word or, in a merged token, of the word that is nearest the root."""
-    tokens = {word: storage.token_at(doc, record.offset(word)) for word in record.present}
+    tokens = {word: storage.token_at(doc, record.offset(word)) for word in words}
     if len({token.i for token in tokens.values()}) == len(tokens):
         return tokens
     heads = {dependent: head for head, dependent, *_ in record.values["edges"]}

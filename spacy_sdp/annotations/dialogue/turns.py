@@ -61,6 +61,8 @@ def join_turns(nlp: Language, turns: Sequence[Turn], id: str | None) -> Doc:
             doc[tokens.start].is_sent_start = True
         values = {"speaker": turn.speaker, "empty": is_empty, "dialogue": id}
         records.append(([doc[token] for token in tokens], values))
+    if len(doc) > 1 and not doc.has_annotation("SENT_START"):
+        doc[-1].is_sent_start = False  # so that `doc.sents` works with one turn too
     storage.write_layer(doc, _LAYER, records)
     return doc
 

@@ -60,8 +60,9 @@ class TurnDecoder:
             scores = scores.copy()
             scores[numpy.array(draft.heads) + 1, numpy.arange(len(draft.heads))] = 0
         old_heads = draft.heads
+        discourse_labels = {*self.discourse_labels, *(tree.signals[0] if self.transform else ())}
         syntax_heads = [
-            -1 if label in self.discourse_labels else head
+            -1 if label in discourse_labels else head
             for head, label in zip(old_heads, tree.labels, strict=True)
         ]
         pieces = edu_starts(syntax_heads)

@@ -20,6 +20,7 @@ from spacy_sdp.components.dialogue.lexicon import DEFAULT_SIGNAL
 from spacy_sdp.components.dialogue.loss import link_loss, read_gold, turn_loss
 from spacy_sdp.components.dialogue.parse import Parse
 from spacy_sdp.components.dialogue.prediction import Predictor
+from spacy_sdp.components.dialogue.signal_detector import detect_again
 from spacy_sdp.components.learner import DEFAULT_TOK2VEC, Labeller
 from spacy_sdp.components.segments import chunks
 from spacy_sdp.components.setting import Setting, flag, length_limit
@@ -174,10 +175,12 @@ class DialogueParser(Labeller):
         return parses
 
     def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
+        docs = list(docs)
         for doc, parse in zip(docs, parses, strict=True):
             parse.write(doc)
             if self.set_syntax:
                 parse.write_syntax(doc)
+        detect_again(docs)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         kwargs["discourse_labels"] = self.discourse_labels

@@ -81,7 +81,7 @@ def read_lexicon(path: StrPath) -> dict[str, list[str]]:
     header = sheets.find_header(lines, {"word": "word", "signal": "signal"}, ("word", "signal"))
     if header is None:
         delimiter = max(sheets.DELIMITERS, key="".join(lines).count)
-        header = sheets.Header(-1, delimiter, 2, {"word": 0, "signal": 1})
+        header = sheets.Header(-1, delimiter, 2, 2, {"word": 0, "signal": 1})
     lexicon: dict[str, list[str]] = {}
     for line, row in sheets.read_rows(lines, header, str(path)):
         if not all(row.values()):

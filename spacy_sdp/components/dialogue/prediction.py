@@ -131,7 +131,7 @@ def _add_turn(
     starts = [draft.first_row + start for draft in drafts for start in draft.tree.edus]
     is_given = old is not None and old.given
     parse.edus[turn.number] = old if old and is_given else TurnEdus([s - first for s in starts])
-    # An EDU's signal is the one that the detector gave its head word.
+    # Unless the detector is at hand to read it, an EDU has the signal of its head word.
     for start, end in pairwise([*starts, turn.rows.stop]):
         head_word = next(a for a in arcs[start - first : end - first] if not start <= a.head < end)
         if scores := batch.signals[head_word.dependent]:

@@ -8,6 +8,8 @@ from spacy import registry
 from spacy.training import Example
 
 from spacy_sdp.annotations.dialogue import DISCOURSE_LABELS, doc_to_dialogue
+from spacy_sdp.annotations.dialogue.turns import has_turns
+from spacy_sdp.errors import SdpError
 from spacy_sdp.scoring import score_dialogues
 
 
@@ -29,6 +31,11 @@ def _score(
     **_: Any,
 ) -> dict[str, Any]:
     examples = list(examples)
+    if any(has_turns(eg.reference) and not has_turns(eg.predicted) for eg in examples):
+        raise SdpError(
+            "The pipeline wasn't given the gold's turns, which spaCy's own corpus reader drops. "
+            "Read dialogues with spacy_sdp.DialogueCorpus.v1, or score with `spacy-sdp evaluate`."
+        )
     scores = score_dialogues(
         (doc_to_dialogue(example.reference) for example in examples),
         (doc_to_dialogue(example.predicted) for example in examples),

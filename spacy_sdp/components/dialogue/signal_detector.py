@@ -1,7 +1,9 @@
 """The `signal_detector` component."""
 
 from collections.abc import Callable, Iterable
+from itertools import groupby
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy
 from spacy.language import Language
@@ -20,6 +22,8 @@ from spacy_sdp.components.setting import Setting
 from spacy_sdp.errors import SdpError
 
 _LOOKUP_BATCH = 2000  # EDUs
+
+_detectors: "WeakKeyDictionary[Doc, SignalDetector]" = WeakKeyDictionary()
 
 
 @Language.factory(
@@ -88,6 +92,7 @@ class SignalDetector(Learner):
             turns = turn_words(doc)
             starts = (edus.starts if edus else [] for edus in read_edus(doc, turns))
             write_signals(doc, turns, [[(at, next(rows)) for at in each] for each in starts])
+            _detectors[doc] = self
 
     def _distributions(self, edus: list[Edu], lexicon: Lexicon) -> list[list[float]]:
         """Words that are found add up by signal, and predicted ones are averaged (eq. 3)."""
@@ -124,3 +129,11 @@ class SignalDetector(Learner):
                     "list that in annotating_components; or set doc._.edus."
                 )
         return [Edu(words, list(lexicon.find(words))) for words in forms]
+
+
+def detect_again(docs: Iterable[Doc]) -> None:
+    """Have the detector that ran on each Doc, if any, read its new EDUs."""
+    for detector, group in groupby(docs, key=_detectors.get):
+        if detector is not None:
+            batch = list(group)
+            detector.set_annotations(batch, detector.predict(batch))

@@ -19,7 +19,13 @@ def read_values(path: StrPath) -> Iterator[tuple[int, Any]]:
                 line = "\n".join([line, *lines])
             is_first = False
             try:
-                yield number, json.loads(line)
+                value = json.loads(line)
+                if "\\ud" in line.lower():
+                    json.dumps(value, ensure_ascii=False).encode()
+                yield number, value
+            except UnicodeEncodeError:
+                cause = "a \\u escape is only half of a character, as when an emoji is cut off"
+                raise FormatError(cause, input_name(path), number) from None
             except json.JSONDecodeError as error:
                 cause = f"not valid JSON at column {error.colno}: {error.msg}"
                 raise FormatError(cause, input_name(path), number + error.lineno - 1) from None

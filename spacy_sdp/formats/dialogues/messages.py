@@ -5,10 +5,10 @@ from typing import Any
 
 from spacy_sdp.annotations.dialogue import Dialogue, Turn
 from spacy_sdp.errors import FormatError
+from spacy_sdp.formats.dialogues import fields
 from spacy_sdp.formats.dialogues.json_values import read_values
+from spacy_sdp.formats.sheets import plain_name
 from spacy_sdp.formats.streams import StrPath, input_name
-
-_ID_KEYS = ("dialogue_id", "dialog_id", "conversation_id", "session_id", "chat_id")
 
 
 def read(path: StrPath) -> Iterator[Dialogue]:
@@ -20,7 +20,9 @@ def read(path: StrPath) -> Iterator[Dialogue]:
             is_collection = isinstance(value, list) and not any(map(_is_message, value))
             for item in value if is_collection else [value]:
                 if _is_message(item):
-                    id = _find_id(item, _ID_KEYS)
+                    id = _find(item, "dialogue")
+                    if id is None and not grouped:
+                        fields.warn_of_unused_ids(item, input_name(path))
                     grouped.setdefault(id, Dialogue([], id=id)).turns.append(_parse_turn(item))
                 else:
                     yield _parse_dialogue(item)
@@ -33,8 +35,9 @@ def _is_message(item: Any) -> bool:
     return isinstance(item, dict) and ("content" in item or "role" in item)
 
 
-def _find_id(item: dict[str, Any], keys: tuple[str, ...]) -> str | None:
-    return next((str(item[key]) for key in keys if item.get(key) is not None), None)
+def _find(item: dict[str, Any], field: str) -> str | None:
+    values = {plain_name(key): value for key, value in item.items() if isinstance(value, str | int)}
+    return next((str(values[name]) for name in fields.NAMES[field].split() if name in values), None)
 
 
 def _parse_dialogue(item: Any) -> Dialogue:
@@ -42,18 +45,19 @@ def _parse_dialogue(item: Any) -> Dialogue:
         case [*messages]:
             return Dialogue(list(map(_parse_turn, messages)))
         case {"messages": [*messages]}:
-            return Dialogue(list(map(_parse_turn, messages)), id=_find_id(item, (*_ID_KEYS, "id")))
+            id = _find(item, "dialogue") or _find(item, "id")
+            return Dialogue(list(map(_parse_turn, messages)), id=id)
     raise FormatError(f'expected a message, or a list of them under "messages": {item!r:.80}')
 
 
 def _parse_turn(message: Any) -> Turn:
-    if not isinstance(message, dict) or "content" not in message:
+    if not isinstance(message, dict) or not {"content", "tool_calls"} & message.keys():
         raise FormatError(f'expected a message with "role" and "content": {message!r:.80}')
-    content = message["content"]
+    content = message.get("content")
     if isinstance(content, list):  # parts, of which some may be pictures
         parts = [part.get("text") if isinstance(part, dict) else part for part in content]
         content = "\n".join(part for part in parts if isinstance(part, str))
     if not isinstance(content, str | None):
         raise FormatError(f'"content" is not text: {content!r:.80}')
-    speaker = message.get("name") or message.get("role")
+    speaker = message.get("name") or _find(message, "speaker")
     return Turn(None if speaker is None else str(speaker), content or "")
