@@ -5,8 +5,8 @@ import typer
 from scripts import fetching
 from scripts.dialogue import corpora, learned, paper, runs
 from scripts.overrides import parse_overrides
-from spacy_sdp.cli.devices import use_device
 from spacy_sdp.cli.messages import plain_messages
+from spacy_sdp.cli.options import use_device
 
 app = typer.Typer(help="The steps of the dialogue workflows.")
 

@@ -5,10 +5,11 @@ from typing import Annotated
 import typer
 
 from spacy_sdp import formats
+from spacy_sdp.cli.options import format_option
 from spacy_sdp.formats import dialogues
 
-_INPUTS = ", ".join(dict.fromkeys([*formats.INPUT_FORMATS, *dialogues.INPUT_FORMATS]))
-_OUTPUTS = ", ".join(dict.fromkeys([*formats.OUTPUT_FORMATS, *dialogues.OUTPUT_FORMATS]))
+_FROM = format_option("--from", *formats.INPUT_FORMATS, *dialogues.INPUT_FORMATS)
+_TO = format_option("--to", *formats.OUTPUT_FORMATS, *dialogues.OUTPUT_FORMATS)
 
 
 def convert(
@@ -22,22 +23,8 @@ def convert(
     output: Annotated[
         str, typer.Argument(metavar="OUTPUT", help="The file to write; - is standard output.")
     ],
-    from_format: Annotated[
-        str | None,
-        typer.Option(
-            "--from",
-            metavar="FORMAT",
-            help=f"{_INPUTS}. Known by content and suffix if not given.",
-        ),
-    ] = None,
-    to_format: Annotated[
-        str | None,
-        typer.Option(
-            "--to",
-            metavar="FORMAT",
-            help=f"{_OUTPUTS}. Known by suffix if not given.",
-        ),
-    ] = None,
+    from_format: Annotated[str | None, _FROM] = None,
+    to_format: Annotated[str | None, _TO] = None,
     graph_key: Annotated[
         str | None,
         typer.Option(

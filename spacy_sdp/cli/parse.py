@@ -6,17 +6,15 @@ import typer
 
 from spacy_sdp import formats
 from spacy_sdp.cli import graph_job, inputs, listing
-from spacy_sdp.cli.devices import GpuId, use_device
 from spacy_sdp.cli.dialogue_job import DialogueJob, reads_dialogues
+from spacy_sdp.cli.options import GpuId, format_option, use_device
 from spacy_sdp.cli.progress import show_progress
 from spacy_sdp.errors import SdpError
 from spacy_sdp.formats import dialogues
 from spacy_sdp.pipelines import load
 
-_INPUTS = ", ".join(dict.fromkeys([*graph_job.INPUT_FORMATS, *dialogues.INPUT_FORMATS]))
-_OUTPUTS = ", ".join(
-    dict.fromkeys([listing.NAME, *formats.OUTPUT_FORMATS, *dialogues.OUTPUT_FORMATS])
-)
+_FROM = format_option("--from", *graph_job.INPUT_FORMATS, *dialogues.INPUT_FORMATS)
+_TO = format_option("--to", listing.NAME, *formats.OUTPUT_FORMATS, *dialogues.OUTPUT_FORMATS)
 
 
 def parse(
@@ -35,22 +33,8 @@ def parse(
     output: Annotated[
         str, typer.Option("--output", "-o", metavar="OUTPUT", help="The file to write.")
     ] = "-",
-    from_format: Annotated[
-        str | None,
-        typer.Option(
-            "--from",
-            metavar="FORMAT",
-            help=f"{_INPUTS}. Known by content and suffix if not given.",
-        ),
-    ] = None,
-    to_format: Annotated[
-        str | None,
-        typer.Option(
-            "--to",
-            metavar="FORMAT",
-            help=f"{_OUTPUTS}. Known by suffix if not given.",
-        ),
-    ] = None,
+    from_format: Annotated[str | None, _FROM] = None,
+    to_format: Annotated[str | None, _TO] = None,
     graph_key: Annotated[
         str | None,
         typer.Option(metavar="KEY", help="The graph to write, if there are several parsers."),

@@ -11,8 +11,8 @@ from spacy.tokens import Doc
 
 from spacy_sdp.annotations.dialogue import Dialogue, dialogue_to_doc, doc_to_dialogue
 from spacy_sdp.cli import inputs
-from spacy_sdp.cli.devices import GpuId, use_device
 from spacy_sdp.cli.dialogue_job import DialogueJob
+from spacy_sdp.cli.options import GpuId, use_device
 from spacy_sdp.cli.progress import show_progress
 from spacy_sdp.components.dialogue.dialogue_parser import DialogueParser
 from spacy_sdp.errors import SdpError

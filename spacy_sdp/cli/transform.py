@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from spacy_sdp.cli import inputs
-from spacy_sdp.cli.devices import GpuId, use_device
+from spacy_sdp.cli.options import GpuId, use_device
 from spacy_sdp.components.dialogue.transformation import Transformation
 from spacy_sdp.formats import dialogues
 from spacy_sdp.pipelines import load

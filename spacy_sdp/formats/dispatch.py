@@ -1,7 +1,7 @@
 """Reading and writing in any format."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 
@@ -97,12 +97,18 @@ def input_format(path: StrPath, format: str | None = None) -> str:
 
 def output_format(path: StrPath, format: str | None = None) -> str:
     """The format to write: the one that is named, else the suffix's, or CoNLL-U for `-`."""
-    choices = ", ".join(OUTPUT_FORMATS)
-    format = format or ("conllu" if str(path) == "-" else SUFFIXES.get(suffix(path)))
+    return choose_output(path, format, SUFFIXES, OUTPUT_FORMATS)
+
+
+def choose_output(
+    path: StrPath, format: str | None, by_suffix: Mapping[str, str], formats: Sequence[str]
+) -> str:
+    choices = ", ".join(formats)
+    format = format or ("conllu" if str(path) == "-" else by_suffix.get(suffix(path)))
     if format is None:
-        cause = f"end the name in one of {', '.join(SUFFIXES)}, or name the format ({choices})"
+        cause = f"end the name in one of {', '.join(by_suffix)}, or name the format: {choices}"
         raise FormatError(cause, path)
-    if format not in OUTPUT_FORMATS:
+    if format not in formats:
         raise FormatError(f"can't write the format {format!r}; choose from {choices}")
     return format
 

@@ -18,7 +18,8 @@ from spacy_sdp.formats.dialogues import (
     transcript,
 )
 from spacy_sdp.formats.dialogues.detection import detect
-from spacy_sdp.formats.streams import StrPath, input_name, suffix
+from spacy_sdp.formats.dispatch import choose_output
+from spacy_sdp.formats.streams import StrPath, input_name
 
 _MODULES: dict[str, ModuleType] = {
     "cddt": cddt,
@@ -68,14 +69,7 @@ def convert(
 
 def output_format(path: StrPath, format: str | None = None) -> str:
     """The format to write: the one that is named, else the suffix's, or CoNLL-U for `-`."""
-    choices = ", ".join(OUTPUT_FORMATS)
-    format = format or ("conllu" if str(path) == "-" else _SUFFIXES.get(suffix(path)))
-    if format is None:
-        cause = f"end the name in one of {', '.join(_SUFFIXES)}, or name the format ({choices})"
-        raise FormatError(cause, path)
-    if format not in OUTPUT_FORMATS:
-        raise FormatError(f"can't write dialogues in the format {format!r}; choose from {choices}")
-    return format
+    return choose_output(path, format, _SUFFIXES, OUTPUT_FORMATS)
 
 
 def _read_some(path: StrPath, format: str | None) -> Iterator[Dialogue]:

@@ -1,6 +1,6 @@
-"""The `--gpu-id` option."""
+"""Options that several commands have."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import spacy
 import typer
@@ -8,6 +8,12 @@ import typer
 from spacy_sdp.errors import SdpError
 
 GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
+
+
+def format_option(flag: str, *choices: str) -> Any:
+    clue = "content and suffix" if flag == "--from" else "suffix"
+    names = ", ".join(dict.fromkeys(choices))
+    return typer.Option(flag, metavar="FORMAT", help=f"{names}. Known by {clue} if not given.")
 
 
 def use_device(gpu_id: int) -> None:
