@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import spacy
 import srsly
 import typer
 from spacy.cli.package import package as spacy_package
@@ -16,6 +15,7 @@ from scripts.fetching import ASSETS
 from scripts.overrides import parse_overrides
 from spacy_sdp import SdpError, formats
 from spacy_sdp.cli.messages import plain_messages
+from spacy_sdp.cli.options import use_device
 
 CONVERTED = Path("corpus")
 
@@ -67,8 +67,7 @@ def train(name: str, config: Path, output: Path, gpu_id: int = -1, overrides: st
 def evaluate(name: str, pipeline: str, output: Path, gpu_id: int = -1) -> None:
     """Score a pipeline on each of a corpus's test sets."""
     corpus = _find(name)
-    if gpu_id >= 0:
-        spacy.require_gpu(gpu_id)
+    use_device(gpu_id)
     nlp = spacy_sdp.load(pipeline)
     scores = {}
     for path in formats.corpus_files(CONVERTED / name):

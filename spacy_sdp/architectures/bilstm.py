@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy
 from spacy import registry
-from thinc.api import Model, torch2xp, xp2torch
+from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
-from spacy_sdp.architectures.shim import TorchShim, get_shim
+from spacy_sdp.architectures.shim import TorchShim, get_shim, split_rows
 from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.lstm import BiLSTM
 
@@ -42,12 +41,11 @@ def _forward(model: Model, X: list[Floats2d], is_train: bool) -> tuple[list[Floa
     if not any(lengths):
         return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in X], lambda dY: X
     shim, xp = get_shim(model), model.ops.xp
-    cuts = numpy.cumsum(lengths[:-1], dtype=int).tolist()
     words = xp2torch(xp.concatenate(X), requires_grad=is_train, device=shim.device)
     output, backprop = shim.run(words, lengths, is_train=is_train)
 
     def backprop_bilstm(dY: list[Floats2d]) -> list[Floats2d]:
         d_words, _ = backprop([output], [xp2torch(xp.concatenate(dY), device=shim.device)])
-        return xp.split(torch2xp(d_words), cuts)
+        return split_rows(d_words, lengths)
 
-    return xp.split(torch2xp(output), cuts), backprop_bilstm
+    return split_rows(output, lengths), backprop_bilstm

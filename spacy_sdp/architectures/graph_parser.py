@@ -8,12 +8,12 @@ import numpy
 import torch
 from spacy import registry
 from spacy.tokens import Doc
-from thinc.api import Model, torch2xp, xp2torch
+from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
 from spacy_sdp.annotations.words import Indices
 from spacy_sdp.architectures.encoding import Segment, encode, initialize_encoder
-from spacy_sdp.architectures.shim import TorchShim, get_shim
+from spacy_sdp.architectures.shim import TorchShim, get_shim, split_rows
 from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.batching import length_batches
 from spacy_sdp.nn.biaffine import EdgeScorer, LabelScorer
@@ -154,7 +154,7 @@ def _score_batch(
         d_labels = numpy.concatenate([gradient.labels for gradient in d_scores])
         gradients = [torch.as_tensor(each, device=shim.device) for each in (d_edges, d_labels)]
         d_words, *_ = backprop([output.edges, output.labels], gradients)
-        return xp.split(torch2xp(d_words), numpy.cumsum(lengths[:-1], dtype=int).tolist())
+        return split_rows(d_words, lengths)
 
     return scores, backprop_batch
 

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import accumulate, pairwise
 from typing import Any
 
 import safetensors.torch
 import srsly
 import torch
-from thinc.api import ArgsKwargs, Model, PyTorchShim, Shim
+from thinc.api import ArgsKwargs, Model, PyTorchShim, Shim, torch2xp
 from thinc.util import get_torch_default_device
 from torch import Tensor, nn
 
@@ -74,6 +75,12 @@ def get_shim(model: Model) -> TorchShim:
     (shim,) = model.shims
     assert isinstance(shim, TorchShim)
     return shim
+
+
+def split_rows(tensor: Tensor, lengths: Sequence[int]) -> list[Any]:
+    """Cut concatenated sequences apart, as Thinc's arrays."""
+    rows = torch2xp(tensor)
+    return [rows[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
 
 
 def _compact(tensor: Tensor) -> Tensor:

@@ -4,15 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy
 from spacy import registry
 from spacy.tokens import Doc
-from thinc.api import Model, torch2xp, xp2torch
+from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 from torch import Tensor
 
 from spacy_sdp.architectures.encoding import Segmented, encode, initialize_encoder
-from spacy_sdp.architectures.shim import TorchShim, get_shim
+from spacy_sdp.architectures.shim import TorchShim, get_shim, split_rows
 from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.tree_scorer import TreeScorer
 
@@ -76,7 +75,6 @@ def _forward(model: Model, X: Segmented, is_train: bool) -> tuple[Tensor, Callab
     def backprop(loss: Tensor) -> None:
         loss.backward()
         assert words.grad is not None
-        cuts = numpy.cumsum([len(each) for each in vectors[:-1]], dtype=int).tolist()
-        backprop_encode(xp.split(torch2xp(words.grad), cuts))
+        backprop_encode(split_rows(words.grad, [len(each) for each in vectors]))
 
     return words, backprop

@@ -11,10 +11,10 @@ from spacy import registry
 from spacy.attrs import IDS as TOKEN_ATTRIBUTES
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
-from thinc.api import Model, to_numpy, torch2xp, xp2torch
+from thinc.api import Model, to_numpy, xp2torch
 from thinc.types import Floats2d
 
-from spacy_sdp.architectures.shim import TorchShim, get_shim
+from spacy_sdp.architectures.shim import TorchShim, get_shim, split_rows
 from spacy_sdp.architectures.vocabulary import Vocabulary
 from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.embedding import WordEmbedding
@@ -103,9 +103,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
         backprop([output], [xp2torch(model.ops.xp.concatenate(d_vectors), device=shim.device)])
         return []
 
-    return model.ops.xp.split(
-        torch2xp(output), numpy.cumsum(lengths[:-1], dtype=int)
-    ), backprop_embed
+    return split_rows(output, lengths), backprop_embed
 
 
 def _read(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, ...]:

@@ -13,7 +13,7 @@ from spacy_sdp.annotations.dialogue import (
     dialogue_to_doc,
     doc_to_dialogue,
 )
-from spacy_sdp.annotations.dialogue.signals import read_signals
+from spacy_sdp.annotations.dialogue.signals import Scores, read_signals
 from spacy_sdp.annotations.dialogue.turns import turn_words
 from spacy_sdp.components.dialogue.transformation import ROOT, TurnTree
 from spacy_sdp.errors import SdpError
@@ -34,7 +34,9 @@ def transform_treebank(
     pairs = ((dialogue_to_doc(nlp, each, annotated=False), each) for each in treebank)
     for doc, dialogue in nlp.pipe(pairs, as_tuples=True):
         incoming = {arc.dependent: arc for arc in dialogue.arcs}
-        for words, tree in zip(dialogue.ranges, _turn_trees(doc, dialogue), strict=True):
+        signals = read_signals(doc)
+        trees = _turn_trees(doc, dialogue, signals)
+        for words, tree in zip(dialogue.ranges, trees, strict=True):
             old_root = tree.heads.index(-1) if -1 in tree.heads else None
             link = incoming.pop(words[old_root], None) if old_root is not None else None
             transform(tree)
@@ -48,12 +50,11 @@ def transform_treebank(
                 elif head is not None:
                     incoming[word] = Arc(words[head], word, label)
         dialogue.arcs = [incoming[word] for word in sorted(incoming)]
-        dialogue.find_edus(set(DISCOURSE_LABELS).union(*read_signals(doc).values()))
+        dialogue.find_edus(set(DISCOURSE_LABELS).union(*signals.values()))
         yield dialogue
 
 
-def _turn_trees(doc: Doc, dialogue: Dialogue) -> list[TurnTree]:
-    signals = read_signals(doc)
+def _turn_trees(doc: Doc, dialogue: Dialogue, signals: dict[int, Scores]) -> list[TurnTree]:
     incoming = {arc.dependent: arc for arc in dialogue.arcs}
     trees = []
     turns = zip(doc_to_dialogue(doc).turns, dialogue.ranges, turn_words(doc), strict=True)
