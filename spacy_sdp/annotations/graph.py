@@ -2,27 +2,51 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc, Span, Token
 
 from spacy_sdp.annotations import storage
 from spacy_sdp.annotations.edge import Edge, to_arc, to_index
+from spacy_sdp.annotations.glossary import foreign_labels
+from spacy_sdp.annotations.structure import Structure
 from spacy_sdp.annotations.words import char_range, sentence_words
 from spacy_sdp.errors import SdpError
+
+if TYPE_CHECKING:
+    from spacy_sdp.query.triples import Triple
 
 DEFAULT_KEY = "default"
 _LAYER = "graph/"
 
 
 @dataclass(frozen=True)
-class SemanticGraph:
+class SemanticGraph(Structure):
     """The graph over a Doc or a Span, with edges ordered by head and then by dependent."""
 
     edges: list[Edge]
     tops: list[Token]
     frames: dict[Token, str] = field(repr=False)
     key: str = field(compare=False)
+    text: Doc | Span | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def roots(self) -> list[Token]:
+        return self.tops
+
+    @property
+    def scheme(self) -> str | None:
+        is_dm = self.key == "dm" or not foreign_labels(edge.label for edge in self.edges)
+        return "dm" if is_dm and self.key in (DEFAULT_KEY, "dm") else None
+
+    def triples(self, *, scheme: str | None = None) -> list["Triple"]:
+        """Each predicate of a DM graph, with its subject and object.
+
+        scheme: "dm", if that is what the graph is although its key says otherwise.
+        """
+        from spacy_sdp.query.triples import find_triples
+
+        return find_triples(self, scheme)
 
 
 def set_graph(
@@ -89,7 +113,7 @@ def get_graph(text: Doc | Span, key: str | None = None) -> SemanticGraph | None:
         frames.update(
             (tokens[word], name) for word, name in record.values["frames"] if word in tokens
         )
-    return SemanticGraph(_distinct(edges), sorted(tops), frames, key)
+    return SemanticGraph(_distinct(edges), sorted(tops), frames, key, text)
 
 
 def edges_at(token: Token) -> list[Edge]:

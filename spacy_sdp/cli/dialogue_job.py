@@ -26,6 +26,7 @@ class DialogueJob:
     input_formats = dialogues.INPUT_FORMATS
     text_formats = ("transcript", "csv")
     detect = staticmethod(dialogues.detect)
+    graph_key = None
 
     def __init__(self, nlp: Language, output: str, format: str | None) -> None:
         self.nlp = nlp
@@ -70,6 +71,10 @@ class DialogueJob:
 
 def reads_dialogues(nlp: Language) -> bool:
     return any(isinstance(pipe, DialogueParser | EduSegmenter) for _, pipe in nlp.pipeline)
+
+
+def parses_dialogues(nlp: Language) -> bool:
+    return any(isinstance(pipe, DialogueParser) for _, pipe in nlp.pipeline)
 
 
 def _unparsed(doc: Doc) -> Doc:

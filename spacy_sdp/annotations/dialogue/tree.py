@@ -6,17 +6,21 @@ its checksum and its distance, so it counts only while that text stands there.
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
 from spacy_sdp.annotations import storage
 from spacy_sdp.annotations.dialogue.records import cycles
-from spacy_sdp.annotations.dialogue.turns import turn_words
+from spacy_sdp.annotations.dialogue.turns import get_turns, turn_words
 from spacy_sdp.annotations.edge import Edge, to_arc, to_index
+from spacy_sdp.annotations.structure import Structure
 from spacy_sdp.annotations.words import char_range
 from spacy_sdp.errors import SdpError
+
+if TYPE_CHECKING:
+    from spacy_sdp.query.discourse import QAPair, SpanEdge
 
 _LAYER = "tree"
 
@@ -29,7 +33,7 @@ class Confidence(NamedTuple):
 
 
 @dataclass(frozen=True)
-class DialogueTree:
+class DialogueTree(Structure):
     """The tree over a Doc or a Span, with edges ordered by dependent.
 
     `turn_roots` are the words with no head in their own turn.
@@ -37,6 +41,7 @@ class DialogueTree:
 
     edges: list[Edge]
     turn_roots: list[Token]
+    text: Doc | Span | None = field(default=None, repr=False, compare=False)
 
     @property
     def root(self) -> Token | None:
@@ -44,6 +49,32 @@ class DialogueTree:
         dependents = {edge.dependent.i for edge in self.edges}
         tops = self.turn_roots or (edge.head for edge in self.edges)
         return next((top for top in tops if top.i not in dependents), None)
+
+    @property
+    def roots(self) -> list[Token]:
+        return [] if (root := self.root) is None else [root]
+
+    @property
+    def scheme(self) -> str:
+        return "cddt"
+
+    def by_edu(self) -> list["SpanEdge"]:
+        """The edges between EDUs, with the EDUs as their ends."""
+        from spacy_sdp.query import discourse
+
+        return discourse.edges_between(self, discourse.find_edus(self))
+
+    def by_turn(self) -> list["SpanEdge"]:
+        """The edges between turns, with the turns as their ends."""
+        from spacy_sdp.query import discourse
+
+        return discourse.edges_between(self, get_turns(self.span.doc))
+
+    def qa_pairs(self, labels: str | Iterable[str] = "qst-ans") -> list["QAPair"]:
+        """Questions with their answers, or the ends of other links, such as `req-proc`."""
+        from spacy_sdp.query import discourse
+
+        return discourse.find_pairs(self, [labels] if isinstance(labels, str) else list(labels))
 
 
 def set_tree(
@@ -108,7 +139,7 @@ def get_tree(text: Doc | Span) -> DialogueTree | None:
             for edge in _edges(doc, record, words)
             if start <= edge.head.idx < end and start <= edge.dependent.idx < end
         )
-    return DialogueTree(sorted(edges, key=lambda edge: edge.dependent.i), roots)
+    return DialogueTree(sorted(edges, key=lambda edge: edge.dependent.i), roots, text)
 
 
 def get_edge(token: Token) -> Edge | None:

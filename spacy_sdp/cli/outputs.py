@@ -1,0 +1,85 @@
+"""What `spacy-sdp parse` can write besides corpora: drawings, triples and question-answer pairs."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from spacy_sdp import drawing
+from spacy_sdp.annotations import get_graph
+from spacy_sdp.annotations.dialogue import get_tree
+from spacy_sdp.annotations.dialogue.turns import get_dialogue_id
+from spacy_sdp.errors import SdpError
+from spacy_sdp.formats import atomic_output, records
+from spacy_sdp.formats.streams import suffix
+
+_DRAWING_SUFFIXES = {".html": "html", ".htm": "html", ".svg": "svg"}
+_TRIPLE_COLUMNS = ("doc", "subject", "predicate", "object", "negated", "score", "sentence")
+_PAIR_COLUMNS = (
+    *("dialogue", "question_speaker", "question", "answer_speaker", "answer", "label", "score"),
+)
+
+
+class Extract(StrEnum):
+    triples = "triples"
+    pairs = "pairs"
+
+
+@dataclass(frozen=True)
+class Report:
+    """A drawing, or with `extract` a table."""
+
+    path: str
+    format: str
+    extract: Extract | None
+    labels: Sequence[str]
+
+    def write(self, docs: Iterable[Doc], graph_key: str | None) -> None:
+        """Of the graph under `graph_key` or, if that is None, of the dialogue tree."""
+        if self.extract is Extract.triples:
+            records.write(_triples(docs, graph_key), _TRIPLE_COLUMNS, self.path, self.format)
+        elif self.extract is Extract.pairs:
+            records.write(_pairs(docs, self.labels), _PAIR_COLUMNS, self.path, self.format)
+        else:
+            found = (get_graph(doc, graph_key) if graph_key else get_tree(doc) for doc in docs)
+            with atomic_output(self.path) as output:
+                output.writelines(drawing.render_parts(filter(None, found), format=self.format))
+
+
+def choose_report(
+    path: str, format: str | None, extract: Extract | None, labels: Sequence[str] | None
+) -> Report | None:
+    """What the options ask for, or None if that is a corpus or a list."""
+    if labels and extract is not Extract.pairs:
+        raise SdpError("--label goes with --extract pairs")
+    if extract:
+        return Report(path, records.output_format(path, format), extract, labels or ["qst-ans"])
+    if (format or suffix(path).removeprefix(".")) in records.FORMATS:
+        raise SdpError("say what goes into the table: --extract triples or --extract pairs")
+    is_screen = path == "-" and sys.stdout.isatty()
+    format = format or ("arcs" if is_screen else _DRAWING_SUFFIXES.get(suffix(path)))
+    return Report(path, format, None, ()) if format in drawing.FORMATS else None
+
+
+def _triples(docs: Iterable[Doc], graph_key: str | None) -> Iterator[tuple[Any, ...]]:
+    for number, doc in enumerate(docs, start=1):
+        graph = get_graph(doc, graph_key)
+        for subject, predicate, target, negated, score in graph.triples() if graph else []:
+            sentence = predicate.sent if doc.has_annotation("SENT_START") else doc[:]
+            yield number, *map(_text, (subject, predicate, target)), negated, score, _text(sentence)
+
+
+def _pairs(docs: Iterable[Doc], labels: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    for number, doc in enumerate(docs, start=1):
+        tree, name = get_tree(doc), get_dialogue_id(doc) or str(number)
+        for question, answer, asker, answerer, label, score in (
+            tree.qa_pairs(labels) if tree else []
+        ):
+            yield name, asker, question.text, answerer, answer.text, label, score
+
+
+def _text(span: Span | None) -> str | None:
+    return None if span is None else " ".join(span.text.split())

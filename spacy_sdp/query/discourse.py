@@ -1,0 +1,107 @@
+"""A dialogue tree seen from above: by EDU, by turn, and as questions with their answers."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from spacy.tokens import Span
+
+from spacy_sdp.annotations.dialogue import DISCOURSE_LABELS, DialogueTree
+from spacy_sdp.annotations.dialogue.edus import get_edus
+from spacy_sdp.annotations.dialogue.records import edu_starts
+from spacy_sdp.annotations.dialogue.turns import get_speaker, get_turns
+from spacy_sdp.errors import SdpError
+
+# The labels of links that reply to a turn, or leave it, and so don't go on with it.
+_REPLIES = ("qst-ans", "req-proc", "prob-sol", "stm-rsp", "tp-chg")
+
+
+class SpanEdge(NamedTuple):
+    head: Span
+    dependent: Span
+    label: str
+    score: float
+
+
+class QAPair(NamedTuple):
+    question: Span
+    answer: Span
+    question_speaker: str | None
+    answer_speaker: str | None
+    label: str
+    score: float
+
+
+def edges_between(tree: DialogueTree, units: Sequence[Span]) -> list[SpanEdge]:
+    unit_of = {token: unit for unit in units for token in range(unit.start, unit.end)}
+    found = (
+        SpanEdge(unit_of[head.i], unit_of[dependent.i], label, score)
+        for head, dependent, label, score in tree.edges
+        if head.i in unit_of and dependent.i in unit_of
+    )
+    return [edge for edge in found if edge.head is not edge.dependent]
+
+
+def find_edus(tree: DialogueTree) -> list[Span]:
+    """The Doc's EDUs or, in a turn that has none, those that the tree implies."""
+    doc = tree.span.doc
+    edus = get_edus(doc)
+    covered = {edu.start for edu in edus}
+    heads = {e.dependent.i: e.head.i for e in tree.edges if e.label not in DISCOURSE_LABELS}
+    for turn in get_turns(doc):
+        words = [token.i for token in turn if not token.text.isspace()]
+        if words and words[0] not in covered:
+            places = {token: place for place, token in enumerate(words)}
+            starts = edu_starts([places.get(heads.get(word, -1), -1) for word in words])
+            edus += (doc[words[a] : words[b - 1] + 1] for a, b in pairwise([*starts, len(words)]))
+    return sorted(edus, key=lambda edu: edu.start)
+
+
+def find_pairs(tree: DialogueTree, labels: Collection[str]) -> list[QAPair]:
+    used = {edge.label for edge in tree.edges}
+    if unknown := sorted(set(labels).difference(DISCOURSE_LABELS, used)):
+        raise SdpError(f"{unknown[0]!r} is no discourse label. Try qst-ans, req-proc or prob-sol.")
+    turns = [turn for turn in get_turns(tree.span.doc) if turn.text.strip()]
+    links = edges_between(tree, turns)
+    pairs = [
+        _pair(link._replace(dependent=_with_continuations(link, links, turns, labels)))
+        for link in links
+        if link.label in labels
+    ]
+    pairs += map(_pair, _within_turns(tree, turns, labels))
+    return sorted(pairs, key=lambda pair: pair.answer.start)
+
+
+def _within_turns(
+    tree: DialogueTree, turns: Sequence[Span], labels: Collection[str]
+) -> Iterator[SpanEdge]:
+    starts = {token: turn.start for turn in turns for token in range(turn.start, turn.end)}
+    for edge in edges_between(tree, find_edus(tree)):
+        if edge.label in labels and starts[edge.head.start] == starts[edge.dependent.start]:
+            yield edge
+
+
+def _with_continuations(
+    link: SpanEdge, links: Sequence[SpanEdge], turns: Sequence[Span], labels: Collection[str]
+) -> Span:
+    """The answer's turn, and the speaker's next turns while they hang from it and ask nothing."""
+    first = last = link.dependent
+    for turn in turns:
+        if turn.start <= first.start:
+            continue
+        continues = any(
+            each.dependent is turn
+            and first.start <= each.head.start <= last.start
+            and each.label not in (*_REPLIES, *labels)
+            for each in links
+        )
+        asks = any(each.head is turn and each.label == "qst-ans" for each in links)
+        if asks or not continues or get_speaker(turn) != get_speaker(first):
+            break
+        last = turn
+    return first.doc[first.start : last.end]
+
+
+def _pair(edge: SpanEdge) -> QAPair:
+    question, answer, label, score = edge
+    return QAPair(question, answer, get_speaker(question), get_speaker(answer), label, score)

@@ -1,0 +1,50 @@
+"""Graphs and trees as NetworkX and PyTorch Geometric have them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import networkx
+
+from spacy_sdp.annotations.glossary import GLOSSARIES
+from spacy_sdp.annotations.structure import Structure
+from spacy_sdp.errors import SdpError
+
+if TYPE_CHECKING:
+    from torch_geometric.data import Data
+
+
+def to_networkx(structure: Structure) -> networkx.MultiDiGraph:
+    """Attributes are plain values, so that NetworkX can save them."""
+    graph = networkx.MultiDiGraph()
+    roots = {root.i for root in structure.roots}
+    for token in structure.span:
+        if not token.text.isspace():
+            graph.add_node(token.i, text=token.text, is_top=token.i in roots)
+    for head, dependent, label, score in structure.edges:
+        graph.add_edge(head.i, dependent.i, label=label, score=score)
+    return graph
+
+
+def to_pyg(structure: Structure, labels: Sequence[str] | None) -> "Data":
+    import torch
+    from torch_geometric.data import Data
+
+    if labels is None:
+        labels = list(GLOSSARIES.get(structure.scheme or "", ()))
+    ids = {label: number for number, label in enumerate(labels)}
+    span, edges = structure.span, structure.edges
+    if unknown := sorted({edge.label for edge in edges} - ids.keys()):
+        raise SdpError(
+            f"There is no id for {', '.join(unknown)}. Give to_pyg a list of all labels, such as "
+            "the parser's `labels`."
+        )
+    ends = torch.tensor([(edge.head.i, edge.dependent.i) for edge in edges], dtype=torch.int64)
+    roots = {root.i for root in structure.roots}
+    return Data(
+        edge_index=ends.view(-1, 2).T.contiguous() - span.start,
+        edge_type=torch.tensor([ids[edge.label] for edge in edges], dtype=torch.int64),
+        edge_score=torch.tensor([edge.score for edge in edges], dtype=torch.float32),
+        is_top=torch.tensor([token.i in roots for token in span], dtype=torch.bool),
+        words=[token.text for token in span],
+        num_nodes=len(span),
+    )

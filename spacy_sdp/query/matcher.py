@@ -1,0 +1,167 @@
+"""Matching patterns of words and edges, as `DependencyMatcher` does for syntax trees."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
+from functools import cache
+from typing import Any, NamedTuple
+
+from spacy.matcher import Matcher
+from spacy.tokens import Doc, Span
+from spacy.vocab import Vocab
+
+from spacy_sdp.annotations import Edge, get_graph, graph_keys
+from spacy_sdp.annotations.dialogue import get_tree
+from spacy_sdp.errors import SdpError
+from spacy_sdp.query.patterns import Pattern, Relation, compile_pattern
+from spacy_sdp.query.walking import neighbours, search
+
+Match = tuple[int, list[int]]  # the key's hash, and a token index for each node
+Callback = Callable[["GraphMatcher", Any, int, list[Match]], object]
+
+
+class _Rule(NamedTuple):
+    pattern: Pattern
+    tokens: Matcher  # finds each node's candidates, under the node's number
+
+
+class GraphMatcher:
+    """Finds patterns in a Doc's semantic graph or, if it has none, in its dialogue tree.
+
+    graph_key: which of several graphs.
+    dialogue: use the tree, even where there is a graph.
+    """
+
+    def __init__(
+        self, vocab: Vocab, *, graph_key: str | None = None, dialogue: bool = False
+    ) -> None:
+        if dialogue and graph_key is not None:
+            raise SdpError("Give graph_key for a graph or dialogue for a tree, not both.")
+        self.vocab, self.graph_key, self.dialogue = vocab, graph_key, dialogue
+        self._given: dict[int, tuple[Callback | None, list[Any]]] = {}
+        self._rules: dict[int, list[_Rule]] = {}
+
+    def add(
+        self, key: str | int, patterns: Sequence[Any], *, on_match: Callback | None = None
+    ) -> None:
+        """Add patterns under a key, after any that it has. If one is bad, none is added."""
+        if on_match is not None and not callable(on_match):
+            raise SdpError(f"on_match must be a function or None, not {on_match!r}.")
+        if not isinstance(patterns, list | tuple) or any(isinstance(p, dict) for p in patterns):
+            raise SdpError(f"{key!r} needs a list of patterns, as in add({key!r}, [pattern]).")
+        patterns, rules = deepcopy(list(patterns)), []
+        for number, parts in enumerate(patterns):
+            try:
+                rules.append(self._compile(parts))
+            except ValueError as error:
+                raise SdpError(f"Pattern {number} of {key!r} is refused: {error}") from None
+        match_id = self.vocab.strings.add(key) if isinstance(key, str) else key
+        self._given[match_id] = on_match, self.get(key, (None, []))[1] + patterns
+        self._rules.setdefault(match_id, []).extend(rules)
+
+    def get(self, key: str | int, default: Any = None) -> Any:
+        """A key's callback and patterns."""
+        return self._given.get(self.vocab.strings.as_int(key), default)
+
+    def remove(self, key: str | int) -> None:
+        if key not in self:
+            raise SdpError(f"The matcher has no patterns under {key!r}.")
+        match_id = self.vocab.strings.as_int(key)
+        del self._given[match_id], self._rules[match_id]
+
+    def __contains__(self, key: str | int) -> bool:
+        return self.get(key) is not None
+
+    has_key = __contains__
+
+    def __len__(self) -> int:
+        return len(self._given)
+
+    def __call__(self, text: Doc | Span) -> list[Match]:
+        """Every match once, with a different word for each node. Indices count within a Span."""
+        if not isinstance(text, Doc | Span):
+            raise SdpError(f"The matcher takes a Doc or a Span, not {type(text).__name__}.")
+        span, matches = text[:], []
+        if span.text.strip():
+            edges = self._edges(text)
+            for match_id, rules in self._rules.items():
+                found = {words for rule in rules for words in _Search(rule, span, edges)}
+                matches += [(match_id, [i - span.start for i in words]) for words in sorted(found)]
+        for index, (match_id, _) in enumerate(matches):
+            if on_match := self._given[match_id][0]:
+                on_match(self, text, index, matches)
+        return matches
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_rules": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._rules = {key: [*map(self._compile, each)] for key, (_, each) in self._given.items()}
+
+    def _compile(self, parts: Any) -> _Rule:
+        rule = _Rule(compile_pattern(parts), Matcher(self.vocab))
+        try:
+            for node, attrs in enumerate(rule.pattern.nodes):
+                rule.tokens.add(node, [[attrs]])
+        except re.error as error:
+            raise SdpError(f"the REGEX {error.pattern!r} is malformed: {error}") from None
+        return rule
+
+    def _edges(self, text: Doc | Span) -> list[Edge]:
+        keys = graph_keys(text.doc)
+        uses_tree = self.dialogue or (self.graph_key is None and not keys)
+        if found := get_tree(text) if uses_tree else get_graph(text, self.graph_key):
+            return found.edges
+        if self.graph_key is not None:
+            raise SdpError(f"The Doc has no graph {self.graph_key!r}, only: {', '.join(keys)}.")
+        wanted = "dialogue tree" if self.dialogue else "semantic graph or dialogue tree"
+        raise SdpError(f"The Doc has no {wanted} to match. Run a parser on it first.")
+
+
+class _Search:
+    """The matches of one pattern, built node by node."""
+
+    def __init__(self, rule: _Rule, span: Span, edges: Sequence[Edge]) -> None:
+        self.relations = rule.pattern.relations
+        self.candidates: list[set[int]] = [set() for _ in rule.pattern.nodes]
+        for node, start, _ in rule.tokens(span):
+            if not span[start].text.isspace():
+                self.candidates[node].add(span.start + start)
+        starts = (span.doc.to_array("SENT_START") == 1).cumsum()
+        self.related = [cache(_follow(relation, edges, starts)) for relation in self.relations]
+
+    def __iter__(self) -> Iterator[tuple[int, ...]]:
+        partial: list[tuple[int, ...]] = [(word,) for word in self.candidates[0]]
+        for relation, related in zip(self.relations, self.related, strict=True):
+            extended = []
+            for words in partial:
+                left = words[relation.left]
+                found = {word for word in related(left) if relation.order(left, word)}
+                if relation.right < len(words):
+                    extended += [words] if words[relation.right] in found else []
+                else:
+                    fitting = (found & self.candidates[relation.right]).difference(words)
+                    extended += ((*words, word) for word in fitting)
+            partial = extended
+        return iter(partial)
+
+
+def _follow(relation: Relation, edges: Sequence[Edge], sentences: Any) -> Callable[[int], Any]:
+    """From a word to those that the relation's way reaches. With no way, that is its sentence."""
+    allowed = list(filter(relation.allows, edges))
+    down = neighbours(allowed, directed=True)
+    up = neighbours((Edge(e.dependent, e.head, e.label, e.score) for e in allowed), directed=True)
+
+    def related(word: int) -> Any:
+        match relation.way:
+            case ">>" | "<<":
+                return search(down if relation.way == ">>" else up, [word])
+            case "$":
+                return [other for head, _ in up[word] for other, _ in down[head]]
+            case None:
+                return range(*sentences.searchsorted([sentences[word], sentences[word] + 1]))
+        steps = down[word] * (">" in relation.way) + up[word] * ("<" in relation.way)
+        return [other for other, _ in steps]
+
+    return related

@@ -1,0 +1,111 @@
+"""Ways through a graph or a tree. Each visits a word once, so cycles do no harm."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Collection, Iterable
+from heapq import heappop, heappush
+from itertools import count
+from typing import Any
+
+from spacy.tokens import Span, Token
+
+from spacy_sdp.annotations.edge import Edge
+from spacy_sdp.annotations.structure import Structure
+from spacy_sdp.errors import SdpError
+
+Neighbours = dict[int, list[tuple[int, Edge]]]  # by token index, each with the edge to it
+
+
+def arguments(structure: Structure, word: Token | Span, labels: Collection[str]) -> list[Token]:
+    own = _indices(structure, word)
+    edges = (e for e in structure.edges if e.head.i in own and e.dependent.i not in own)
+    return sorted({edge.dependent for edge in edges if not labels or edge.label in labels})
+
+
+def shortest_path(
+    structure: Structure, source: Token | Span, target: Token | Span, *, directed: bool
+) -> list[Edge] | None:
+    targets = _indices(structure, target)
+    steps = search(neighbours(structure.edges, directed=directed), _indices(structure, source))
+    word = next((word for word in steps if word in targets), None)
+    if word is None:
+        return None
+    path = []
+    while step := steps[word]:
+        word, edge = step
+        path.append(edge)
+    return path[::-1]
+
+
+def phrase(structure: Structure, word: Token) -> Span:
+    if not isinstance(word, Token):
+        raise SdpError(f"A phrase is headed by a Token, not by {word!r}.")
+    _indices(structure, word)
+    words = Hierarchy(structure).below(word.i)
+    return word.doc[min(words) : max(words) + 1]
+
+
+class Hierarchy:
+    """A graph hung from its tops, as a tree. Each word is reached against as few edges as can be,
+    so it is under what it is an argument of, or else under what it modifies."""
+
+    def __init__(self, structure: Structure) -> None:
+        around = neighbours(structure.edges)
+        self._children: Neighbours = defaultdict(list)
+        self._placed: set[int] = set()
+        self._hang([root.i for root in structure.roots], around)
+        # A part with no top hangs from its word that has the most dependents.
+        n_dependents = Counter(edge.head.i for edge in structure.edges)
+        has_head = {edge.dependent.i for edge in structure.edges}
+        for word in sorted(around, key=lambda word: (word in has_head, -n_dependents[word], word)):
+            self._hang([word], around)
+
+    def _hang(self, tops: list[int], around: Neighbours) -> None:
+        order = count()
+        queue: list[tuple[Any, ...]] = [(0, 0, next(order), top, None, None) for top in tops]
+        while queue:
+            n_against, depth, _, word, parent, edge = heappop(queue)
+            if word not in self._placed:
+                self._placed.add(word)
+                if edge:
+                    self._children[parent].append((word, edge))
+                for other, link in around.get(word, ()):
+                    cost = n_against + (link.head.i != word), depth + 1, next(order)
+                    heappush(queue, (*cost, other, word, link))
+
+    def below(self, word: int, keep: Callable[[int, Edge], bool] | None = None) -> list[int]:
+        """The word and all under it, but for the branches that `keep` refuses."""
+        words = [word]
+        for parent in words:
+            words += (w for w, edge in self._children[parent] if not keep or keep(w, edge))
+        return words
+
+
+def neighbours(edges: Iterable[Edge], *, directed: bool = False) -> Neighbours:
+    """Of two edges between the same words, the likelier comes first."""
+    found: Neighbours = defaultdict(list)
+    for edge in sorted(edges, key=lambda edge: (edge.head.i, edge.dependent.i, -edge.score)):
+        found[edge.head.i].append((edge.dependent.i, edge))
+        if not directed:
+            found[edge.dependent.i].append((edge.head.i, edge))
+    return found
+
+
+def search(around: Neighbours, sources: Iterable[int]) -> dict[int, tuple[int, Edge] | None]:
+    """The words that can be reached, nearest first, each with the word and the edge before it."""
+    steps: dict[int, tuple[int, Edge] | None] = dict.fromkeys(sources)
+    queue = deque(steps)
+    while queue:
+        word = queue.popleft()
+        for other, edge in around.get(word, ()):
+            if other not in steps:
+                steps[other] = word, edge
+                queue.append(other)
+    return steps
+
+
+def _indices(structure: Structure, word: Token | Span) -> range:
+    if not isinstance(word, Token | Span):
+        raise SdpError(f"Expected a Token or a Span, not {word!r}.")
+    if structure.text is not None and word.doc is not structure.text.doc:
+        raise SdpError(f"{word.text!r} belongs to another Doc.")
+    return range(word.i, word.i + 1) if isinstance(word, Token) else range(word.start, word.end)

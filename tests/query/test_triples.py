@@ -1,0 +1,71 @@
+import pytest
+
+from spacy_sdp import SdpError
+from tests.helpers import ROOT
+from tests.query.helpers import graph_doc, teaching
+
+BLOCKS = (ROOT / "tests/data/triples.txt").read_text(encoding="utf-8").strip().split("\n\n")
+CASES = [block.split("\n") for block in BLOCKS[1:]]
+
+
+def written(doc):
+    return "; ".join(
+        f"{t.subject or '-'}|{'!' * t.negated}{t.predicate}|{t.object or '-'}"
+        for t in doc._.semantic_graph.triples()
+    )
+
+
+@pytest.mark.parametrize(("text", "edges", "expected"), CASES, ids=[case[0] for case in CASES])
+def test_triples_of_correct_graphs(text, edges, expected):
+    assert written(graph_doc(text, edges)) == expected
+
+
+def test_en_dm_gets_the_documented_share_from_raw_text(en_dm):
+    n_right = sum(written(en_dm(text)) == expected for text, _, expected in CASES)
+    assert f"{n_right} of {len(CASES)}" in (ROOT / "docs/extraction.md").read_text(encoding="utf-8")
+
+
+def test_the_score_is_that_of_the_weakest_argument():
+    assert [triple.score for triple in teaching()._.semantic_graph.triples()] == [0.7, 0.6]
+
+
+@pytest.mark.parametrize(
+    ("text", "edges", "expected"),
+    [
+        ("Ann sang and danced", "top 1; 1 ARG1 0; 1 _and_c 3", "Ann|sang|-; Ann|danced|-"),
+        (
+            "Ann sat and ate figs",
+            "top 1; 1 ARG1 0; 1 _and_c 3; 3 ARG2 4",
+            "Ann|sat|-; Ann|ate|figs",
+        ),
+        (
+            "Ann fell and was hurt",
+            "top 1; 1 ARG1 0; 1 _and_c 4; 4 ARG2 0",
+            "Ann|fell|-; -|hurt|Ann",
+        ),
+        ("Buy tea rather than gin", "top 0; 0 ARG2 1; 1 _rather+than_c 4", "-|Buy|tea"),
+        ("Ann and Bo ran", "top 3; 3 ARG1 0; 0 _and_c 2; 2 _and_c 0", "Ann|ran|-; Bo|ran|-"),
+        ("Ann saw Bo", "1 ARG1 0; 1 ARG2 2", "Ann|saw|Bo"),
+        ("Hello", "top 0", ""),
+    ],
+)
+def test_graphs_that_leave_things_unsaid(text, edges, expected):
+    assert written(graph_doc(text, edges)) == expected
+
+
+def test_a_span_has_its_own_triples(en_dm):
+    _, second = en_dm("Dogs chase cats. Cats eat mice.").sents
+    assert written(second) == "Cats|eat|mice"
+
+
+@pytest.mark.parametrize("label", ["verb_ARG1", "ACT-arg", "nsubj", "Agt", "ARG0"])
+def test_another_formalism_is_refused(label):
+    with pytest.raises(SdpError, match=f"DM has no label {label}"):
+        written(graph_doc("Dogs bark", f"top 1; 1 {label} 0"))
+
+
+def test_another_key_needs_the_scheme_named():
+    graph = graph_doc("Dogs bark", "top 1; 1 ARG1 0", key="mine")._.semantic_graph
+    with pytest.raises(SdpError, match="this one is 'mine'"):
+        graph.triples()
+    assert graph.triples(scheme="dm")[0].subject.text == "Dogs"
