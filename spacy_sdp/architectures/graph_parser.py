@@ -14,12 +14,15 @@ from thinc.types import Floats2d
 from spacy_sdp.annotations.words import Indices
 from spacy_sdp.architectures.encoding import Segment, encode, initialize_encoder
 from spacy_sdp.architectures.shim import TorchShim, get_shim, split_rows
+from spacy_sdp.architectures.syntax import read_syntax
+from spacy_sdp.architectures.vocabulary import Vocabulary
 from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.batching import length_batches
 from spacy_sdp.nn.biaffine import EdgeScorer, LabelScorer
 from spacy_sdp.nn.gnn import GNN, GNNKind
 from spacy_sdp.nn.graph_scorer import GraphScorer
 from spacy_sdp.nn.losses import Floats
+from spacy_sdp.nn.paths import N_RELATIONS, PathScorer
 
 
 class ParserInput(NamedTuple):
@@ -52,6 +55,8 @@ def build_graph_parser(
     gnn_dropout: float = 0.25,
     gat_heads: int = 3,
     learn_rate_scale: float = 1.0,
+    typed_edges: bool = False,
+    path_width: int = 0,
 ) -> Model[ParserInput, list[GraphScores]]:
     """Biaffine edge and label scorers over `tok2vec`, with or without a GNN between them.
 
@@ -59,12 +64,22 @@ def build_graph_parser(
     distances: let edge scores depend on the distance between the words.
     gnn_graph: what the GNN runs over: the Doc's syntax tree, or a graph that the model predicts.
     learn_rate_scale: how many times as fast as a pre-trained `tok2vec` the new layers learn.
+    typed_edges: the GNN's messages depend on each edge's direction and syntactic label.
+    path_width: the size of the features of the tree path between two words; 0 leaves them out.
     """
+    if typed_edges and not gnn:
+        raise SdpError("typed_edges needs a gnn.")
     if gnn == "gat" and gnn_width % gat_heads:
         raise SdpError(f"gnn_width ({gnn_width}) must be a multiple of gat_heads ({gat_heads}).")
     make_gnn = partial(
-        GNN, width=gnn_width, depth=gnn_depth, dropout=gnn_dropout, n_heads=gat_heads
+        GNN,
+        width=gnn_width,
+        depth=gnn_depth,
+        dropout=gnn_dropout,
+        n_heads=gat_heads,
+        typed_edges=typed_edges,
     )
+    make_path_scorer = partial(PathScorer, width=path_width, dropout=dropout)
     make_module = partial(
         GraphScorer,
         make_edge_scorer=partial(
@@ -75,7 +90,11 @@ def build_graph_parser(
         ),
         make_gnn=partial(make_gnn, kind=gnn) if gnn else None,
         predicts_graph=gnn_graph == "predicted",
+        make_path_scorer=make_path_scorer if path_width else None,
     )
+    attrs: dict[str, Any] = {"reads_syntax": bool(path_width or (gnn and gnn_graph == "syntax"))}
+    if path_width or (typed_edges and gnn_graph == "syntax"):
+        attrs["relations"] = Vocabulary(N_RELATIONS, min_count=1)
     return Model(
         "graph_parser",
         _forward,
@@ -83,7 +102,7 @@ def build_graph_parser(
         layers=[tok2vec],
         refs={"tok2vec": tok2vec},
         dims={"nO": None},
-        attrs={"reads_syntax": gnn is not None and gnn_graph == "syntax"},
+        attrs=attrs,
         shims=[TorchShim(make_module, learn_rate_scale)],
     )
 
@@ -95,7 +114,9 @@ def _init(model: Model, X: ParserInput | None = None, Y: Any = None) -> None:
 
 def _forward(model: Model, X: ParserInput, is_train: bool) -> tuple[list[GraphScores], Callable]:
     vectors, backprop_encode = encode(model.get_ref("tok2vec"), X.docs, X.segments, is_train)
-    trees = _syntax_heads(X) if model.attrs["reads_syntax"] else None
+    trees = (
+        read_syntax(model, X.docs, X.segments, is_train) if model.attrs["reads_syntax"] else None
+    )
     scores: dict[int, GraphScores] = {}
     callbacks = []
     for batch in length_batches([len(segment.words) for segment in X.segments]):
@@ -157,13 +178,3 @@ def _score_batch(
         return split_rows(d_words, lengths)
 
     return scores, backprop_batch
-
-
-def _syntax_heads(X: ParserInput) -> list[Indices]:
-    """Each word's head node. A word whose head is not another word of its segment has the root."""
-    trees = []
-    for doc, words in X.segments:
-        nodes = {token: node for node, token in enumerate(words.tolist(), start=1)}
-        heads = [X.docs[doc][token].head.i for token in nodes]
-        trees.append(numpy.array([nodes.get(head, 0) for head in heads]) * (words != heads))
-    return trees

@@ -31,6 +31,10 @@ class Vocabulary:
                     self.rows[value] = len(self.rows) + 1
                     del self._places[value]
 
+    def assign(self, values: Iterable[int]) -> None:
+        """Give out the rows afresh, in this order."""
+        self.rows = {value: row for row, value in enumerate(values, start=1)}
+
     def look_up(self, values: Iterable[int]) -> list[int]:
         return [self.rows.get(value, UNKNOWN) for value in values]
 
@@ -43,5 +47,5 @@ def _serialize(_: Any, vocabulary: Vocabulary, name: str, model: Model) -> bytes
 @deserialize_attr.register(Vocabulary)
 def _deserialize(_: Any, data: bytes, name: str, model: Model) -> Vocabulary:
     vocabulary = model.attrs[name]
-    vocabulary.rows = {value: row for row, value in enumerate(srsly.msgpack_loads(data), start=1)}
+    vocabulary.assign(srsly.msgpack_loads(data))
     return vocabulary

@@ -9,6 +9,7 @@ from spacy_sdp.cli.convert import convert
 from spacy_sdp.cli.evaluate import evaluate
 from spacy_sdp.cli.messages import plain_messages
 from spacy_sdp.cli.parse import parse
+from spacy_sdp.cli.pretrain import pretrain
 from spacy_sdp.cli.pseudo_label import pseudo_label
 from spacy_sdp.cli.transform import transform
 
@@ -24,6 +25,8 @@ app = typer.Typer(
 )
 for _command in (parse, convert, evaluate, transform, pseudo_label):
     app.command()(plain_messages()(_command))
+_TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
+app.command(context_settings=_TAKES_OVERRIDES)(plain_messages()(pretrain))
 
 
 def _print_version(asked: bool) -> None:

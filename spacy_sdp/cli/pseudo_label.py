@@ -3,59 +3,81 @@
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import tee
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_sdp.annotations.dialogue import Dialogue, dialogue_to_doc, doc_to_dialogue
+from spacy_sdp import formats
+from spacy_sdp.annotations import to_doc, to_sentences
+from spacy_sdp.annotations.dialogue import dialogue_to_doc, doc_to_dialogue
 from spacy_sdp.cli import inputs
-from spacy_sdp.cli.dialogue_job import DialogueJob
+from spacy_sdp.cli.dialogue_job import DialogueJob, parses_dialogues
+from spacy_sdp.cli.graph_job import GraphJob, find_parsers
 from spacy_sdp.cli.options import GpuId, use_device
 from spacy_sdp.cli.progress import show_progress
-from spacy_sdp.components.dialogue.dialogue_parser import DialogueParser
 from spacy_sdp.errors import SdpError
 from spacy_sdp.formats import dialogues
 from spacy_sdp.pipelines import load
-from spacy_sdp.training.selection import select_turns
+from spacy_sdp.training.selection import parse_again, select_graph, select_turns
 
 
 def pseudo_label(
-    pipeline: Annotated[str, typer.Argument(metavar="PIPELINE", help="A dialogue parser.")],
+    pipeline: Annotated[
+        str, typer.Argument(metavar="PIPELINE", help="A dialogue or graph parser.")
+    ],
     source: Annotated[
-        str, typer.Argument(metavar="INPUT", help="Chats in any format: a file or a folder.")
+        str, typer.Argument(metavar="INPUT", help="Chats or text: a file or a folder.")
     ],
     output: Annotated[str, typer.Argument(metavar="OUTPUT", help="A .conllu or .spacy file.")],
     view: Annotated[
         list[str] | None,
-        typer.Option(metavar="PIPELINE", help="Another parser; each turn gets the surest parse."),
+        typer.Option(metavar="PIPELINE", help="Another parser; the surest parse is taken."),
     ] = None,
     threshold: Annotated[
         float,
-        typer.Option(min=0, max=1, help="What a turn's arc and label confidence must exceed."),
+        typer.Option(min=0, max=1, help="What a parse's confidence must exceed."),
     ] = 0.98,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Parse chats and keep the confident turns' arcs, as training data."""
-    format = dialogues.output_format(output)
+    """Parse unlabelled chats or text, and keep the confident turns or sentences to train on."""
     paths = inputs.find_paths(source, output)
     use_device(gpu_id)
-    first, *others = map(_load_parser, [pipeline, *(view or [])])
+    parsers = list(map(load, names := [pipeline, *(view or [])]))
+    is_dialogue = parses_dialogues(parsers[0])
+    for name, nlp in zip(names, parsers, strict=True):
+        if not (parses_dialogues(nlp) if is_dialogue else len(find_parsers(nlp)) == 1):
+            wanted = "a dialogue_parser" if is_dialogue else "one semantic_parser"
+            wanted = "a dialogue_parser or " * (nlp is parsers[0]) + wanted
+            raise SdpError(f"'{name}' needs {wanted}, and has: {', '.join(nlp.pipe_names)}")
+    (_label_chats if is_dialogue else _label_text)(parsers, paths, output, threshold)
+
+
+def _label_chats(parsers: list[Language], paths: list[str], output: str, threshold: float) -> None:
+    first, *others = parsers
+    format = dialogues.output_format(output)
     job = DialogueJob(first, output, format)
     docs = (doc for path in paths for doc in job.read(path, job.detect(path), raw=False))
     with show_progress(first.pipe(docs), None, prints_results=output == "-") as parsed:
         own, *copies = tee(parsed, 1 + len(others))
         views = zip(own, *map(_parse_again, others, copies), strict=True)
         selected = (select_turns(each, threshold) for each in views)
-        dialogues.write(_counted(selected, threshold), output, format)
+        counts = ((each, len(each.turn_roots), len(each.turns)) for each in selected)
+        dialogues.write(_counted(counts, "turns", threshold), output, format)
 
 
-def _load_parser(name: str) -> Language:
-    nlp = load(name)
-    if not any(isinstance(pipe, DialogueParser) for _, pipe in nlp.pipeline):
-        raise SdpError(f"'{name}' has no dialogue_parser, only: {', '.join(nlp.pipe_names)}")
-    return nlp
+def _label_text(parsers: list[Language], paths: list[str], output: str, threshold: float) -> None:
+    first = parsers[0]
+    job = GraphJob(first, output, format := formats.output_format(output), None)
+    docs = (doc for path in paths for doc in job.read(path, job.detect(path), raw=False))
+    with show_progress(first.pipe(docs), None, prints_results=output == "-") as parsed:
+        sentences = (to_doc(first.vocab, [each]) for doc in parsed for each in to_sentences(doc))
+        own, copies = tee(sentences)
+        views = zip(own, *parse_again(parsers[1:], copies), strict=True)
+        selected = (select_graph(each, threshold) for each in views)
+        counts = ((doc, int(doc is not None), 1) for doc in selected)
+        formats.write_docs(_counted(counts, "sentences", threshold), output, format)
 
 
 def _parse_again(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
@@ -63,13 +85,13 @@ def _parse_again(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
     return nlp.pipe(dialogue_to_doc(nlp, doc_to_dialogue(doc), annotated=False) for doc in docs)
 
 
-def _counted(selected: Iterable[Dialogue], threshold: float) -> Iterator[Dialogue]:
-    n_turns = n_kept = 0
-    for dialogue in selected:
-        n_turns += len(dialogue.turns)
-        n_kept += len(dialogue.turn_roots)
-        if dialogue.turn_roots:
-            yield dialogue
+def _counted(found: Iterable[tuple[Any, int, int]], unit: str, threshold: float) -> Iterator[Any]:
+    """Of items with their numbers of kept and of all units, pass on those that kept any."""
+    n_kept = n_units = 0
+    for item, kept, units in found:
+        n_kept, n_units = n_kept + kept, n_units + units
+        if kept:
+            yield item
     if not n_kept:
-        raise SdpError(f"none of {n_turns:,} turns has a confidence above {threshold}")
-    print(f"Kept the arcs of {n_kept:,} of {n_turns:,} turns.", file=sys.stderr)
+        raise SdpError(f"none of {n_units:,} {unit} has a confidence above {threshold}")
+    print(f"Kept the arcs of {n_kept:,} of {n_units:,} {unit}.", file=sys.stderr)

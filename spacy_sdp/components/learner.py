@@ -30,6 +30,13 @@ DEFAULT_TOK2VEC = {
 }
 
 
+def bundled_advice(factory: str, pipeline: str, description: str) -> str:
+    return (
+        f"Train it with `spacy train`, or add the bundled {description} instead:\n\n"
+        f'    nlp.add_pipe("{factory}", source=spacy_sdp.load("{pipeline}"))'
+    )
+
+
 class Learner(Configurable):
     """A component around a Thinc model. A model that is a rule works without training."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy import registry
@@ -15,9 +16,10 @@ from spacy_sdp.annotations import DEFAULT_KEY, Arc, set_graph
 from spacy_sdp.annotations.words import Indices, sentence_words
 from spacy_sdp.architectures.encoding import Segment
 from spacy_sdp.architectures.graph_parser import GraphScores, ParserInput
+from spacy_sdp.architectures.pretrained import Transfer, load_pretrained
 from spacy_sdp.components import checks
 from spacy_sdp.components.gold import Target, gold_graph, has_several_tops, make_targets
-from spacy_sdp.components.learner import DEFAULT_TOK2VEC, Labeller
+from spacy_sdp.components.learner import DEFAULT_TOK2VEC, Labeller, bundled_advice
 from spacy_sdp.components.loss import graph_loss
 from spacy_sdp.components.segments import chunks, windows
 from spacy_sdp.components.setting import Setting, flag, length_limit
@@ -100,10 +102,7 @@ class SemanticParser(Labeller):
     edge_weight: the edges' share of the loss, against the labels'.
     """
 
-    untrained_advice = (
-        "Train it with `spacy train`, or add the bundled English parser instead:\n\n"
-        '    nlp.add_pipe("semantic_parser", source=spacy_sdp.load("en_dm"))'
-    )
+    untrained_advice = bundled_advice("semantic_parser", "en_dm", "English parser")
     graph_key = Setting(DEFAULT_KEY, lambda key: isinstance(key, str) and key != "", "a name")
     threshold = Setting(0.5, lambda value: 0 <= value <= 1, "from 0 to 1")
     allow_cycles = flag(False)
@@ -138,8 +137,14 @@ class SemanticParser(Labeller):
         *,
         nlp: Language | None = None,
         labels: list[str] | None = None,
+        pretrained: str | Path | None = None,
+        transfer: Transfer = "encoder",
     ) -> None:
-        """Collect the labels from the gold graphs, and give the model fresh weights."""
+        """Collect the labels from the gold graphs, and give the model fresh weights.
+
+        pretrained: the output of `spacy-sdp pretrain`.
+        transfer: take only the "gnn" from there, or the "encoder" too.
+        """
         validate_get_examples(get_examples, "SemanticParser.initialize")
         found: set[str] = set()
         several_tops = False
@@ -159,6 +164,8 @@ class SemanticParser(Labeller):
         self._note_requirements(nlp)
         self.model.set_dim("nO", len(self.labels), force=True)
         self.model.initialize(X=ParserInput([example.predicted for example in sample[:10]], []))
+        if pretrained:
+            load_pretrained(self.model, Path(pretrained), transfer)
 
     def predict(self, docs: Iterable[Doc]) -> list[Parse]:
         """Parse Docs without changing them."""

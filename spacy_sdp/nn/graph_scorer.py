@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from spacy_sdp.nn.batching import length_mask
 from spacy_sdp.nn.biaffine import EdgeScorer, LabelScorer
 from spacy_sdp.nn.gnn import GNN
+from spacy_sdp.nn.paths import PathScorer, Trees
 
 # Bounds the work on labels when an untrained model, or a low threshold, chooses most pairs.
 MAX_EDGES_PER_WORD = 8
@@ -26,7 +27,7 @@ class GraphScorer(nn.Module):
     """Biaffine scorers over word states and, if there is a GNN, its states too (eq. 4).
 
     The GNN runs over the syntax tree or, with `predicts_graph`, over a draft of the graph that a
-    first edge scorer predicts (DynGL; Li et al., 2022).
+    first edge scorer predicts (DynGL; Li et al., 2022). Tree paths add a term to both scores.
     """
 
     def __init__(
@@ -38,6 +39,7 @@ class GraphScorer(nn.Module):
         make_label_scorer: Callable[..., LabelScorer],
         make_gnn: Callable[[int], GNN] | None,
         predicts_graph: bool,
+        make_path_scorer: Callable[..., PathScorer] | None = None,
     ) -> None:
         super().__init__()
         self.root = nn.Parameter(torch.randn(1, 1, input_width))
@@ -46,41 +48,79 @@ class GraphScorer(nn.Module):
         node_width = input_width + (self.gnn.width if self.gnn else 0)
         self.edge_scorer = make_edge_scorer(node_width)
         self.label_scorer = make_label_scorer(node_width, n_labels=n_labels)
+        self.paths = make_path_scorer(node_width, n_labels=n_labels) if make_path_scorer else None
 
     def forward(
         self,
         words: Tensor,
         lengths: Tensor,
-        syntax_heads: Tensor | None,
+        syntax: Tensor | None,
         pairs: Tensor | None,
         threshold: float,
     ) -> BatchScores:
         """Score a batch of sentences.
 
         words: (words, input_width), the sentences one after another.
-        syntax_heads: (words,), each word's head node, where the GNN needs the tree.
+        syntax: (words, 2), each word's head node and relation, where the tree is needed.
         pairs: the pairs to label; by default, those likelier than `threshold`.
         """
-        is_word = length_mask(lengths, int(lengths.max()))
-        padded = words.new_zeros(*is_word.shape, words.shape[1]).index_put((is_word,), words)
-        nodes = torch.cat([self.root.expand(len(lengths), -1, -1), padded], dim=1)
+        nodes, is_word = self.pad(words, lengths)
         is_pair = is_word[:, :, None] & is_word[:, None, :]
         drafts = []
-        if self.gnn:
-            adjacent = nn.functional.pad(torch.zeros_like(is_pair), (1, 0, 1, 0))
-            if self.draft_scorer:
-                drafts.append(self.draft_scorer(nodes))
-                adjacent[:, 1:, 1:] = _likely_pairs(drafts[0], is_pair, 0.5)
-                adjacent[:, 0, 1:] = (drafts[0][:, 0, 1:] > 0) & is_word
-            else:
-                sentences, positions = is_word.nonzero().T
-                adjacent[sentences, syntax_heads, positions + 1] = True
-            nodes = torch.cat([nodes, self.gnn(nodes, adjacent)], dim=-1)
+        if self.draft_scorer:
+            draft, graph = self.draft(nodes, is_word)
+            drafts.append(draft)
+            nodes = self.with_graph(nodes, graph)
+        elif self.gnn:
+            assert syntax is not None
+            nodes = self.with_graph(nodes, to_graph(syntax, is_word))
         edges = self.edge_scorer(nodes)
+        if self.paths:
+            assert syntax is not None
+            trees = Trees(*nn.functional.pad(_spread(syntax, is_word), (0, 0, 1, 0)).unbind(-1))
+            is_scored = nn.functional.pad(is_pair, (1, 0, 1, 0))
+            is_scored[:, 0, 1:] = is_word
+            rows, terms = self.paths(nodes, trees, is_scored)
+            edges = edges + terms[:, 0].index_select(0, rows.ravel()).view_as(edges)
         if pairs is None:
             pairs = _likely_pairs(edges, is_pair, threshold).nonzero()
         labels = self.label_scorer(nodes[:, 1:], pairs)
+        if self.paths:
+            labels = labels + terms[:, 1:].index_select(0, rows[:, 1:, 1:][pairs.unbind(1)])
         return BatchScores(torch.stack([edges, *drafts], dim=1), labels, pairs)
+
+    def pad(self, words: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """Nodes (batch, 1 + words, width), and which of those after the root are words."""
+        is_word = length_mask(lengths, int(lengths.max()))
+        roots = self.root.expand(len(lengths), -1, -1)
+        return torch.cat([roots, _spread(words, is_word)], dim=1), is_word
+
+    def draft(self, nodes: Tensor, is_word: Tensor) -> tuple[Tensor, Tensor]:
+        """The first edge scorer's logits, and the graph of its likely edges."""
+        assert self.draft_scorer
+        logits = self.draft_scorer(nodes)
+        graph = torch.zeros_like(logits, dtype=torch.bool)
+        graph[:, 1:, 1:] = _likely_pairs(logits, is_word[:, :, None] & is_word[:, None, :], 0.5)
+        graph[:, 0, 1:] = (logits[:, 0, 1:] > 0) & is_word
+        return logits, graph
+
+    def with_graph(self, nodes: Tensor, graph: Tensor) -> Tensor:
+        assert self.gnn
+        return torch.cat([nodes, self.gnn(nodes, graph)], dim=-1)
+
+
+def to_graph(edges: Tensor, is_word: Tensor) -> Tensor:
+    """An edge for each word, as the GNN takes them. Rows are (head, relation) if the edge ends at
+    that word, and otherwise (head, relation, dependent)."""
+    sentences, positions = is_word.nonzero().T
+    dependents = edges[:, 2] if edges.shape[1] > 2 else positions + 1
+    n_nodes = 1 + is_word.shape[1]
+    graph = edges.new_zeros(len(is_word), n_nodes, n_nodes)
+    return graph.index_put((sentences, edges[:, 0], dependents), 1 + edges[:, 1])
+
+
+def _spread(rows: Tensor, is_word: Tensor) -> Tensor:
+    return rows.new_zeros(*is_word.shape, rows.shape[1]).index_put((is_word,), rows)
 
 
 def _likely_pairs(logits: Tensor, is_pair: Tensor, threshold: float) -> Tensor:

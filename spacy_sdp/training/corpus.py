@@ -29,6 +29,8 @@ def make_corpus(
     keep: list[Kept] | None = None,
     limit: int = 0,
     join: int = 1,
+    repeat: int = 1,
+    pseudo_labelled: Path | None = None,
 ) -> "Corpus":
     """Read a file in any of the formats, or a folder of such files.
 
@@ -38,12 +40,14 @@ def make_corpus(
     keep: the corpus's annotations that the pipeline gets as input, with "gold" tokens.
     limit: read only this many Docs; 0 reads all.
     join: make Docs of up to this many consecutive ones, to train a sentence splitter.
+    repeat: how often an epoch has each Doc of `path`.
+    pseudo_labelled: a further file or folder, which an epoch has once.
     """
     if path is None:
         raise SdpError("The corpus has no path. Set it, as in --paths.train train.sdp.")
     if keep and tokens != "gold":
         raise SdpError('A corpus can keep its annotations only with tokens = "gold".')
-    return Corpus(Path(path), tokens, keep or [], limit, join)
+    return Corpus(Path(path), tokens, keep or [], limit, join, repeat, pseudo_labelled)
 
 
 @dataclass
@@ -53,11 +57,19 @@ class Corpus:
     keep: list[Kept]
     limit: int
     join: int
+    repeat: int = 1
+    pseudo_labelled: Path | None = None
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
-        paths = formats.corpus_files(self.path)
+        for _ in range(self.repeat):
+            yield from self._read(nlp, self.path, self.limit)
+        if self.pseudo_labelled:
+            yield from self._read(nlp, self.pseudo_labelled, 0)
+
+    def _read(self, nlp: Language, source: Path, limit: int) -> Iterator[Example]:
+        paths = formats.corpus_files(source)
         docs = (doc for path in paths for doc in formats.read_docs(path, nlp.vocab))
-        for reference in _join(islice(filter(len, docs), self.limit or None), self.join):
+        for reference in _join(islice(filter(len, docs), limit or None), self.join):
             if self.tokens == "raw":
                 yield Example(nlp.make_doc(reference.text), reference)
                 continue

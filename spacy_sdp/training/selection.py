@@ -1,10 +1,13 @@
 """Choosing pseudo-labelled data by confidence (Jiang et al., 2023, section 3.2)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import tee
 
+from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_sdp.annotations import get_graph, without_graphs
 from spacy_sdp.annotations.dialogue import Dialogue, doc_to_dialogue
 from spacy_sdp.annotations.dialogue.tree import get_confidence
 from spacy_sdp.annotations.dialogue.turns import get_turns
@@ -15,6 +18,23 @@ def choose_view(confidences: Sequence[Sequence[float]], threshold: float) -> int
     confidence exceeds the threshold."""
     passing = [view for view, each in enumerate(confidences) if each and min(each) > threshold]
     return max(passing, key=lambda view: sum(confidences[view]), default=None)
+
+
+def parse_again(parsers: Sequence[Language], docs: Iterable[Doc]) -> list[Iterator[Doc]]:
+    """Each parser's graphs over its own copies of the Docs."""
+
+    def parse(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
+        copies = (Doc(nlp.vocab).from_bytes(doc.to_bytes(exclude=["tensor"])) for doc in docs)
+        return nlp.pipe(map(without_graphs, copies))
+
+    return list(map(parse, parsers, tee(docs, len(parsers))))
+
+
+def select_graph(views: Sequence[Doc], threshold: float) -> Doc | None:
+    """The surest of several parses of one sentence, if it has edges and is sure enough."""
+    graphs = [get_graph(doc) for doc in views]
+    view = choose_view([[g.confidence] if g and g.edges else [] for g in graphs], threshold)
+    return None if view is None else views[view]
 
 
 def select_turns(views: Sequence[Doc], threshold: float) -> Dialogue:

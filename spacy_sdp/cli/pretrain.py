@@ -1,0 +1,85 @@
+"""`spacy-sdp pretrain`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated
+
+import srsly
+import typer
+from rich.console import Console
+from rich.progress import Progress
+from spacy.cli._util import parse_config_overrides, show_validation_error
+from spacy.util import load_config
+from weasel.util import get_checksum
+
+from spacy_sdp import formats
+from spacy_sdp.architectures.pretrained import FILE_NAME
+from spacy_sdp.cli.options import GpuId, use_device
+from spacy_sdp.cli.progress import show_progress
+from spacy_sdp.errors import SdpError
+from spacy_sdp.training.contrastive.pretraining import Pretraining, Step
+from spacy_sdp.training.syntax import load_syntax, read_sentences, write_shards
+
+
+def pretrain(
+    context: typer.Context,
+    config: Annotated[
+        Path, typer.Argument(metavar="CONFIG", help="A training config whose parser has a GNN.")
+    ],
+    source: Annotated[
+        Path, typer.Argument(metavar="INPUT", help="Raw text or a corpus: a file or a folder.")
+    ],
+    output: Annotated[
+        Path, typer.Argument(metavar="OUTPUT", help="The folder for weights and checkpoints.")
+    ],
+    syntax: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PIPELINE", help="What parses INPUT, unless it has trees: also stanza:LANG."
+        ),
+    ] = None,
+    limit: Annotated[int, typer.Option(min=0, help="Read only so many sentences.")] = 0,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Pre-train a parser's GNN and encoder on unlabelled text. Run it again to resume.
+
+    Further options override the config, as in --contrastive.epochs 3.
+    """
+    config.stat(), source.stat()
+    if output.resolve().is_relative_to(source.resolve()):
+        raise SdpError(f"the output {output} is inside the input; choose another")
+    use_device(gpu_id)
+    with show_validation_error(config):
+        run = Pretraining(load_config(config, overrides=parse_config_overrides(context.args)))
+    paths = formats.corpus_files(source)
+    sentences, stamp = output / "sentences", output / "sentences.json"
+    origin = {"files": [get_checksum(path) for path in paths], "syntax": syntax, "limit": limit}
+    if not (sentences.is_dir() and stamp.is_file() and srsly.read_json(stamp) == origin):
+        if sentences.exists() or (output / FILE_NAME).exists():
+            raise SdpError(f"{output} holds a run on other text; delete it, or choose another")
+        output.mkdir(parents=True, exist_ok=True)
+        srsly.write_json(stamp, origin)
+        docs = read_sentences(paths, run.nlp.vocab, load_syntax(syntax) if syntax else None)
+        with show_progress(docs, None, prints_results=False) as docs:
+            write_shards(docs, sentences, limit)
+    show_steps(run.run(sentences, output), run.settings.checkpoint_steps)
+    print(output / FILE_NAME)
+
+
+def show_steps(steps: Iterable[Step], period: int) -> None:
+    """Make the steps, with a bar on a terminal, and the mean loss at each checkpoint."""
+    console = Console(stderr=True, highlight=False)
+    recent: list[Step] = []
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("Pre-training", total=None)
+        for step in steps:
+            progress.update(task, completed=step.number, total=step.total)
+            recent.append(step)
+            if step.number % period == 0 or step.number == step.total:
+                console.print(
+                    f"Step {step.number:,} of {step.total:,}: "
+                    f"loss {fmean(each.loss for each in recent):.3f}, "
+                    f"accuracy {fmean(each.accuracy for each in recent):.1%}"
+                )
+                recent.clear()
