@@ -1,8 +1,8 @@
 title: "spacy-sdp: train semantic graph parsers and dialogue parsers"
 description: >
   Run `python -m spacy project run all`. Set variables after the project's folder, as in
-  `python -m spacy project run all . --vars.corpus ewt --vars.gpu_id 0`. See docs/training.md
-  and docs/dialogue-training.md.
+  `python -m spacy project run all . --vars.corpus ewt --vars.gpu_id 0`. See docs/training.md,
+  docs/few-shot.md and docs/dialogue-training.md.
 
 vars:
   # redwoods, redwoods-all, ldc-dm, ldc-pas, ldc-psd, trial-dm, trial-pas, trial-psd, ewt, semeval16
@@ -27,6 +27,17 @@ vars:
   treebank: "transformed"
   signals: "lexicon"
   selection: "none"
+  # The config of a parser that labels the unlabelled chats for dialogue-learned, such as transformer
+  teacher: ""
+
+  # For few-shot; see docs/few-shot.md. Your own graphs, development graphs and raw text, if any
+  gold: ""
+  dev: ""
+  raw: ""
+  # Sentences to train on, or a share such as 10%. By default 339, or all of your own.
+  size: ""
+  # The pipeline that gives tags and trees, or stanza:LANG
+  syntax: "en_core_web_md"
 
 directories: ["assets", "corpus", "training", "metrics", "packages"]
 
@@ -35,6 +46,8 @@ workflows:
   en-dm: [en-dm-corpus, en-dm-parser, en-dm-senter, en-dm-bundle, en-dm-evaluate]
   dialogue: [dialogue-corpus, dialogue-learned]
   dialogue-rules: [dialogue-corpus, dialogue-paper]
+  zh-dialogue: [dialogue-corpus, zh-dialogue-bundle]
+  few-shot: [few-shot-corpus, few-shot-train]
 
 commands:
   - name: fetch
@@ -117,7 +130,7 @@ commands:
   - name: dialogue-learned
     help: "Train and score the end-to-end dialogue pipeline"
     script:
-      - "python -m scripts dialogue learned ${vars.dialogue_config} --fold ${vars.fold} --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
+      - "python -m scripts dialogue learned ${vars.dialogue_config} --fold ${vars.fold} '--teacher=${vars.teacher}' --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
     deps: ["corpus/dialogue", "configs/dialogue"]
     outputs: ["training/dialogue/learned", "metrics/dialogue/learned"]
 
@@ -127,3 +140,24 @@ commands:
       - "python -m scripts dialogue paper ${vars.dialogue_config} --fold ${vars.fold} --shots ${vars.shots} --treebank ${vars.treebank} --signals ${vars.signals} --selection ${vars.selection} --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
     deps: ["corpus/dialogue", "configs/dialogue"]
     outputs: ["training/dialogue/paper", "metrics/dialogue/paper"]
+
+  - name: zh-dialogue-bundle
+    help: "Train zh_dialogue and its teachers, with word vectors from zh_core_web_md, and put it inside the package"
+    script:
+      - "python -m scripts dialogue release spacy_sdp/pipelines/zh_dialogue --gpu-id ${vars.gpu_id} '--overrides=paths.vectors=zh_core_web_md edus:paths.vectors=zh_core_web_md ${vars.overrides}'"
+    deps: ["corpus/dialogue", "configs/dialogue"]
+    outputs: ["spacy_sdp/pipelines/zh_dialogue"]
+
+  - name: few-shot-corpus
+    help: "Fetch and convert the gold graphs and the raw text that aren't your own"
+    script:
+      - "python -m scripts few-shot corpus ${vars.corpus} '--gold=${vars.gold}' '--raw=${vars.raw}' '--source=${vars.source}'"
+    deps: ["scripts/corpora.py"]
+    outputs: ["corpus"]
+
+  - name: few-shot-train
+    help: "Train a complete pipeline on a few hundred graphs and raw text"
+    script:
+      - "python -m scripts few-shot train ${vars.corpus} '--gold=${vars.gold}' '--dev=${vars.dev}' '--raw=${vars.raw}' '--size=${vars.size}' '--syntax=${vars.syntax}' --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
+    outputs: ["training/few-shot/model-best"]
+    no_skip: true

@@ -1,4 +1,4 @@
-"""Assembles en_dm from its trained parts."""
+"""Assembles the bundled pipelines from their trained parts."""
 
 import shutil
 from pathlib import Path
@@ -9,25 +9,38 @@ import spacy
 
 from spacy_sdp.architectures.shim import TorchShim
 
-META = {
+_SHARED_META = {"version": "1.0.0", "license": "See the model card", "requirements": ["spacy-sdp"]}
+_EN_DM = {
     "name": "dm",
-    "version": "1.0.0",
     "description": "English semantic dependency graphs in the DM style, from raw text.",
-    "license": "See the model card",
-    "requirements": ["spacy-sdp"],
+}
+_ZH_DIALOGUE = {
+    "name": "dialogue",
+    "description": "One tree of syntax and discourse over a Chinese chat. For research use.",
 }
 
 
 def bundle(parser: Path, senter: Path, target: Path) -> None:
-    """Save both components in a fresh pipeline, so that it has no static vectors or training
-    strings, with the PyTorch weights in half precision. The model card in `target` stays."""
-    nlp = spacy.blank("en", meta=META, config={"nlp": {"batch_size": 256}})
+    """Save en_dm's components in a fresh pipeline, so that it has no static vectors or training
+    strings."""
+    nlp = spacy.blank("en", config={"nlp": {"batch_size": 256}})
     nlp.add_pipe("paragraph_splitter")
-    for name, path in {"senter": senter, "semantic_parser": parser}.items():
-        for node in copy_component(path, nlp, name).model.walk():
-            for shim in node.shims:
-                if isinstance(shim, TorchShim):
-                    shim.module.half().float()
+    copy_component(senter, nlp, "senter")
+    copy_component(parser, nlp, "semantic_parser")
+    _save(nlp, _EN_DM, target)
+
+
+def bundle_dialogue(pipeline: Path, target: Path) -> None:
+    _save(spacy.load(pipeline), _ZH_DIALOGUE, target)
+
+
+def _save(nlp: spacy.Language, meta: dict[str, str], target: Path) -> None:
+    """Save with the PyTorch weights in half precision. The model card in `target` stays."""
+    nlp.meta.update(_SHARED_META | meta)
+    models = (pipe.model for _, pipe in nlp.pipeline if hasattr(pipe, "model"))
+    for shim in (shim for model in models for node in model.walk() for shim in node.shims):
+        if isinstance(shim, TorchShim):
+            shim.module.half().float()
     with TemporaryDirectory() as draft:
         nlp.to_disk(draft)
         shutil.copytree(draft, target, dirs_exist_ok=True)

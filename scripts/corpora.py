@@ -10,6 +10,7 @@ from pathlib import Path
 from spacy_sdp import SdpError, formats
 from spacy_sdp.annotations import Sentence
 
+CONVERTED = Path("corpus")
 Splits = dict[str, Iterable[Sentence]]  # "train", "dev", then the test sets
 
 
@@ -62,7 +63,7 @@ def _split_redwoods(folder: Path, profiles: dict[str, list[str]]) -> Splits:
     return {split: _read([gold / name for name in names]) for split, names in profiles.items()}
 
 
-def _redwoods(**profiles: list[str]) -> Corpus:
+def redwoods(**profiles: list[str]) -> Corpus:
     names = sorted({name for split in profiles.values() for name in split})
     upstream = Upstream(
         "erg",
@@ -135,8 +136,8 @@ _SEMEVAL16 = Upstream(
 _FORMALISMS = ("dm", "pas", "psd")
 
 CORPORA = {
-    "redwoods": _redwoods(train=NEWS, dev=["wsj20"], wsj21=["wsj21"], bcs=["bcs"]),
-    "redwoods-all": _redwoods(train=_ALL_GENRES, dev=_ALL_GENRES_DEV, **REDWOODS_TESTS),
+    "redwoods": redwoods(train=NEWS, dev=["wsj20"], wsj21=["wsj21"], bcs=["bcs"]),
+    "redwoods-all": redwoods(train=_ALL_GENRES, dev=_ALL_GENRES_DEV, **REDWOODS_TESTS),
     **{f"ldc-{key}": Corpus(None, partial(_split_ldc, formalism=key), key) for key in _FORMALISMS},
     **{
         f"trial-{key}": Corpus(_TRIAL, partial(_split_trial, formalism=key), key)
@@ -145,3 +146,20 @@ CORPORA = {
     "ewt": Corpus(_EWT, _split_ewt, "eud", allow_cycles=True, has_text=True),
     "semeval16": Corpus(_SEMEVAL16, _split_semeval16, "semeval16", lang="zh"),
 }
+
+
+def find(name: str) -> Corpus:
+    if name not in CORPORA:
+        raise SdpError(f"There is no corpus {name!r}. Choose from {', '.join(CORPORA)}.")
+    return CORPORA[name]
+
+
+def convert(name: str, assets: Path) -> None:
+    corpus = find(name)
+    folder = assets / (corpus.upstream.folder if corpus.upstream else "")
+    if not folder.is_dir():
+        raise SdpError(f"There is no {folder}. Run the fetch command first.")
+    for split, sentences in corpus.split(folder).items():
+        path = CONVERTED / name / f"{split}.spacy"
+        formats.write(sentences, path)
+        print(f"Wrote {path}")

@@ -28,3 +28,8 @@ def measure(nlp: Language, path: Path, *, from_text: bool) -> dict[str, dict[str
         name: score_graphs(gold, (s for doc in nlp.pipe(docs) for s in to_sentences(doc))).to_dict()
         for name, docs in inputs.items()
     }
+
+
+def show(test: str, scores: dict[str, dict[str, float]]) -> None:
+    cells = (f"{kind} {100 * each['lf']:.1f}" for kind, each in scores.items())
+    print(f"{test}: LF with", ", ".join(cells))

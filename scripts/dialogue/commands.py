@@ -1,8 +1,10 @@
 """`python -m scripts dialogue STEP`."""
 
+from pathlib import Path
+
 import typer
 
-from scripts import fetching
+from scripts import bundling, fetching
 from scripts.dialogue import corpora, learned, paper, runs
 from scripts.overrides import parse_overrides
 from spacy_sdp.cli.messages import plain_messages
@@ -42,9 +44,21 @@ def run_paper(
 
 @app.command("learned")
 @plain_messages()
-def run_learned(config: str, fold: str = "0", gpu_id: int = -1, overrides: str = "") -> None:
+def run_learned(
+    config: str, fold: str = "0", teacher: str = "", gpu_id: int = -1, overrides: str = ""
+) -> None:
     """Train and score the end-to-end pipeline on a fold, or on `all` of them."""
     use_device(gpu_id)
-    folds = map(str, range(corpora.N_FOLDS)) if fold == "all" else [fold]
-    splits = list(dict.fromkeys(map(corpora.find_split, folds)))
-    learned.run(runs.Trainer(gpu_id, parse_overrides(overrides)), config, splits)
+    splits = corpora.all_splits() if fold == "all" else [corpora.find_split(fold)]
+    learned.Recipe(runs.Trainer(gpu_id, parse_overrides(overrides)), config, teacher).run(splits)
+
+
+@app.command("release")
+@plain_messages()
+def release(target: Path, gpu_id: int = -1, overrides: str = "") -> None:
+    """Train the small pipeline on all dialogues, taught by the transformer, and bundle it."""
+    use_device(gpu_id)
+    recipe = learned.Recipe(
+        runs.Trainer(gpu_id, parse_overrides(overrides)), "small", "transformer"
+    )
+    bundling.bundle_dialogue(recipe.pipeline(corpora.RELEASE), target)

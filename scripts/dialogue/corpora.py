@@ -13,6 +13,7 @@ from spacy_sdp.training.pre_transformation import rule_pipeline, transform_treeb
 
 CONVERTED = Path("corpus", "dialogue")
 N_FOLDS = 4
+RELEASE = "release"  # the split that trains on every training dialogue, and tests on none
 
 _DIALOG_DEP = "https://github.com/Zzoay/DialogDep", "6503b333a19b345ecc334552c63314ca246aa2dd"
 UPSTREAMS = [
@@ -40,7 +41,8 @@ def convert(assets: Path, max_length: int) -> None:
     words in three forms."""
     for name, (train, test) in _split(assets / "cddt").items():
         _write(train, f"{name}/train")
-        _write(test, f"{name}/test")
+        if test:
+            _write(test, f"{name}/test")
     _write(list(_read_chats(assets / "csds" / "val_proc.json")), "chats")
     _write(list(dialogues.read(assets / "codt" / "BC-Dev.conll", "codt")), "treebank-dev")
     paths = sorted((assets / "codt").glob("*-Train-full.conll"))
@@ -65,14 +67,18 @@ def find_split(fold: str) -> str:
     return name
 
 
+def all_splits() -> list[str]:
+    return list(dict.fromkeys(find_split(str(fold)) for fold in range(N_FOLDS)))
+
+
 def _split(folder: Path) -> dict[str, tuple[list[Dialogue], list[Dialogue]]]:
     if (folder / "test.json").is_file():
         train, test = (
             list(dialogues.read(folder / name)) for name in ("train_50.json", "test.json")
         )
-        return {"official": (train, test)}
+        return {"official": (train, test), RELEASE: (train, [])}
     found = list(dialogues.read(folder / "train_40.json"))
-    return {
+    return {RELEASE: (found, [])} | {
         f"fold-{fold}": (
             [each for position, each in enumerate(found) if position % N_FOLDS != fold],
             found[fold::N_FOLDS],

@@ -1,43 +1,115 @@
 """The end-to-end pipeline: word segmenter, EDU segmenter, lexicon and parser with learned links."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import spacy
 
 from scripts.bundling import copy_component
-from scripts.dialogue import runs
-from scripts.dialogue.corpora import CONVERTED
+from scripts.dialogue import questions, runs
+from scripts.dialogue.corpora import CONVERTED, RELEASE, all_splits
+from spacy_sdp.annotations.dialogue import DISCOURSE_LABELS
+from spacy_sdp.cli.pseudo_label import pseudo_label
+from spacy_sdp.formats import dialogues
+
+_STEPS = "training.optimizer.learn_rate.total_steps"
+_CHATS = CONVERTED / "chats.conllu"
+_TREEBANK = CONVERTED / "transformed-between-edus.conllu"
 
 
-def run(train: runs.Trainer, config: str, splits: list[str]) -> None:
-    """Train a pipeline for each split, and score them together on their test dialogues."""
-    gold, with_words, from_text = [], [], []
-    for split in splits:
-        nlp = spacy.load(_pipeline(train, config, split))
-        gold += (test := runs.read_test(split))
-        with_words += runs.parse(nlp, test)
-        from_text += runs.parse(nlp, test, raw=True)
-    name = f"learned/{config}-{splits[0] if len(splits) == 1 else 'pooled'}"
-    runs.report(name, gold, {"gold_words": with_words, "raw_text": from_text})
+@dataclass(frozen=True)
+class Recipe:
+    train: runs.Trainer
+    config: str
+    teacher: str | None = None  # the config of a parser that labels the chats for this one
+
+    def run(self, splits: list[str]) -> None:
+        """Train a pipeline for each split, and score them together on their test dialogues."""
+        gold, with_words, from_text = [], [], []
+        for split in splits:
+            nlp = spacy.load(self.pipeline(split))
+            gold += (test := runs.read_test(split))
+            with_words += runs.parse(nlp, test)
+            from_text += runs.parse(nlp, test, raw=True)
+        name = self._name(self.config, splits[0] if len(splits) == 1 else "pooled")
+        parses = {"gold_words": with_words, "raw_text": from_text}
+        runs.report(name, gold, parses)
+        questions.report(name, gold, parses)
+
+    def pipeline(self, split: str) -> Path:
+        paths = _paths(split)
+        words = self.train(
+            f"learned/words-{split}", "words", paths | {"paths.pseudo_labelled": _CHATS}
+        )
+        taught = {"paths.pseudo_labelled": self._pseudo_labelled(split), _STEPS: 1000}
+        edus = self.train(
+            self._name("edus", split), "edus", paths | (taught if self.teacher else {})
+        )
+        parser = self._parser(split)
+
+        model = spacy.util.load_config(words / "config.cfg")["components"]["senter"]["model"]
+        segmenter = {"@tokenizers": "spacy_sdp.WordSegmenter.v1", "model": model}
+        nlp = spacy.blank("zh", config={"nlp": {"tokenizer": segmenter, "batch_size": 64}})
+        tokenizer: Any = nlp.tokenizer
+        tokenizer.initialize(source=words)
+        copy_component(edus, nlp, "edu_segmenter")
+        nlp.add_pipe("signal_detector")
+        copy_component(parser, nlp, "dialogue_parser")
+        nlp.to_disk(output := parser.with_name("pipeline"))
+        return output
+
+    def _name(self, config: str, split: str) -> str:
+        return f"learned/{config}-{'taught-' if self.teacher else ''}{split}"
+
+    def _parser(self, split: str) -> Path:
+        name, paths = self._name(self.config, split), _paths(split)
+        if self.config == "transformer" and not self.teacher:
+            return self.train(name, "fine-tune", paths | {"paths.base": self._treebank_parser()})
+        # A teacher passes on what the treebank has to teach, in the dialogues' conventions.
+        chats = self._pseudo_labelled(split)
+        more = {"paths.pseudo_labelled": chats} if chats else {"paths.treebank": _TREEBANK}
+        return self.train(name, self.config, paths | more)
+
+    def _treebank_parser(self) -> Path:
+        """A transformer is slow, so all splits start from one that has seen only the treebank."""
+        settings = {
+            "paths.train": _TREEBANK,
+            "corpora.train.repeat": 1,
+            "initialize.components.dialogue_parser.labels": list(DISCOURSE_LABELS),
+        }
+        trained = self.train(f"learned/{self.config}-base", self.config, settings)
+        base = trained.with_name("with-links")
+        if runs.is_stale(base / "config.cfg", [trained]):
+            nlp = spacy.load(trained)
+            parser: Any = nlp.get_pipe("dialogue_parser")
+            parser.links = "learned"
+            nlp.to_disk(base)
+        return base
+
+    def _pseudo_labelled(self, split: str) -> Path | None:
+        """All of the teacher's arcs, sure or not. It has seen only the split's training data."""
+        if not self.teacher:
+            return None
+        if split == RELEASE:
+            return self._from_all_teachers()
+        teacher = Recipe(self.train.of_teacher(), self.teacher)._parser(split)
+        path = teacher.with_name("chats.conllu")
+        if runs.is_stale(path, [teacher]):
+            pseudo_label(str(teacher), str(_CHATS), str(path), None, 0.0, self.train.gpu_id)
+        return path
+
+    def _from_all_teachers(self) -> Path:
+        """The release needs no teacher of its own: the splits' teachers take turns at the chats."""
+        files = [
+            dialogues.read(path) for path in filter(None, map(self._pseudo_labelled, all_splits()))
+        ]
+        chats = (
+            views[number % len(views)] for number, views in enumerate(zip(*files, strict=True))
+        )
+        dialogues.write(chats, path := runs.TRAINED / self._name("chats", f"{RELEASE}.conllu"))
+        return path
 
 
-def _pipeline(train: runs.Trainer, config: str, split: str) -> Path:
-    dialogues = CONVERTED / split / "train.conllu"
-    paths = {"paths.train": dialogues, "paths.dev": dialogues}
-    chats = {"paths.pseudo_labelled": CONVERTED / "chats.conllu"}
-    treebank = {"paths.treebank": CONVERTED / "transformed-between-edus.conllu"}
-    words = train(f"learned/words-{split}", "words", paths | chats)
-    edus = train(f"learned/edus-{split}", "edus", paths)
-    parser = train(f"learned/{config}-{split}", config, paths | treebank)
-
-    model = spacy.util.load_config(words / "config.cfg")["components"]["senter"]["model"]
-    segmenter = {"@tokenizers": "spacy_sdp.WordSegmenter.v1", "model": model}
-    nlp = spacy.blank("zh", config={"nlp": {"tokenizer": segmenter, "batch_size": 64}})
-    tokenizer: Any = nlp.tokenizer
-    tokenizer.initialize(source=words)
-    copy_component(edus, nlp, "edu_segmenter")
-    nlp.add_pipe("signal_detector")
-    copy_component(parser, nlp, "dialogue_parser")
-    nlp.to_disk(output := parser.with_name("pipeline"))
-    return output
+def _paths(split: str) -> dict[str, Path | None]:
+    return dict.fromkeys(["paths.train", "paths.dev"], CONVERTED / split / "train.conllu")

@@ -97,7 +97,7 @@ class Experiment:
             return CONVERTED / f"{self.treebank}.conllu"
         detector = self._detector()
         path = detector.with_name("transformed.conllu")
-        if _is_stale(path, [detector]):
+        if runs.is_stale(path, [detector]):
             source = str(CONVERTED / "syntactic.conllu")
             transform(source, str(path), str(detector), gpu_id=self.train.gpu_id)
         return path
@@ -110,13 +110,8 @@ class Experiment:
         teachers = [replace(self, treebank=t, selection=Selection.none, shots=0) for t in treebanks]
         path = runs.TRAINED / teachers[0].name / f"{self.selection}.conllu"
         pipelines = [teacher.pipeline() for teacher in teachers]
-        if _is_stale(path, pipelines):
+        if runs.is_stale(path, pipelines):
             first, *others = map(str, pipelines)
             chats = str(CONVERTED / "chats.conllu")
             pseudo_label(first, chats, str(path), others, gpu_id=self.train.gpu_id)
         return path
-
-
-def _is_stale(path: Path, pipelines: list[Path]) -> bool:
-    newest = max((pipeline / "config.cfg").stat().st_mtime for pipeline in pipelines)
-    return not path.is_file() or path.stat().st_mtime < newest

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +10,17 @@ import spacy
 import srsly
 from spacy.cli.train import train as spacy_train
 from spacy.language import Language
-from weasel.util import get_checksum
 
 from scripts.dialogue.corpora import CONVERTED
+from scripts.stamps import run_once
 from spacy_sdp.annotations.dialogue import Dialogue, dialogue_to_doc, doc_to_dialogue
 from spacy_sdp.formats import dialogues
 from spacy_sdp.scoring import score_dialogues
 
 TRAINED = Path("training", "dialogue")
 METRICS = Path("metrics", "dialogue")
-_DATA = ("paths.train", "paths.treebank", "paths.pseudo_labelled")
+_DATA = ("paths.train", "paths.treebank", "paths.pseudo_labelled", "paths.base")
+_PARTS = ("words", "edus", "signals", "fine-tune")  # the configs that only their prefix overrides
 
 
 @dataclass(frozen=True)
@@ -37,17 +39,22 @@ class Trainer:
         settings = {"paths.dev": str(CONVERTED / "treebank-dev.conllu")} | settings
         for key, value in self.overrides.items():
             target, _, key = key.rpartition(":")
-            if target == config or (not target and config not in ("words", "edus", "signals")):
+            if target == config or (not target and config not in _PARTS):
                 settings[key] = value
-        inputs = (Path(value) for key, value in settings.items() if key in _DATA and value)
+        inputs = [Path(value) for key, value in settings.items() if key in _DATA and value]
         stamp = spacy.util.load_config(path, overrides=settings).to_str()
-        stamp += "".join(f"\n# {each}: {get_checksum(each)}" for each in inputs)
-        finished = output / "finished.cfg"
-        if not finished.is_file() or finished.read_text(encoding="utf-8") != stamp:
-            finished.unlink(missing_ok=True)
-            spacy_train(path, output, use_gpu=self.gpu_id, overrides=settings)
-            finished.write_text(stamp, encoding="utf-8")
+        train = partial(spacy_train, path, output, use_gpu=self.gpu_id, overrides=settings)
+        run_once(train, output / "finished.cfg", stamp, inputs)
         return output / "model-last"
+
+    def of_teacher(self) -> "Trainer":
+        """Overrides without a prefix are for the student."""
+        return Trainer(self.gpu_id, {k: v for k, v in self.overrides.items() if ":" in k})
+
+
+def is_stale(path: Path, pipelines: list[Path]) -> bool:
+    newest = max((pipeline / "config.cfg").stat().st_mtime for pipeline in pipelines)
+    return not path.is_file() or path.stat().st_mtime < newest
 
 
 def parse(nlp: Language, gold: Iterable[Dialogue], *, raw: bool = False) -> list[Dialogue]:

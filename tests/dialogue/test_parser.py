@@ -41,7 +41,7 @@ def test_it_learns_trees_and_links_and_keeps_them_when_saved(nlp, tmp_path):
 def test_an_untrained_parser_says_so():
     untrained = spacy.blank("zh")
     untrained.add_pipe("dialogue_parser")
-    with pytest.raises(SdpError, match="'dialogue_parser' is untrained"):
+    with pytest.raises(SdpError, match=r"(?s)'dialogue_parser' is untrained.*zh_dialogue"):
         untrained("好")
 
 

@@ -21,7 +21,7 @@ from spacy_sdp.components.dialogue.loss import link_loss, read_gold, turn_loss
 from spacy_sdp.components.dialogue.parse import Parse
 from spacy_sdp.components.dialogue.prediction import Predictor
 from spacy_sdp.components.dialogue.signal_detector import detect_again
-from spacy_sdp.components.learner import DEFAULT_TOK2VEC, Labeller
+from spacy_sdp.components.learner import DEFAULT_TOK2VEC, Labeller, bundled_advice
 from spacy_sdp.components.segments import chunks
 from spacy_sdp.components.setting import Setting, flag, length_limit
 from spacy_sdp.errors import SdpError, SdpWarning
@@ -86,6 +86,7 @@ class DialogueParser(Labeller):
     discourse_labels: the labels of arcs between EDUs. They are fixed at initialization.
     """
 
+    untrained_advice = bundled_advice("dialogue_parser", "zh_dialogue", "Chinese parser")
     links = Setting("learned", lambda value: value in ("learned", "rule"), "'learned' or 'rule'")
     keep_edus = flag(False)
     set_syntax = flag(False)
@@ -199,6 +200,7 @@ class DialogueParser(Labeller):
         loss, roots = turn_loss(shim.module, words, batch, gold)
         if self.links == "learned" and any(turn.position for turn in batch.turns):
             loss = loss + link_loss(shim.module, words, batch, gold, roots, self.discourse_labels)
+            self.cfg["learned_links"] = True
         loss = loss / len(words)
         backprop(loss)
         return loss.item()

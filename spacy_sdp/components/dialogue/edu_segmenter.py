@@ -14,7 +14,7 @@ from spacy_sdp.annotations.dialogue.turns import turn_words
 from spacy_sdp.annotations.words import Indices, sentence_starts
 from spacy_sdp.architectures.encoding import Segment, Segmented
 from spacy_sdp.components.gold import align_tokens
-from spacy_sdp.components.learner import Learner
+from spacy_sdp.components.learner import Learner, bundled_advice
 from spacy_sdp.components.segments import chunks
 from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.losses import label_loss
@@ -39,6 +39,8 @@ def make_edu_segmenter(
 
 class EduSegmenter(Learner):
     """Cuts each turn into elementary discourse units. Every sentence starts one."""
+
+    untrained_advice = bundled_advice("edu_segmenter", "zh_dialogue", "Chinese segmenter")
 
     def __init__(
         self,
