@@ -12,10 +12,9 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 
 from spacy_sdp.architectures.encoding import Segment, annotations_read
 from spacy_sdp.components import checks
-from spacy_sdp.components.setting import Configurable
+from spacy_sdp.components.setting import FORMAT_VERSION, Configurable
 from spacy_sdp.errors import SdpError
 
-FORMAT_VERSION = 1
 DEFAULT_TOK2VEC = {
     "@architectures": "spacy.Tok2Vec.v2",
     "embed": {

@@ -1,11 +1,14 @@
 """Component attributes that users can change, and that are saved."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 from spacy.pipeline import TrainablePipe
 
 from spacy_sdp.errors import SdpError
+
+FORMAT_VERSION = 1
 
 
 class Setting:
@@ -49,15 +52,29 @@ class Configurable(TrainablePipe):
 
     def from_disk(self, path: Any, *, exclude: Any = ()) -> Self:
         configured = self.cfg["configured"]
-        super().from_disk(path, exclude=exclude)
+        with self._checking_version():
+            super().from_disk(path, exclude=exclude)
         return self._reconfigure(configured)
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Any = ()) -> Self:
         """Bytes come without a config, so here a default value is not taken for a change."""
         configured = self.cfg["configured"]
-        super().from_bytes(bytes_data, exclude=exclude)
+        with self._checking_version():
+            super().from_bytes(bytes_data, exclude=exclude)
         defaults = [name for name in configured if configured[name] == self._default(name)]
         return self._reconfigure(configured, skip=defaults)
+
+    @contextmanager
+    def _checking_version(self) -> Iterator[None]:
+        """`cfg` loads first, so a newer format is named even if its weights then fail to load."""
+        try:
+            yield
+        finally:
+            if (version := self.cfg["format_version"]) > FORMAT_VERSION:
+                raise SdpError(
+                    f"'{self.name}' was saved in format version {version}, and this release of "
+                    f"spacy-sdp reads up to {FORMAT_VERSION}. Upgrade spacy-sdp."
+                )
 
     def _configure(self, **settings: Any) -> None:
         for name, value in settings.items():
