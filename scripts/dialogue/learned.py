@@ -39,9 +39,8 @@ class Recipe:
 
     def pipeline(self, split: str) -> Path:
         paths = _paths(split)
-        words = self.train(
-            f"learned/words-{split}", "words", paths | {"paths.pseudo_labelled": _CHATS}
-        )
+        segmented = {"paths.treebank": _TREEBANK, "paths.pseudo_labelled": _CHATS}
+        words = self.train(f"learned/words-{split}", "words", paths | segmented)
         taught = {"paths.pseudo_labelled": self._pseudo_labelled(split), _STEPS: 1000}
         edus = self.train(
             self._name("edus", split), "edus", paths | (taught if self.teacher else {})
@@ -66,9 +65,7 @@ class Recipe:
         name, paths = self._name(self.config, split), _paths(split)
         if self.config == "transformer" and not self.teacher:
             return self.train(name, "fine-tune", paths | {"paths.base": self._treebank_parser()})
-        # A teacher passes on what the treebank has to teach, in the dialogues' conventions.
-        chats = self._pseudo_labelled(split)
-        more = {"paths.pseudo_labelled": chats} if chats else {"paths.treebank": _TREEBANK}
+        more = {"paths.treebank": _TREEBANK, "paths.pseudo_labelled": self._pseudo_labelled(split)}
         return self.train(name, self.config, paths | more)
 
     def _treebank_parser(self) -> Path:

@@ -39,7 +39,7 @@ def train(
     size: str = "",
     syntax: str = _SYNTAX,
     config: Path = recipe.CONFIGS / "best.cfg",
-    pretrain: bool = False,
+    pretrain_epochs: int = 0,
     gpu_id: int = -1,
     overrides: str = "",
 ) -> None:
@@ -47,8 +47,8 @@ def train(
     use_device(gpu_id)
     found = _own_data(Path(gold), dev, raw, syntax) if gold else _data(name, raw, syntax)
     count = found.count(size or ("all" if gold else "339"))
-    settings = parse_overrides(overrides)
-    run = recipe.Run(config.stem, found, count, 0, config, settings, gpu_id, pretrain)
+    settings = {"contrastive.epochs": pretrain_epochs or 1} | parse_overrides(overrides)
+    run = recipe.Run(config.stem, found, count, 0, config, settings, gpu_id, pretrain_epochs > 0)
     run.pipeline(output := recipe.TRAINED / "model-best")
     nlp, from_text = spacy.load(output), not gold and corpora.find(name).has_text
     for path in found.tests:

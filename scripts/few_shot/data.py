@@ -14,7 +14,13 @@ from spacy.tokens import Doc
 from scripts import corpora, fetching
 from scripts.stamps import run_once
 from spacy_sdp import SdpError, formats
-from spacy_sdp.training.syntax import add_syntax, load_syntax, read_sentences, write_shards
+from spacy_sdp.training.syntax import (
+    add_syntax,
+    load_syntax,
+    read_sentences,
+    syntax_stamp,
+    write_shards,
+)
 
 PREPARED = Path("corpus", "few-shot")
 RAW_TEXT = PREPARED / "raw.txt"
@@ -101,14 +107,20 @@ class Data:
 
     def sentences(self, limit: int = MAX_RAW) -> Path:
         """The folder of the raw text's first sentences, parsed."""
+        if self.raw == RAW_TEXT and self.nlp.lang != "en":
+            raise SdpError("The default raw text is English. Give your own with --vars.raw.")
         folder = PREPARED / self.syntax_name / f"sentences-{limit}"
 
         def parse() -> None:
             docs = read_sentences(formats.corpus_files(self.raw), self.nlp.vocab, self.nlp)
             write_shards(docs, folder, limit)
 
-        run_once(parse, folder.with_suffix(".done"), self.syntax, [self.raw])
+        run_once(parse, folder.with_suffix(".done"), self._stamp, [self.raw])
         return folder
+
+    @cached_property
+    def _stamp(self) -> str:
+        return syntax_stamp(self.syntax)
 
     @cached_property
     def _gold(self) -> list[Doc]:
@@ -124,5 +136,5 @@ class Data:
         def parse() -> None:
             formats.write_docs(add_syntax(self.nlp, docs()), path)
 
-        run_once(parse, path.with_suffix(".done"), self.syntax, [source])
+        run_once(parse, path.with_suffix(".done"), self._stamp, [source])
         return path

@@ -11,7 +11,7 @@ import srsly
 from spacy.util import dot_to_object, load_config
 
 from scripts.few_shot.data import Data
-from scripts.few_shot.recipe import CONFIGS, LOG, Run
+from scripts.few_shot.recipe import CONFIGS, LOG, Run, digest
 from scripts.stamps import run_once
 from spacy_sdp import SdpError
 from spacy_sdp.nn.gnn import GNNKind
@@ -44,17 +44,28 @@ class Grid:
         """Train and score whatever hasn't been, with a result file for each run."""
         for run in {run.folder: run for run in self._runs(data)}.values():
             parser, tests = run.parser(), [data.test(path) for path in data.tests]
-            result = METRICS / "runs" / f"{data.name}-{run.count}-{run.name}-{run.seed}.json"
+            result = (
+                METRICS
+                / "runs"
+                / f"{data.name}-{data.syntax_name}-{run.count}-{run.name}-{run.seed}.json"
+            )
             run_once(
                 partial(_score, run, result), result.with_suffix(".done"), "", [parser, *tests]
             )
 
     def _runs(self, data: Data) -> Iterator[Run]:
+        changed = f"-{digest(self.overrides)}" if self.overrides else ""
         cells = product(map(data.count, self.sizes), self.seeds, self.methods)
         for (count, seed, method), gnn, features in product(cells, self.gnns, self.features):
             if method == "best":
                 yield Run(
-                    method, data, count, seed, CONFIGS / "best.cfg", self.overrides, self.gpu_id
+                    method + changed,
+                    data,
+                    count,
+                    seed,
+                    CONFIGS / "best.cfg",
+                    self.overrides,
+                    self.gpu_id,
                 )
                 continue
             settings = {
@@ -67,7 +78,14 @@ class Grid:
             overrides = settings | self._without(features) | self.overrides
             pretrain = method == "pretrained"
             yield Run(
-                "-".join(parts), data, count, seed, self.config, overrides, self.gpu_id, pretrain
+                "-".join(parts) + changed,
+                data,
+                count,
+                seed,
+                self.config,
+                overrides,
+                self.gpu_id,
+                pretrain,
             )
 
     def _without(self, features: str) -> dict[str, Any]:
@@ -87,6 +105,7 @@ def _score(run: Run, path: Path) -> None:
         "corpus": run.data.name,
         "sentences": run.count,
         "model": run.name,
+        "syntax": run.data.syntax_name,
         "scores": run.score(),
         "curve": [(row["step"], row["scores"]["sdp_lf"]) for row in log],
     }

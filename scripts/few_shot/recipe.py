@@ -9,6 +9,7 @@ from typing import Any
 import spacy
 from spacy.cli.train import train as spacy_train
 from thinc.api import Config
+from weasel.util import get_checksum
 
 from scripts.bundling import copy_component
 from scripts.few_shot.data import Data
@@ -27,6 +28,10 @@ LOG = "log.jsonl"
 _BASE_SIZE = 339  # the configs' steps are for so many sentences
 _STAND_INS = {"LEMMA": "NORM", "TAG": "POS"}
 _SYNTAX: list[Kept] = ["TAG", "POS", "LEMMA", "DEP"]
+
+
+def digest(settings: object) -> str:
+    return hashlib.sha256(repr(settings).encode()).hexdigest()[:8]
 
 
 @dataclass(frozen=True)
@@ -119,15 +124,11 @@ class Run:
 
     def _pretrained(self, config: Config) -> Path:
         """All samples and formalisms share the weights of one model and objective."""
-        sentences = self.data.sentences()
-        model, objective = config["components"]["semantic_parser"]["model"], config["contrastive"]
-        key = (
-            model,
-            objective,
-            config["paths"]["vectors"],
-            sentences.with_suffix(".done").read_text(),
-        )
-        output = TRAINED / "pretrained" / hashlib.sha256(repr(key).encode()).hexdigest()[:12]
+        sentences, full = self.data.sentences(), config.interpolate()
+        objective = full["contrastive"]
+        key = [full["components"]["semantic_parser"]["model"], objective, full["paths"]["vectors"]]
+        key += (get_checksum(path) for path in (sentences, objective.get("entities")) if path)
+        output = TRAINED / "pretrained" / digest(key)
 
         def pretrain() -> None:
             run = Pretraining(config)

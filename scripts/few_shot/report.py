@@ -16,7 +16,7 @@ def write_report(folder: Path) -> str:
     corpora: dict[str, Cells] = defaultdict(lambda: defaultdict(list))
     for path in sorted((folder / "runs").glob("*.json")):
         run: Any = srsly.read_json(path)
-        corpora[run["corpus"]][run["sentences"], run["model"]].append(run)
+        corpora[run["corpus"]][run["sentences"], f"{run['model']}, {run['syntax']}"].append(run)
     tables = []
     for name, found in corpora.items():
         cells = dict(sorted(found.items()))
@@ -36,7 +36,12 @@ def _scores(runs: Sequence[dict[str, Any]], test: str, metric: str) -> list[floa
 
 def _table(cells: Cells) -> str:
     columns = [(test, metric) for test in _tests(cells) for metric in ("lf", "uf")]
-    header = ["Sentences", "Model", "Runs", *(f"{test} {key.upper()}" for test, key in columns)]
+    header = [
+        "Sentences",
+        "Model, syntax",
+        "Runs",
+        *(f"{test} {key.upper()}" for test, key in columns),
+    ]
     rows = [header, ["---"] * len(header)]
     for (size, model), runs in cells.items():
         means = (mean_and_spread(_scores(runs, *column)) for column in columns)

@@ -37,7 +37,7 @@ class SemanticGraph(Structure):
     @property
     def scheme(self) -> str | None:
         is_dm = self.key == "dm" or not foreign_labels(edge.label for edge in self.edges)
-        return "dm" if is_dm and self.key in (DEFAULT_KEY, "dm") else None
+        return "dm" if is_dm else None
 
     def triples(self, *, scheme: str | None = None) -> list["Triple"]:
         """Each predicate of a DM graph, with its subject and object.

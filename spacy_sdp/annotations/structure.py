@@ -4,6 +4,7 @@ The work is in `query` and `drawing`, which need these classes, so the methods i
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from statistics import fmean
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,8 @@ from spacy_sdp.errors import SdpError
 if TYPE_CHECKING:
     from networkx import MultiDiGraph
     from torch_geometric.data import Data
+
+    from spacy_sdp.query.walking import Hierarchy
 
 
 class Structure:
@@ -43,11 +46,18 @@ class Structure:
         """The mean score of the edges, and 1 if there are none."""
         return fmean([edge.score for edge in self.edges] or [1.0])
 
-    def arguments(self, word: Token | Span, *labels: str) -> list[Token]:
+    @cached_property
+    def _hierarchy(self) -> "Hierarchy":
+        from spacy_sdp.query.walking import Hierarchy
+
+        return Hierarchy(self)
+
+    def arguments(self, word: Token | Span, *labels: str | Sequence[str]) -> list[Token]:
         """The dependents of a word or a Span, outside it, with any of the labels or with any."""
         from spacy_sdp.query import walking
 
-        return walking.arguments(self, word, labels)
+        wanted = [label for each in labels for label in ([each] if isinstance(each, str) else each)]
+        return walking.arguments(self, word, wanted)
 
     def path(
         self, source: Token | Span, target: Token | Span, *, directed: bool = False

@@ -19,7 +19,7 @@ from spacy_sdp.cli.options import GpuId, use_device
 from spacy_sdp.cli.progress import show_progress
 from spacy_sdp.errors import SdpError
 from spacy_sdp.training.contrastive.pretraining import Pretraining, Step
-from spacy_sdp.training.syntax import load_syntax, read_sentences, write_shards
+from spacy_sdp.training.syntax import load_syntax, read_sentences, syntax_stamp, write_shards
 
 
 def pretrain(
@@ -54,7 +54,11 @@ def pretrain(
         run = Pretraining(load_config(config, overrides=parse_config_overrides(context.args)))
     paths = formats.corpus_files(source)
     sentences, stamp = output / "sentences", output / "sentences.json"
-    origin = {"files": [get_checksum(path) for path in paths], "syntax": syntax, "limit": limit}
+    origin = {
+        "files": [get_checksum(path) for path in paths],
+        "syntax": syntax and syntax_stamp(syntax),
+        "limit": limit,
+    }
     if not (sentences.is_dir() and stamp.is_file() and srsly.read_json(stamp) == origin):
         if sentences.exists() or (output / FILE_NAME).exists():
             raise SdpError(f"{output} holds a run on other text; delete it, or choose another")

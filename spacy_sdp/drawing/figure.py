@@ -1,5 +1,6 @@
 """What a drawing shows, whatever its medium: rows of words, and arrows between the words."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -16,6 +17,7 @@ from spacy_sdp.errors import SdpError
 from spacy_sdp.query.discourse import find_edus
 
 Status = Literal["plain", "extra", "missing"]  # the last two: only predicted, and only in the gold
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class Place(NamedTuple):
@@ -46,8 +48,10 @@ class Figure:
     is_comparison: bool = False
 
 
-def make_figures(structure: Structure, gold: Structure | None) -> Iterator[Figure]:
-    """A figure for a dialogue, or one for each sentence of a graph."""
+def make_figures(
+    structure: Structure, gold: Structure | None, caption: str = ""
+) -> Iterator[Figure]:
+    """A figure for a dialogue, or one for each sentence of a graph, which has the caption."""
     words = _words(structure)
     if gold and [word.text for word in _words(gold)] != [word.text for word in words]:
         raise SdpError("The gold has other words. To compare, parse a Doc of the gold's words.")
@@ -59,15 +63,13 @@ def make_figures(structure: Structure, gold: Structure | None) -> Iterator[Figur
         {edu.start for edu in find_edus(structure)} if isinstance(structure, DialogueTree) else ()
     )
     rows = []
-    for (caption, size), start in zip(groups, starts, strict=False):
+    for (name, size), start in zip(groups, starts, strict=False):
         own = words[start : start + size]
         cuts = [n for n, word in enumerate(own) if word.i in edus or (is_tree and n == 0)]
-        rows.append(Row([printable(word.text) for word in own], printable(caption), cuts))
+        rows.append(Row([printable(word.text) for word in own], printable(name or caption), cuts))
     arrows = _arrows(structure, places)
     if gold:
-        expected = {arrow[:3]: arrow for arrow in _arrows(gold, places)}
-        arrows = [a if expected.pop(a[:3], None) else a._replace(status="extra") for a in arrows]
-        arrows += (arrow._replace(status="missing", score=None) for arrow in expected.values())
+        arrows = _compare(arrows, _arrows(gold, places), is_tree=is_tree)
     if is_tree:
         yield from [Figure(rows, arrows, gold is not None)] if words else []
         return
@@ -79,10 +81,22 @@ def make_figures(structure: Structure, gold: Structure | None) -> Iterator[Figur
     yield from figures
 
 
+def _compare(found: list[Arrow], gold: list[Arrow], *, is_tree: bool) -> list[Arrow]:
+    """In a partial tree, a word without a gold head can't be wrong."""
+    right, own = ({arrow[:3] for arrow in arrows} for arrows in (gold, found))
+    annotated = {arrow.dependent for arrow in (gold if is_tree else found)}
+    marked = [
+        arrow._replace(status="extra")
+        if arrow.dependent in annotated and arrow[:3] not in right
+        else arrow
+        for arrow in found
+    ]
+    return marked + [a._replace(status="missing", score=None) for a in gold if a[:3] not in own]
+
+
 def printable(text: str) -> str:
     """XML refuses control characters, and a terminal obeys them."""
-    text = " ".join(text.split())
-    return "".join(char if char.isprintable() or char == "\u200d" else "\ufffd" for char in text)
+    return _UNPRINTABLE.sub("\ufffd", " ".join(text.split()))
 
 
 def _words(structure: Structure) -> list[Token]:
@@ -118,7 +132,7 @@ def _arrows(structure: Structure, places: Sequence[Place]) -> list[Arrow]:
     meanings = GLOSSARIES.get(structure.scheme or "", {})
     edus = find_edus(structure) if isinstance(structure, DialogueTree) else []
     edu_of = {token.i: edu.start for edu in edus for token in edu}
-    name, meaning = ("root", "the dialogue's main word") if edus else ("top", "the main predicate")
+    name, meaning = ("root", "the main word") if edus else ("top", "the main predicate")
     arrows = [Arrow(None, place_of[root.i], name, None, meaning) for root in structure.roots]
     for head, dependent, label, score in structure.edges:
         ends = place_of[head.i], place_of[dependent.i]

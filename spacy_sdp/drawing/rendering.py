@@ -69,8 +69,10 @@ def _figures(parsed: Any, gold: Any, graph_key: str | None) -> Iterator[Figure]:
         right = None if golds is None else next(golds, None)
         if golds is not None and right is None:
             raise SdpError("There are fewer gold Docs than parsed ones.")
-        for structure in _structures(item, graph_key):
-            yield from make_figures(structure, None if right is None else _like(structure, right))
+        for structure in (found := _structures(item, graph_key)):
+            caption = getattr(structure, "key", "") if len(found) > 1 else ""
+            expected = None if right is None else _like(structure, right)
+            yield from make_figures(structure, expected, caption)
     if golds is not None and next(golds, None) is not None:
         raise SdpError("There are more gold Docs than parsed ones.")
 

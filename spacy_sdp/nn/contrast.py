@@ -49,16 +49,17 @@ class Contrast:
         views = [(nodes, graph), (scorer.pad(positive_words, lengths)[0], tree)]
         views += ((nodes, negative) for negative in negatives)
         states = torch.stack([scorer.with_graph(*view)[:, 1:] for view in views])
+        assert scorer.gnn
+        # Without typed edges, the reversed tree is the same graph, and so no negative.
+        changed = torch.stack([scorer.gnn.sees_change(tree, each) for each in negatives])[:, :, 1:]
         if self.level == "sentence":
-            pooled = (states * is_word[..., None]).sum(2)
             groups = torch.arange(len(lengths), device=lengths.device)
-            differs = is_word.new_ones(len(negatives), len(lengths))
-            loss, accuracy = self.info_nce(pooled, groups, differs)
+            loss, accuracy = self.info_nce(
+                (states * is_word[..., None]).sum(2), groups, changed.any(2)
+            )
         else:
-            assert scorer.gnn
-            changed = [scorer.gnn.sees_change(tree, each)[:, 1:][is_word] for each in negatives]
             groups = torch.repeat_interleave(lengths)
-            loss, accuracy = self.info_nce(states[:, is_word], groups, torch.stack(changed))
+            loss, accuracy = self.info_nce(states[:, is_word], groups, changed[:, is_word])
         return Outcome(loss + tree_loss, accuracy)
 
     def info_nce(self, views: Tensor, groups: Tensor, differs: Tensor) -> Outcome:

@@ -43,14 +43,17 @@ def edges_between(tree: DialogueTree, units: Sequence[Span]) -> list[SpanEdge]:
 
 
 def find_edus(tree: DialogueTree) -> list[Span]:
-    """The Doc's EDUs or, in a turn that has none, those that the tree implies."""
+    """The Doc's EDUs or, in a turn that has none, those that the tree implies, if it is whole."""
     doc = tree.span.doc
     edus = get_edus(doc)
     covered = {edu.start for edu in edus}
     heads = {e.dependent.i: e.head.i for e in tree.edges if e.label not in DISCOURSE_LABELS}
+    annotated = {*(edge.dependent.i for edge in tree.edges), *(root.i for root in tree.turn_roots)}
     for turn in get_turns(doc):
         words = [token.i for token in turn if not token.text.isspace()]
-        if words and words[0] not in covered:
+        if words and words[0] not in covered and not annotated.issuperset(words):
+            edus.append(doc[words[0] : words[-1] + 1])
+        elif words and words[0] not in covered:
             places = {token: place for place, token in enumerate(words)}
             starts = edu_starts([places.get(heads.get(word, -1), -1) for word in words])
             edus += (doc[words[a] : words[b - 1] + 1] for a, b in pairwise([*starts, len(words)]))

@@ -26,3 +26,6 @@ BEFORE_VERBS = _words("to who that which i you he she we they") | COPULAS
 NEGATIONS = _words("never not n't neither nor")
 NEGATIVE_NOUNS = _words("nobody none nothing neither")
 NEGATIVE_DETERMINERS = _words("no neither")
+FAIL = _words("fail failed failing fails")
+CONJUNCTIONS = _words(", and but or")
+NEVER_PREDICATES = NEGATIONS | SUBORDINATORS | _words("a an the")

@@ -30,10 +30,16 @@ class GraphMatcher:
 
     graph_key: which of several graphs.
     dialogue: use the tree, even where there is a graph.
+    validate: accepted as `DependencyMatcher` does, but patterns are always checked.
     """
 
     def __init__(
-        self, vocab: Vocab, *, graph_key: str | None = None, dialogue: bool = False
+        self,
+        vocab: Vocab,
+        *,
+        graph_key: str | None = None,
+        dialogue: bool = False,
+        validate: bool = True,
     ) -> None:
         if dialogue and graph_key is not None:
             raise SdpError("Give graph_key for a graph or dialogue for a tree, not both.")
@@ -45,6 +51,8 @@ class GraphMatcher:
         self, key: str | int, patterns: Sequence[Any], *, on_match: Callback | None = None
     ) -> None:
         """Add patterns under a key, after any that it has. If one is bad, none is added."""
+        if not isinstance(key, str | int):
+            raise SdpError(f"A key is a string or its hash, not {key!r}.")
         if on_match is not None and not callable(on_match):
             raise SdpError(f"on_match must be a function or None, not {on_match!r}.")
         if not isinstance(patterns, list | tuple) or any(isinstance(p, dict) for p in patterns):

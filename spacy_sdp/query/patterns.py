@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from spacy.schemas import validate_token_pattern
+from spacy.tokens import Token
 
 from spacy_sdp.annotations import Edge
 from spacy_sdp.errors import SdpError
@@ -83,6 +84,8 @@ def _check_attrs(attrs: Any) -> dict[str, Any]:
         raise SdpError("a node is one token, so RIGHT_ATTRS can't have OP")
     if errors := validate_token_pattern([attrs]):
         raise SdpError(f"in RIGHT_ATTRS, {errors[0]}")
+    if unknown := [name for name in attrs.get("_", ()) if not Token.has_extension(name)]:
+        raise SdpError(f"there is no Token extension {unknown[0]!r}")
     return attrs
 
 

@@ -40,7 +40,7 @@ def phrase(structure: Structure, word: Token) -> Span:
     if not isinstance(word, Token):
         raise SdpError(f"A phrase is headed by a Token, not by {word!r}.")
     _indices(structure, word)
-    words = Hierarchy(structure).below(word.i)
+    words = structure._hierarchy.below(word.i)
     return word.doc[min(words) : max(words) + 1]
 
 

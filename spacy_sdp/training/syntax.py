@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 from spacy.vocab import Vocab
+from weasel.util import get_checksum
 
 from spacy_sdp import formats
 from spacy_sdp.annotations.words import sentence_starts, sentence_words
@@ -34,6 +35,12 @@ def load_syntax(name: str) -> Language:
     lang, _, folder = name.removeprefix("stanza:").partition(":")
     tokenizer = {"@tokenizers": "spacy_sdp.Stanza.v1", "folder": folder or None}
     return spacy.blank(lang, config={"nlp": {"tokenizer": tokenizer}})
+
+
+def syntax_stamp(name: str) -> str:
+    """What changes when the pipeline does: a folder's checksum, or a package's version."""
+    version = get_checksum(name) if Path(name).is_dir() else spacy.util.get_package_version(name)
+    return f"{name} {version}"
 
 
 def add_syntax(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:

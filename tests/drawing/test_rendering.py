@@ -96,11 +96,20 @@ def test_differences_from_the_gold_are_marked():
         render([parsed, parsed], gold=[gold])
 
 
+def test_words_that_a_partial_gold_tree_leaves_out_are_not_wrong():
+    parsed, gold = support_chat(), support_chat()
+    spacy_sdp.set_tree(gold, [(0, 1, "obj")], [0])
+    page = render(parsed, gold=gold)
+    assert (page.count("sdp-extra"), page.count("sdp-missing")) == (1, 1)
+    assert render(gold).count("sdp-edu") == 6
+
+
 def test_a_picture_for_each_sentence_and_graph(en_dm):
     doc = en_dm("Dogs bark. Cats purr.")
     assert render(doc).count("<svg") == 2
     spacy_sdp.set_graph(doc, [], key="psd")
     assert (render(doc).count("<svg"), render(doc, graph_key="psd").count("<svg")) == (4, 2)
+    assert texts(render(doc, format="svg"), "sdp-speaker") == ["dm", "dm", "psd", "psd"]
     assert "<svg" not in render(en_dm(" "))
 
 

@@ -41,7 +41,10 @@ def test_the_grid_skips_finished_runs(project, syntax, monkeypatch, capsys):
     commands.run_grid("trial-pas", "biaffine", "gcn,gat", seeds=2, **options)
     assert capsys.readouterr().out.count("Training pipeline") == 1
     rows = (project / "metrics/few-shot/trial-pas.md").read_text(encoding="utf-8").splitlines()
-    assert [row.split(" | ")[1] for row in rows[2:]] == ["biaffine-tag", "pretrained-gcn-tag"]
+    assert [row.split(" | ")[1].split("-tag-")[0] for row in rows[2:]] == [
+        "biaffine",
+        "pretrained-gcn",
+    ]
     assert ["±" in row for row in rows[2:]] == [True, False]
     assert (project / "metrics/few-shot/trial-pas.png").read_bytes().startswith(b"\x89PNG")
 

@@ -108,6 +108,7 @@ def test_named_patterns_callbacks_and_pickling():
         ([ANY, to("b", RIGHT_ATTRS={"COLOUR": "red"})], "COLOUR"),
         ([ANY, to("b", RIGHT_ATTRS={"TEXT": {"REGEX": "("}})], "malformed"),
         ([ANY, to("b", RIGHT_ATTRS={"OP": "*"})], "can't have OP"),
+        ([ANY, to("b", RIGHT_ATTRS={"_": {"mood": 1}})], "no Token extension 'mood'"),
     ],
 )
 def test_a_bad_pattern_is_refused_when_added(pattern, reason):

@@ -47,6 +47,41 @@ def test_the_score_is_that_of_the_weakest_argument():
         ("Ann and Bo ran", "top 3; 3 ARG1 0; 0 _and_c 2; 2 _and_c 0", "Ann|ran|-; Bo|ran|-"),
         ("Ann saw Bo", "1 ARG1 0; 1 ARG2 2", "Ann|saw|Bo"),
         ("Hello", "top 0", ""),
+        (
+            "Ann did not buy or sell it",
+            "top 2; 2 ARG1 3; 3 ARG1 0; 3 _or_c 5; 5 ARG1 0; 5 ARG2 6",
+            "Ann|!buy|-; Ann|!sell|it",
+        ),
+        (
+            "Ann did not sing but danced",
+            "top 2; 2 ARG1 3; 3 ARG1 0; 2 _but_c 5; 5 ARG1 0",
+            "Ann|!sing|-; Ann|danced|-",
+        ),
+        (
+            "No dogs or cats came",
+            "top 4; 4 ARG1 1; 0 BV 1; 1 _or_c 3",
+            "No dogs|!came|-; cats|!came|-",
+        ),
+        (
+            "Ann ate figs but not jam",
+            "top 1; 1 ARG1 0; 1 ARG2 2; 2 _but_c 5",
+            "Ann|ate|figs; Ann|!ate|jam",
+        ),
+        ("Ann failed to pay", "top 1; 1 ARG1 3; 3 ARG1 0", "Ann|!pay|-"),
+        (
+            "Ann left without paying it",
+            "top 1; 1 ARG1 0; 2 ARG1 1; 2 ARG2 3; 3 ARG2 4",
+            "Ann|left|-; -|!paying|it",
+        ),
+        ("Ann entered and it rained", "top 1; 1 ARG1 0; 1 _and_c 4", "Ann|entered|-"),
+        ("Ann left at 8 am", "top 1; 1 ARG1 0; 2 ARG1 1; 2 ARG2 3; 4 ARG1 3", "Ann|left|-"),
+        (
+            "Ann said dogs like bones",
+            "top 1; 1 ARG1 0; 1 ARG2 3; 3 ARG1 2; 3 ARG2 4",
+            "Ann|said|dogs like bones; dogs|like|bones",
+        ),
+        ("Rain contributed to delays", "top 1; 1 ARG1 0; 1 ARG3 3", "Rain|contributed to|delays"),
+        ("Bo no\nlonger gives  up", "top 4; 4 ARG1 0", "Bo|!gives  up|-"),
     ],
 )
 def test_graphs_that_leave_things_unsaid(text, edges, expected):

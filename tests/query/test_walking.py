@@ -10,6 +10,7 @@ from tests.query.helpers import graph_doc, support_chat, teaching
 def test_arguments_by_label():
     graph = (doc := teaching())._.semantic_graph
     assert graph.arguments(doc[3]) == [doc[0], doc[4], doc[6]]
+    assert graph.arguments(doc[3], "ARG2", "ARG3") == graph.arguments(doc[3], ["ARG2", "ARG3"])
     assert graph.arguments(doc[3], "ARG2", "ARG3") == [doc[4], doc[6]]
     assert graph.arguments(doc[1:4], "ARG2") == [doc[6]]
     assert graph.arguments(doc[2]) == []

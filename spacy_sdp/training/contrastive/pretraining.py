@@ -66,7 +66,9 @@ class Pretraining:
         self.entities = Entities.read(given, self.nlp) if given else None
         self.optimizer = spacy.registry.resolve({"it": self.settings.optimizer})["it"]
         fixed = self.settings.model_dump(exclude={"epochs", "checkpoint_steps"})
-        self._stamp = repr((component["model"], fixed, self.seed, vectors))
+        self._stamp = repr(
+            (component["model"], fixed, self.seed, vectors, given and given.read_bytes())
+        )
 
     def run(self, sentences: Path, output: Path) -> Iterator[Step]:
         """Learn from a folder of shards. Each checkpoint also writes the weights to `output`."""
