@@ -7,55 +7,47 @@ from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from spacy_sdp import formats
-from spacy_sdp.annotations.dialogue import Dialogue, dialogue_to_doc, doc_to_dialogue
+from spacy_sdp.annotations.dialogue import Dialogue, doc_to_dialogue
 from spacy_sdp.annotations.dialogue.edus import write_edus
 from spacy_sdp.annotations.dialogue.signals import write_signals
 from spacy_sdp.annotations.dialogue.tree import has_tree, without_tree
-from spacy_sdp.cli import inputs, listing
+from spacy_sdp.cli import listing
 from spacy_sdp.components.dialogue.dialogue_parser import DialogueParser
 from spacy_sdp.components.dialogue.edu_segmenter import EduSegmenter
 from spacy_sdp.errors import SdpWarning
 from spacy_sdp.formats import dialogues
 from spacy_sdp.formats.dialogues import transcript
 from spacy_sdp.formats.streams import input_name
+from spacy_sdp.jobs.documents import Content
 
 
 class DialogueJob:
     input_formats = dialogues.INPUT_FORMATS
-    text_formats = ("transcript", "csv")
     detect = staticmethod(dialogues.detect)
     graph_key = None
 
-    def __init__(self, nlp: Language, output: str, format: str | None) -> None:
-        self.nlp = nlp
+    def __init__(self, output: str, format: str | None) -> None:
         self.output = output
         self.format = listing.choose(output, format, dialogues.output_format)
         self._names: set[str] = set()
 
-    def read_text(self, text: str) -> Iterator[Doc]:
-        return (self._to_doc(d, "--text") for d in transcript.parse(text.splitlines(), "--text"))
+    def read_text(self, text: str) -> Iterable[Content]:
+        return transcript.parse(text.splitlines(), "--text")
 
-    def read(self, path: str, format: str, *, raw: bool) -> Iterator[Doc]:
-        """EDUs that come with a tree are part of the answer, so only others are kept."""
+    def read(self, path: str, format: str, *, raw: bool) -> Iterable[Content]:
         if format == "spacy" and not raw:
-            return map(_unparsed, formats.read_docs(path, self.nlp.vocab, format))
+            return (_unparsed(doc).to_bytes() for doc in formats.read_docs(path, Vocab(), format))
         found = self._named(dialogues.read(path, format), path)
-        return (self._to_doc(each.as_text() if raw else each, input_name(path)) for each in found)
+        return (each.as_text() if raw else each for each in found)
 
     def write(self, docs: Iterable[Doc]) -> None:
         if self.format == listing.NAME:
             listing.write_dialogues(map(doc_to_dialogue, docs), self.output)
         else:
             dialogues.write_docs(docs, self.output, self.format)
-
-    def _to_doc(self, dialogue: Dialogue, origin: str) -> Doc:
-        for turn in dialogue.turns:
-            inputs.check_length(self.nlp, turn.text, origin)
-        return dialogue_to_doc(
-            self.nlp, dialogue, annotated=not (dialogue.arcs or dialogue.turn_roots)
-        )
 
     def _named(self, found: Iterator[Dialogue], path: str) -> Iterator[Dialogue]:
         """Dialogues without an id are named after their file, and numbered if it has several."""

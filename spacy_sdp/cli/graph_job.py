@@ -1,17 +1,18 @@
 """What `spacy-sdp parse` reads and writes for a pipeline with semantic parsers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from spacy_sdp import formats
 from spacy_sdp.annotations import to_sentences, without_graphs
-from spacy_sdp.cli import inputs, listing
+from spacy_sdp.cli import listing
 from spacy_sdp.components.semantic_parser import SemanticParser
 from spacy_sdp.errors import SdpError
-from spacy_sdp.formats.streams import input_name
 from spacy_sdp.formats.text import Layout
+from spacy_sdp.jobs.documents import Content
 
 _LAYOUTS: dict[str, Layout] = {"text": "auto", "lines": "lines", "paragraphs": "paragraphs"}
 INPUT_FORMATS = (*_LAYOUTS, *formats.INPUT_FORMATS)
@@ -19,32 +20,26 @@ INPUT_FORMATS = (*_LAYOUTS, *formats.INPUT_FORMATS)
 
 class GraphJob:
     input_formats = INPUT_FORMATS
-    text_formats = tuple(_LAYOUTS)
     detect = staticmethod(formats.detect)
 
     def __init__(
         self, nlp: Language, output: str, format: str | None, graph_key: str | None
     ) -> None:
-        self.nlp = nlp
         self.output = output
         self.format = listing.choose(output, format, formats.output_format)
         takes_all = self.format == "spacy" and graph_key is None
         self.graph_key = None if takes_all else _choose_key(nlp, graph_key)
 
-    def read_text(self, text: str) -> Iterator[Doc]:
-        yield self.nlp.make_doc(inputs.check_length(self.nlp, text, "--text"))
+    def read_text(self, text: str) -> Iterable[Content]:
+        return [text]
 
-    def read(self, path: str, format: str, *, raw: bool) -> Iterator[Doc]:
+    def read(self, path: str, format: str, *, raw: bool) -> Iterable[Content]:
         if format in _LAYOUTS:
-            texts: Iterable[str] = formats.text.read(path, _LAYOUTS[format])
-        else:
-            docs = formats.read_docs(path, self.nlp.vocab, format)
-            if not raw:
-                return map(without_graphs, docs)
-            texts = (doc.text for doc in docs)
-        return (
-            self.nlp.make_doc(inputs.check_length(self.nlp, t, input_name(path))) for t in texts
-        )
+            return formats.text.read(path, _LAYOUTS[format])
+        if format == "spacy":
+            docs = formats.read_docs(path, Vocab(), format)
+            return (doc.text if raw else without_graphs(doc).to_bytes() for doc in docs)
+        return (sentence.text if raw else sentence for sentence in formats.read(path, format))
 
     def write(self, docs: Iterable[Doc]) -> None:
         if self.format == listing.NAME:

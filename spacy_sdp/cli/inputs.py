@@ -1,19 +1,19 @@
 """The inputs of the commands that run a pipeline: files, folders and standard input."""
 
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
-
-from spacy.language import Language
 
 from spacy_sdp import formats
-from spacy_sdp.errors import FormatError, SdpError
+from spacy_sdp.cli.dialogue_job import DialogueJob
+from spacy_sdp.cli.graph_job import GraphJob
+from spacy_sdp.errors import SdpError
+from spacy_sdp.formats.streams import input_name
+from spacy_sdp.jobs.documents import Document
 
+Reader = GraphJob | DialogueJob
 
-class Source(NamedTuple):
-    path: str
-    format: str
+_TEXT_SUFFIXES = ("", ".txt", ".csv", ".tsv")
 
 
 def find_paths(source: str | None, output: str) -> list[str]:
@@ -30,26 +30,26 @@ def find_paths(source: str | None, output: str) -> list[str]:
     return list(map(str, paths))
 
 
-def with_formats(
-    paths: Sequence[str], format: str | None, choices: Collection[str], detect: Callable[[str], str]
-) -> list[Source]:
-    if format not in (None, *choices):
-        raise SdpError(f"can't read the format {format!r}; choose from {', '.join(choices)}")
-    return [Source(path, format or detect(path)) for path in paths]
+def read_documents(
+    reader: Reader, paths: Sequence[str], format: str | None, failures: list[str], *, raw: bool
+) -> Iterator[Document]:
+    """The documents of all files. Among several, one that can't be read joins the failures."""
+    if format not in (None, *reader.input_formats):
+        choices = ", ".join(reader.input_formats)
+        raise SdpError(f"can't read the format {format!r}; choose from {choices}")
+    for path in paths:
+        name, number = input_name(path), 0
+        try:
+            contents = reader.read(path, format or reader.detect(path), raw=raw)
+            for number, content in enumerate(contents, start=1):
+                yield Document(f"{name}, document {number}", content)
+        except (SdpError, OSError) as error:
+            if len(paths) == 1:
+                raise
+            failures.append(f"{error} (only {number:,} of this file's documents were read)")
 
 
-def check_length(nlp: Language, text: str, origin: str) -> str:
-    if len(text) > nlp.max_length:
-        cause = (
-            f"the text that starts {text[:30]!r} has {len(text):,} characters, and the limit for "
-            f"one line or paragraph is {nlp.max_length:,}; break it up"
-        )
-        raise FormatError(cause, origin)
-    return text
-
-
-def text_size(sources: Sequence[Source], text_formats: Collection[str]) -> int | None:
-    """The bytes of text to parse, where the files' sizes tell."""
-    paths = [Path(path) for path, format in sources if format in text_formats]
-    plain = [path for path in paths if path.is_file() and path.suffix != ".gz"]
-    return sum(path.stat().st_size for path in plain) if len(plain) == len(sources) else None
+def text_size(paths: Sequence[str]) -> int | None:
+    """The bytes of text to parse, where the files' names and sizes tell."""
+    plain = [path for path in map(Path, paths) if path.is_file() and path.suffix in _TEXT_SUFFIXES]
+    return sum(path.stat().st_size for path in plain) if len(plain) == len(paths) else None

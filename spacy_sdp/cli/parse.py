@@ -1,18 +1,28 @@
 """`spacy-sdp parse`."""
 
+import sys
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
+from spacy.language import Language
 
 from spacy_sdp import drawing, formats
 from spacy_sdp.cli import graph_job, inputs, listing
 from spacy_sdp.cli.dialogue_job import DialogueJob, parses_dialogues, reads_dialogues
-from spacy_sdp.cli.options import GpuId, format_option, use_device
-from spacy_sdp.cli.outputs import Extract, choose_report
+from spacy_sdp.cli.options import GpuId, format_option
+from spacy_sdp.cli.outputs import Extract, Report, choose_report
 from spacy_sdp.cli.progress import show_progress
 from spacy_sdp.errors import SdpError
 from spacy_sdp.formats import dialogues, records
-from spacy_sdp.pipelines import load
+from spacy_sdp.jobs import workers
+from spacy_sdp.jobs.documents import Document
+from spacy_sdp.jobs.running import Job, read_docs
+from spacy_sdp.jobs.shards import Parsed, Pipeline
+from spacy_sdp.pipelines import is_folder, version
 
 _FROM = format_option("--from", *graph_job.INPUT_FORMATS, *dialogues.INPUT_FORMATS)
 _TO = format_option(
@@ -63,6 +73,11 @@ def parse(
     label: Annotated[
         list[str] | None, typer.Option(help="A link that pairs follow, in place of qst-ans.")
     ] = None,
+    jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, help="Processes to parse in.")] = 1,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask scheduler's workers.")
+    ] = None,
+    shard_size: Annotated[int, typer.Option(min=1, help="The most documents in a shard.")] = 512,
 ) -> None:
     """Parse text into semantic graphs, or chats into trees. An annotated corpus keeps its words."""
     if text is not None and source is not None:
@@ -72,34 +87,79 @@ def parse(
     paths = [] if text is not None else inputs.find_paths(source, output)
     report = choose_report(output, to_format, extract, label)
     to_format = listing.NAME if report else to_format
-    use_device(gpu_id)
-    nlp = load(pipeline)
-    parsers = graph_job.find_parsers(nlp)
-    for parser in parsers:
-        parser.threshold = parser.threshold if threshold is None else threshold
-    job: graph_job.GraphJob | DialogueJob
+    if scheduler and jobs > 1:
+        raise SdpError("give --jobs or --scheduler, not both")
+    spec = Pipeline(_portable(pipeline), version(pipeline), threshold, batch_size, gpu_id)
+    nlp = (replace(spec, gpu_id=-1) if scheduler or jobs > 1 else spec).load()
+    reader = _choose_reader(nlp, pipeline, output, to_format, graph_key, threshold, report)
+
+    def write(shards: Iterable[Parsed]) -> None:
+        docs = read_docs(shards, nlp)
+        if report:
+            report.write(docs, reader.graph_key)
+        else:
+            reader.write(docs)
+
+    job = Job(spec, shard_size, _shard_folder(output))
+    documents: Iterable[Document]
+    if text is None:
+        documents = inputs.read_documents(reader, paths, from_format, job.failures, raw=raw)
+    else:
+        documents = (Document("--text", each) for each in reader.read_text(text))
+    if scheduler:
+        place = workers.on_cluster(spec, scheduler)
+    else:
+        place = workers.in_processes(spec, jobs) if jobs > 1 else workers.in_this_process(nlp)
+    size = inputs.text_size(paths)
+    with (
+        place as pool,
+        show_progress(job.run(documents, pool), size, prints_results=output == "-") as shards,
+    ):
+        if job.folder:  # a file is written only once all shards are safe
+            deque(shards, maxlen=0)
+        else:
+            write(shards)
+    if job.folder:
+        write(job.kept())
+        job.clear()
+    for failure in job.failures:
+        print(f"Failed: {failure}", file=sys.stderr)
+    if job.failures:
+        raise SdpError(f"{len(job.failures):,} failed and were left out; the rest was written")
+
+
+def _choose_reader(
+    nlp: Language,
+    name: str,
+    output: str,
+    format: str | None,
+    graph_key: str | None,
+    threshold: float | None,
+    report: Report | None,
+) -> inputs.Reader:
+    parsers, extract = graph_job.find_parsers(nlp), report and report.extract
     if extract and not (parsers if extract is Extract.triples else parses_dialogues(nlp)):
         needed = "semantic_parser" if extract is Extract.triples else "dialogue_parser"
         raise SdpError(f"--extract {extract} needs a pipeline with a {needed}")
     wants_graph = extract is Extract.triples or (graph_key is not None and not extract)
     if parsers and (wants_graph or not reads_dialogues(nlp)):
-        job = graph_job.GraphJob(nlp, output, to_format, graph_key)
-    elif not reads_dialogues(nlp):
+        return graph_job.GraphJob(nlp, output, format, graph_key)
+    if not reads_dialogues(nlp):
         found = ", ".join(nlp.pipe_names)
-        raise SdpError(f"'{pipeline}' has no semantic_parser or dialogue_parser, only: {found}")
-    elif report and not parses_dialogues(nlp):
+        raise SdpError(f"'{name}' has no semantic_parser or dialogue_parser, only: {found}")
+    if report and not parses_dialogues(nlp):
         raise SdpError("a drawing needs a pipeline with a semantic_parser or a dialogue_parser")
-    elif not parsers and (graph_key, threshold) != (None, None):
+    if not parsers and (graph_key, threshold) != (None, None):
         raise SdpError("--graph-key and --threshold need a pipeline with a semantic_parser")
-    else:
-        job = DialogueJob(nlp, output, to_format)
+    return DialogueJob(output, format)
 
-    sources = inputs.with_formats(paths, from_format, job.input_formats, job.detect)
-    docs = (doc for source in sources for doc in job.read(*source, raw=raw))
-    parsed = nlp.pipe(docs if text is None else job.read_text(text), batch_size=batch_size)
-    n_bytes = inputs.text_size(sources, job.text_formats)
-    with show_progress(parsed, n_bytes, prints_results=output == "-") as parsed:
-        if report:
-            report.write(parsed, job.graph_key)
-        else:
-            job.write(parsed)
+
+def _portable(pipeline: str) -> str:
+    """A Dask worker has a working folder of its own."""
+    return str(Path(pipeline).resolve()) if is_folder(pipeline) else pipeline
+
+
+def _shard_folder(output: str) -> Path | None:
+    path = Path(output)
+    is_stream = output == "-" or (path.exists() and not path.is_file())
+    return None if is_stream else path.with_name(f".{path.name}.shards")

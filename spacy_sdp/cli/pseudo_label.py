@@ -19,6 +19,7 @@ from spacy_sdp.cli.options import GpuId, use_device
 from spacy_sdp.cli.progress import show_progress
 from spacy_sdp.errors import SdpError
 from spacy_sdp.formats import dialogues
+from spacy_sdp.jobs.documents import make_doc
 from spacy_sdp.pipelines import load
 from spacy_sdp.training.selection import parse_again, select_graph, select_turns
 
@@ -57,8 +58,8 @@ def pseudo_label(
 def _label_chats(parsers: list[Language], paths: list[str], output: str, threshold: float) -> None:
     first, *others = parsers
     format = dialogues.output_format(output)
-    job = DialogueJob(first, output, format)
-    docs = (doc for path in paths for doc in job.read(path, job.detect(path), raw=False))
+    job = DialogueJob(output, format)
+    docs = _read(first, job, paths)
     with show_progress(first.pipe(docs), None, prints_results=output == "-") as parsed:
         own, *copies = tee(parsed, 1 + len(others))
         views = zip(own, *map(_parse_again, others, copies), strict=True)
@@ -70,7 +71,7 @@ def _label_chats(parsers: list[Language], paths: list[str], output: str, thresho
 def _label_text(parsers: list[Language], paths: list[str], output: str, threshold: float) -> None:
     first = parsers[0]
     job = GraphJob(first, output, format := formats.output_format(output), None)
-    docs = (doc for path in paths for doc in job.read(path, job.detect(path), raw=False))
+    docs = _read(first, job, paths)
     with show_progress(first.pipe(docs), None, prints_results=output == "-") as parsed:
         sentences = (to_doc(first.vocab, [each]) for doc in parsed for each in to_sentences(doc))
         own, copies = tee(sentences)
@@ -78,6 +79,13 @@ def _label_text(parsers: list[Language], paths: list[str], output: str, threshol
         selected = (select_graph(each, threshold) for each in views)
         counts = ((doc, int(doc is not None), 1) for doc in selected)
         formats.write_docs(_counted(counts, "sentences", threshold), output, format)
+
+
+def _read(nlp: Language, reader: inputs.Reader, paths: list[str]) -> Iterator[Doc]:
+    for path in paths:
+        yield from (
+            make_doc(nlp, each) for each in reader.read(path, reader.detect(path), raw=False)
+        )
 
 
 def _parse_again(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:

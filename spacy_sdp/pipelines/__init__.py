@@ -6,6 +6,7 @@ from typing import Any
 
 import spacy
 from spacy.language import Language
+from weasel.util import get_checksum
 
 from spacy_sdp.errors import SdpError
 
@@ -23,6 +24,18 @@ def load(name: str | Path, **options: Any) -> Language:
             "an installed package, or a pipeline's folder, which has a config.cfg."
         )
     return spacy.load(name, **options)
+
+
+def is_folder(name: str) -> bool:
+    """Whether `load` takes the name for a path."""
+    is_bundled = name.isidentifier() and (_FOLDER / name / "config.cfg").is_file()
+    return Path(name, "config.cfg").is_file() and not (is_bundled or _is_pipeline_package(name))
+
+
+def version(name: str) -> str:
+    """What changes when the pipeline does: a folder's checksum, or the packages' versions."""
+    own = get_checksum(name) if is_folder(name) else spacy.util.get_package_version(name)
+    return f"{spacy.util.get_package_version('spacy-sdp')} {own}"
 
 
 def _is_pipeline_package(name: str) -> bool:

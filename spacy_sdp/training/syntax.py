@@ -12,14 +12,13 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 from spacy.vocab import Vocab
-from weasel.util import get_checksum
 
 from spacy_sdp import formats
 from spacy_sdp.annotations.words import sentence_starts, sentence_words
 from spacy_sdp.architectures.syntax import head_nodes
 from spacy_sdp.components.stanza import StanzaTokenizer
 from spacy_sdp.errors import SdpError
-from spacy_sdp.pipelines import load
+from spacy_sdp.pipelines import load, version
 
 SYNTAX_ATTRS: list[int | str] = [
     *("HEAD", "DEP", "TAG", "POS", "MORPH", "LEMMA", "ENT_IOB", "ENT_TYPE")
@@ -38,9 +37,7 @@ def load_syntax(name: str) -> Language:
 
 
 def syntax_stamp(name: str) -> str:
-    """What changes when the pipeline does: a folder's checksum, or a package's version."""
-    version = get_checksum(name) if Path(name).is_dir() else spacy.util.get_package_version(name)
-    return f"{name} {version}"
+    return f"{name} {version(name)}"
 
 
 def add_syntax(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:

@@ -76,7 +76,10 @@ def test_progress_goes_to_standard_error(monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("en_xx in.txt", "Can't find the pipeline 'en_xx'. Give a bundled name (en_dm)"),
+        (
+            "en_xx in.txt",
+            "Can't find the pipeline 'en_xx'. Give a bundled name (en_dm, zh_dialogue)",
+        ),
         ("numpy in.txt", "Can't find the pipeline 'numpy'"),
         ("en_dm --text \udce9", "not valid UTF-8"),
         ("en_dm in.txt --to json", ", or list"),

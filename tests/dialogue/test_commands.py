@@ -114,7 +114,7 @@ def test_pseudo_labels_can_be_trained_on(pipeline):
         ("convert chat.txt old.json --from transcript", "parse them first"),
         ("evaluate CHATS chat.txt", "4 turns in the gold and 1"),
         ("pseudo-label PIPELINE chat.txt old.json --threshold 1", "none of 1 turns"),
-        ("pseudo-label en_dm chat.txt old.json", "has no dialogue_parser"),
+        ("pseudo-label PIPELINE chat.txt old.json --view en_dm", "needs a dialogue_parser"),
     ],
 )
 def test_bad_input_gets_one_line_and_damages_nothing(pipeline, arguments, message):

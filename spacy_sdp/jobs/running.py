@@ -1,0 +1,115 @@
+"""A whole job: shards go out to the workers, and come back in the input's order."""
+
+import hashlib
+import shutil
+import warnings
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import create_vocab
+
+from spacy_sdp.annotations import Sentence
+from spacy_sdp.annotations.dialogue import Dialogue
+from spacy_sdp.errors import SdpError, SdpWarning
+from spacy_sdp.formats.streams import atomic_binary_output
+from spacy_sdp.jobs.documents import Content, Document
+from spacy_sdp.jobs.shards import Parsed, Pipeline
+from spacy_sdp.jobs.workers import Workers, finished
+
+_SHARD_CHARACTERS = 200_000
+_HOPELESS = 50  # so many failures before any success are not the documents' fault
+
+
+@dataclass
+class Job:
+    """folder: where finished shards are kept, so that another run can skip them."""
+
+    pipeline: Pipeline
+    shard_size: int
+    folder: Path | None = None
+    failures: list[str] = field(default_factory=list)
+    _kept: list[Path] = field(default_factory=list)
+
+    def run(self, documents: Iterable[Document], workers: Workers) -> Iterator[Parsed]:
+        """Each shard's result. If no document can be parsed, the first failure is raised."""
+        n_parsed = 0
+        for shard in self._results(documents, workers):
+            n_parsed += shard.n_docs
+            self.failures += shard.failures
+            for message in shard.warnings:
+                warnings.warn(message, SdpWarning, stacklevel=2)
+            if not n_parsed and len(self.failures) >= _HOPELESS:
+                break
+            yield shard
+        if self.failures and not n_parsed:
+            self.clear()
+            raise SdpError(self.failures[0])
+
+    def kept(self) -> Iterator[Parsed]:
+        """The results again, from the folder."""
+        return map(_read, self._kept)
+
+    def clear(self) -> None:
+        if self.folder:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _results(self, documents: Iterable[Document], workers: Workers) -> Iterator[Parsed]:
+        pending: deque[tuple[Path | None, Any]] = deque()
+        for shard in _cut(documents, self.shard_size):
+            # Named by content, so a changed input or pipeline never meets an old result.
+            name = hashlib.sha256(repr((self.pipeline, shard)).encode()).hexdigest()[:32]
+            path = self.folder / name if self.folder else None
+            future = finished(_read(path)) if path and path.is_file() else workers.submit(shard)
+            pending.append((path, future))
+            if len(pending) > workers.n_ahead:
+                yield self._collect(*pending.popleft())
+        while pending:
+            yield self._collect(*pending.popleft())
+
+    def _collect(self, path: Path | None, future: Any) -> Parsed:
+        result: Parsed = future.result()
+        if path:
+            self._kept.append(path)
+            if not path.is_file():
+                with atomic_binary_output(path) as output:
+                    output.write(srsly.msgpack_dumps(list(result)))
+        return result
+
+
+def read_docs(shards: Iterable[Parsed], nlp: Language) -> Iterator[Doc]:
+    """Each shard gets a vocab of its own, so that memory doesn't grow with the corpus."""
+    for shard in shards:
+        vocab = create_vocab(nlp.lang, nlp.Defaults)
+        yield from DocBin(store_user_data=True).from_bytes(shard.docs).get_docs(vocab)
+
+
+def _read(path: Path) -> Parsed:
+    try:
+        return Parsed(*srsly.msgpack_loads(path.read_bytes()))  # type: ignore[misc]
+    except (ValueError, TypeError) as error:
+        raise SdpError(f"the shard {path} is damaged; delete it and run again") from error
+
+
+def _cut(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:
+    shard: list[Document] = []
+    n_characters = 0
+    for document in documents:
+        shard.append(document)
+        n_characters += _length(document.content)
+        if len(shard) == size or n_characters >= _SHARD_CHARACTERS:
+            yield shard
+            shard, n_characters = [], 0
+    if shard:
+        yield shard
+
+
+def _length(content: Content) -> int:
+    if isinstance(content, Dialogue):
+        return sum(len(turn.text) for turn in content.turns)
+    return len(content.text if isinstance(content, Sentence) else content)
