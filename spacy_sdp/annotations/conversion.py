@@ -35,10 +35,10 @@ def to_doc(
         lemmas=_column(word.lemma for word in words),
         tags=_column(word.tag for word in words),
         pos=_column(word.pos if word.pos in UNIVERSAL_TAGS else None for word in words),
-        morphs=_column(word.morph for word in words),
+        morphs=_column(word.morph if _has_features(word) else None for word in words),
         **_syntax(placed),
     )
-    sources = [(list(doc[at : at + len(s.words)]), _source(s)) for at, s in placed]
+    sources = [(range(at, at + len(s.words)), _source(s)) for at, s in placed]
     storage.write_layer(doc, _SOURCE_LAYER, sources)
     if graph_key is not None:
         set_graph(
@@ -88,6 +88,11 @@ def to_sentences(doc: Doc, *, graph_key: str | None = None) -> list[Sentence]:
     return sentences
 
 
+def _has_features(word: Word) -> bool:
+    """Whether spaCy can hold the morphology, as it can't CoNLL-X's `nom|sg`."""
+    return all(feature.count("=") == 1 for feature in (word.morph or "").split("|"))
+
+
 def _column(values: Iterable[str | None]) -> list[str] | None:
     column = [value or "" for value in values]
     return column if any(column) else None
@@ -127,6 +132,8 @@ def _source(sentence: Sentence) -> dict[str, Any]:
             columns.append([index, "misc", word.misc])
         if word.pos and word.pos not in UNIVERSAL_TAGS:
             columns.append([index, "pos", word.pos])
+        if word.morph and not _has_features(word):
+            columns.append([index, "morph", word.morph])
     return {"id": sentence.id, "metadata": dict(sentence.metadata), "columns": columns}
 
 

@@ -22,12 +22,12 @@ class Edge(NamedTuple):
 
 def to_arc(edge: tuple[Any, ...]) -> Arc:
     """An edge that a user gives, as plain values."""
-    if len(edge) not in (3, 4) or not 0 <= Arc(*edge).score <= 1:
+    score = edge[3] if len(edge) == 4 else 1.0
+    if len(edge) not in (3, 4) or not 0 <= score <= 1:
         raise SdpError(
             f"An edge is (head, dependent, label) and maybe a score from 0 to 1, not {edge!r}."
         )
-    arc = Arc(*edge)
-    return Arc(to_index(arc.head), to_index(arc.dependent), str(arc.label), float(arc.score))
+    return Arc(to_index(edge[0]), to_index(edge[1]), str(edge[2]), float(score))
 
 
 def to_index(word: int | Token) -> int:

@@ -89,8 +89,7 @@ def set_graph(
     for token, frame in (frames or {}).items():
         record, word = place(token)
         record["frames"].append([word, frame])
-    tokens = ([doc[token] for token in words] for words in sentences)
-    storage.write_layer(doc, _LAYER + key, zip(tokens, records, strict=True))
+    storage.write_layer(doc, _LAYER + key, zip(sentences, records, strict=True))
 
 
 def get_graph(text: Doc | Span, key: str | None = None) -> SemanticGraph | None:

@@ -19,6 +19,7 @@ from zlib import crc32
 
 from spacy.tokens import Doc, Token
 
+from spacy_sdp.annotations.words import char_ranges
 from spacy_sdp.errors import SdpError
 
 FORMAT_VERSION = 1
@@ -64,15 +65,16 @@ _layers_cache: WeakKeyDictionary[Doc, dict[str, list[Record]]] = WeakKeyDictiona
 
 
 def write_layer(
-    doc: Doc, layer: str, sentences: Iterable[tuple[Sequence[Token], dict[str, Any]]]
+    doc: Doc, layer: str, sentences: Iterable[tuple[Iterable[int], dict[str, Any]]]
 ) -> None:
-    """Replace a layer with a record for each pair of words and values."""
-    text = doc.text
+    """Replace a layer with a record for each pair of token indices and values."""
+    text, bounds = doc.text, char_ranges(doc)
     records = {}
     for words, values in sentences:
-        origin = words[0].idx
-        starts = [word.idx - origin for word in words]
-        ends = [start + len(word) for start, word in zip(starts, words, strict=True)]
+        own = [bounds[word] for word in words]
+        origin = own[0][0]
+        starts = [start - origin for start, _ in own]
+        ends = [end - origin for _, end in own]
         sentence = text[origin : origin + ends[-1]]
         # The checksum keeps a stray from taking the key of the record that it is laid over.
         name = f"{_PREFIX}{layer}:{checksum(sentence)}"
@@ -116,12 +118,17 @@ def token_at(doc: Doc, offset: int) -> Token:
     return span[0]
 
 
+def indices_at(doc: Doc, offsets: Sequence[int]) -> list[int]:
+    """The index of the token that contains each character."""
+    return (doc.to_array("IDX").astype(int).searchsorted(offsets, side="right") - 1).tolist()
+
+
 def token_ranges(doc: Doc, layer: str) -> list[range]:
     """The tokens that each record of a layer covers."""
-    return [
-        range(token_at(doc, record.start_char).i, token_at(doc, record.end_char - 1).i + 1)
-        for record in read_layers(doc).get(layer, [])
-    ]
+    records = read_layers(doc).get(layer, [])
+    firsts = indices_at(doc, [record.start_char for record in records])
+    lasts = indices_at(doc, [record.end_char - 1 for record in records])
+    return [range(first, last + 1) for first, last in zip(firsts, lasts, strict=True)]
 
 
 def dump(doc: Doc) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """The words of a Doc, by sentence. A whitespace token is not a word."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy
 from numpy.typing import NDArray
@@ -19,6 +21,11 @@ def char_range(text: Doc | Span | Sequence[Token]) -> tuple[int, int]:
     return (text[0].idx, text[-1].idx + len(text[-1])) if len(text) else (0, 0)
 
 
+def char_ranges(doc: Doc) -> list[list[int]]:
+    """Where each token starts and ends."""
+    return doc.to_array(["IDX", "LENGTH"]).cumsum(axis=1).tolist()
+
+
 def sentence_starts(doc: Doc) -> list[int]:
     return [int(words[0]) for words in sentence_words(doc)]
 
@@ -28,10 +35,10 @@ def sentence_words(doc: Doc, joined: Iterable[tuple[int, int]] = ()) -> list[Ind
 
     No sentence ends between the two tokens of a `joined` pair.
     """
-    starts = doc.to_array("SENT_START") == 1
-    for pair in joined:
-        starts[min(pair) + 1 : max(pair) + 1] = False
-    words = numpy.flatnonzero(~space_mask(doc))
-    if not len(words):
-        return []
-    return numpy.split(words, numpy.flatnonzero(numpy.diff(starts.cumsum()[words])) + 1)
+    (starts,) = (doc.to_array("SENT_START") == 1).nonzero()
+    cuts = starts.tolist()
+    for first, last in map(sorted, joined) if any(cuts) else []:
+        del cuts[bisect_right(cuts, first) : bisect_right(cuts, last)]
+    (words,) = (~space_mask(doc)).nonzero()
+    bounds = [0, *words.searchsorted(cuts).tolist(), len(words)]
+    return [words[start:end] for start, end in pairwise(bounds) if start < end]

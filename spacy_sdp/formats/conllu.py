@@ -82,7 +82,7 @@ def _parse_block(block: Block, dropped: Counter[str]) -> Sentence:
 def _parse_id(row: Row, cell: str) -> object:
     try:
         return parse_id_value(cell)
-    except ParseException:
+    except (ParseException, ValueError):
         raise row.error(f"{cell!r} is not an ID such as 3, 3-4 or 3.1") from None
 
 

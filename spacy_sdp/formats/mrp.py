@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from spacy_sdp.annotations.sentence import Arc, Sentence, Word
 from spacy_sdp.errors import FormatError
+from spacy_sdp.formats.json_values import parse_json
 from spacy_sdp.formats.lines import read_lines
 from spacy_sdp.formats.losses import count_losses, warn_of_losses
 from spacy_sdp.formats.streams import StrPath, atomic_output, input_name
@@ -43,10 +44,12 @@ def read(path: StrPath) -> Iterator[Sentence]:
         if not line.strip():
             continue
         try:
-            sentence = _parse_graph(json.loads(line), dropped)
-        except json.JSONDecodeError as error:
-            cause = f"expected one JSON graph a line ({error.msg}: column {error.colno})"
-            raise FormatError(cause, name, number) from error
+            graph = parse_json(line, name, number)
+        except FormatError as error:
+            cause = f"expected one JSON graph a line ({error.cause})"
+            raise FormatError(cause, name, number) from None
+        try:
+            sentence = _parse_graph(graph, dropped)
         except FormatError as error:
             raise FormatError(error.cause, name, number) from None
         yield sentence

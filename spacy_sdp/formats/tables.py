@@ -41,7 +41,7 @@ class Row:
 
     def head(self, cell: str, n_words: int) -> int:
         """The word that a cell points at, from 1, or 0 for the root."""
-        if not cell.isdecimal():
+        if not is_number(cell):
             raise self.error(f"head {cell!r} is not a word number")
         if int(cell) > n_words:
             raise self.error(f"there is no word {cell}: the sentence ends at word {n_words}")
@@ -91,6 +91,10 @@ def parse_comments(comments: Iterable[str]) -> dict[str, str | None]:
         elif key:
             metadata.setdefault(key, None)
     return metadata
+
+
+def is_number(cell: str) -> bool:
+    return cell.isdecimal() and len(cell) < 10
 
 
 def optional(cell: str) -> str | None:

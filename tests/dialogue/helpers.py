@@ -1,5 +1,7 @@
 """Two tiny dialogues, and a small pipeline that learns them by heart."""
 
+import json
+
 import spacy_sdp
 from spacy_sdp.annotations.dialogue import DISCOURSE_LABELS
 from spacy_sdp.training.dialogue_corpus import make_dialogue_corpus
@@ -8,12 +10,33 @@ from tests.helpers import ROOT, bilstm, train
 
 CHATS = ROOT / "tests" / "data" / "chats.json"
 RULES = ["edu_segmenter", "signal_detector"]
+ONE = [("客户", "你好，订单到了吗"), ("客服", "明天 10:30 送到")]
+TWO = [ONE, [("客户", "谢谢"), ("客服", "不客气")]]
+CHAT_FILES = {
+    "chat.txt": "客户：你好，订单到了吗\n客服: 明天 10:30 送到\n\n客户:谢谢\n客服 ： 不客气\n",
+    "times.txt": "[09:00] 客户: 你好，订单到了吗\n客服 2024-05-01 09:01:30: 明天 10:30 送到\n\n"
+    "09:02 客户：谢谢\n客服 (09:03): 不客气",
+    "chat.csv": 'Export\n\nDialogue ID,Speaker,Text\n1,客户,"你好，订单到了吗"\n2,客户,谢谢\n,,\n'
+    "1,客服,明天 10:30 送到\n2,客服,不客气\n",
+    "chat.tsv": "内容\t角色\t会话ID\n你好，订单到了吗\t客户\ta\n明天 10:30 送到\t客服\n"
+    "谢谢\t客户\tb\n不客气\t客服\t\n",
+    "chats.jsonl": "".join(
+        json.dumps({"messages": [{"role": r, "content": c} for r, c in each]}, ensure_ascii=False)
+        + "\n"
+        for each in TWO
+    ),
+    "messages.jsonl": "\n".join(
+        json.dumps({"conversation_id": n, "role": role, "content": [{"text": text}]})
+        for n, each in enumerate(TWO)
+        for role, text in each
+    ),
+}
 
 
-def add_parser(nlp, tok2vec=None, **settings):
+def add_parser(nlp, tok2vec=None, model=None, **settings):
     sizes = {"edge_width": 32, "label_width": 16, "link_width": 16}
-    model = {"tok2vec": tok2vec or bilstm(), "dropout": 0.0, "link_dropout": 0.0, **sizes}
-    return nlp.add_pipe("dialogue_parser", config={"model": model, **settings})
+    small = {"tok2vec": tok2vec or bilstm(), "dropout": 0.0, "link_dropout": 0.0, **sizes}
+    return nlp.add_pipe("dialogue_parser", config={"model": small | (model or {}), **settings})
 
 
 def chat_examples(nlp, path=CHATS, **options):

@@ -2,35 +2,16 @@ import gzip
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from spacy_sdp import FormatError, SdpWarning
 from spacy_sdp.annotations import Arc
 from spacy_sdp.annotations.dialogue import Dialogue, Turn
+from spacy_sdp.annotations.dialogue.records import join_words
 from spacy_sdp.formats import dialogues
-from tests.dialogue.helpers import CHATS
+from tests.dialogue.helpers import CHAT_FILES, CHATS, TWO
 from tests.helpers import TINY
-
-ONE = [("客户", "你好，订单到了吗"), ("客服", "明天 10:30 送到")]
-TWO = [ONE, [("客户", "谢谢"), ("客服", "不客气")]]
-CHAT_FILES = {
-    "chat.txt": "客户：你好，订单到了吗\n客服: 明天 10:30 送到\n\n客户:谢谢\n客服 ： 不客气\n",
-    "times.txt": "[09:00] 客户: 你好，订单到了吗\n客服 2024-05-01 09:01:30: 明天 10:30 送到\n\n"
-    "09:02 客户：谢谢\n客服 (09:03): 不客气",
-    "chat.csv": 'Export\n\nDialogue ID,Speaker,Text\n1,客户,"你好，订单到了吗"\n2,客户,谢谢\n,,\n'
-    "1,客服,明天 10:30 送到\n2,客服,不客气\n",
-    "chat.tsv": "内容\t角色\t会话ID\n你好，订单到了吗\t客户\ta\n明天 10:30 送到\t客服\n"
-    "谢谢\t客户\tb\n不客气\t客服\t\n",
-    "chats.jsonl": "".join(
-        json.dumps({"messages": [{"role": r, "content": c} for r, c in each]}, ensure_ascii=False)
-        + "\n"
-        for each in TWO
-    ),
-    "messages.jsonl": "\n".join(
-        json.dumps({"conversation_id": n, "role": role, "content": [{"text": text}]})
-        for n, each in enumerate(TWO)
-        for role, text in each
-    ),
-}
 
 
 @pytest.fixture
@@ -67,6 +48,31 @@ def test_round_trip(name, tmp_path):
     dialogues.write(found, tmp_path / name)
     assert dialogues.is_dialogue_file(tmp_path / name)
     assert list(dialogues.read(tmp_path / name)) == found
+
+
+@st.composite
+def annotated_dialogues(draw):
+    """Each word hangs from the one before, and each turn's first from any earlier word."""
+    forms = st.sampled_from(["好", "的", "_", "#", "1", "|", '"', "a=b", "，", "🐈"])
+    speakers = st.sampled_from([None, "Q", "客服 1", "a = b"])
+    pairs = draw(st.lists(st.tuples(speakers, st.lists(forms, max_size=4)), min_size=1, max_size=4))
+    dialogue = Dialogue([Turn(who, join_words(words), words) for who, words in pairs], id="7")
+    for words in filter(None, dialogue.ranges):
+        dialogue.turn_roots.append(words[0])
+        if words[0]:
+            dialogue.arcs.append(Arc(draw(st.integers(0, words[0] - 1)), words[0], "qst-ans"))
+        labels = st.sampled_from(["obj", "att", "elbr"])
+        dialogue.arcs += [Arc(word - 1, word, draw(labels)) for word in words[1:]]
+    dialogue.find_edus()
+    return dialogue
+
+
+@pytest.mark.parametrize("format", dialogues.OUTPUT_FORMATS)
+@settings(max_examples=30, derandomize=True, deadline=None, database=None)
+@given(written=annotated_dialogues().filter(lambda dialogue: dialogue.words))
+def test_any_dialogue_is_read_back(tmp_path_factory, format, written):
+    dialogues.write([written], path := tmp_path_factory.getbasetemp() / "dialogue", format)
+    assert list(dialogues.read(path)) == [written]
 
 
 def test_conllu_keeps_scores_signals_gaps_and_empty_dialogues(tmp_path):

@@ -89,6 +89,12 @@ def test_sdp_survives_spacy_and_conllu(tmp_path):
     assert [token["deps"] for token in parsed] == [[("ARG1", 3), ("ARG2", 3)], None, [("root", 0)]]
 
 
+def test_morphology_that_spacy_cannot_hold_survives_a_doc(tmp_path):
+    written = [Sentence([Word("Katze", morph="nom|sg"), Word("ruht", morph="Number=Sing")])]
+    formats.write(written, tmp_path / "a.spacy")
+    assert list(formats.read(tmp_path / "a.spacy")) == written
+
+
 def test_losses_are_counted_in_one_warning(tmp_path):
     sentence = Sentence([Word("a", frame="n"), Word("b", frame="v")], [Arc(1, 0, "x", 0.5)])
     with pytest.warns(SdpWarning) as caught:

@@ -58,7 +58,7 @@ def get_edus(doc: Doc) -> list[Span]:
 
 def write_edus(doc: Doc, turns: Sequence[Indices], edus: Sequence[TurnEdus | None]) -> None:
     records = (
-        ([doc[token] for token in words], {"edus": each.starts, "given": each.given})
+        (words.tolist(), {"edus": each.starts, "given": each.given})
         for words, each in zip(turns, edus, strict=True)
         if each and len(words)
     )
@@ -67,11 +67,13 @@ def write_edus(doc: Doc, turns: Sequence[Indices], edus: Sequence[TurnEdus | Non
 
 def read_edus(doc: Doc, turns: Sequence[Indices]) -> list[TurnEdus | None]:
     """Each turn's EDUs, or None where it has none."""
-    given_at = {}
-    for record in storage.read_layers(doc).get(_LAYER, []):
-        for word in {record.present[0], *record.values["edus"]}:
-            if word in record.present:
-                given_at[storage.token_at(doc, record.offset(word)).i] = record.values["given"]
+    starts = {
+        record.offset(word): record.values["given"]
+        for record in storage.read_layers(doc).get(_LAYER, [])
+        for word in {record.present[0], *record.values["edus"]}
+        if word in record.present
+    }
+    given_at = dict(zip(storage.indices_at(doc, list(starts)), starts.values(), strict=True))
     edus: list[TurnEdus | None] = []
     for words in turns:
         found = {n: given_at[token] for n, token in enumerate(words.tolist()) if token in given_at}

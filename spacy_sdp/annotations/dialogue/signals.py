@@ -16,7 +16,7 @@ TurnSignals = list[tuple[int, Scores]]  # each EDU's first word within the turn,
 
 def write_signals(doc: Doc, turns: Sequence[Indices], signals: Sequence[TurnSignals]) -> None:
     records = (
-        ([doc[token] for token in words], {"signals": [list(edu) for edu in each]})
+        (words.tolist(), {"signals": [list(edu) for edu in each]})
         for words, each in zip(turns, signals, strict=True)
         if each
     )
@@ -25,11 +25,12 @@ def write_signals(doc: Doc, turns: Sequence[Indices], signals: Sequence[TurnSign
 
 def read_signals(doc: Doc) -> dict[int, Scores]:
     """The scores of each word's EDU, by token index."""
-    return {
-        storage.token_at(doc, record.offset(word)).i: _scores_at(record, word)
+    scores = {
+        record.offset(word): _scores_at(record, word)
         for record in storage.read_layers(doc).get(_LAYER, [])
         for word in reversed(record.present)
     }
+    return dict(zip(storage.indices_at(doc, list(scores)), scores.values(), strict=True))
 
 
 def get_signal_scores(span: Span) -> Scores | None:

@@ -92,8 +92,8 @@ def set_tree(
     heads = {arc.dependent: arc.head for arc in arcs}
     if len(heads) < len(arcs) or any(cycles(heads)):
         raise SdpError("A dialogue tree has no cycle, and no word with two heads.")
-    turns = [[doc[token] for token in words] for words in turn_words(doc)]
-    places = {t.i: (turn, word) for turn, ts in enumerate(turns) for word, t in enumerate(ts)}
+    turns = [words.tolist() for words in turn_words(doc)]
+    places = {i: (turn, word) for turn, each in enumerate(turns) for word, i in enumerate(each)}
     roots = set(map(to_index, turn_roots))
     if outside := {*heads, *heads.values(), *roots} - places.keys():
         raise SdpError(
@@ -101,7 +101,8 @@ def set_tree(
             f"which has {len(doc)} tokens."
         )
     text = doc.text
-    checksums = [storage.checksum(text[slice(*char_range(tokens))]) for tokens in turns]
+    ranges = [char_range(doc[words[0] : words[-1] + 1] if words else []) for words in turns]
+    checksums = [storage.checksum(text[start:end]) for start, end in ranges]
     records: list[dict[str, Any]] = [
         {"edges": [], "links": [], "roots": [], "confidence": list(each) if each else None}
         for each in confidences or [None] * len(turns)
@@ -113,7 +114,7 @@ def set_tree(
             records[turn]["edges"].append(row)
             roots.discard(arc.dependent)
         else:
-            distance = turns[head_turn][0].idx - turns[turn][0].idx
+            distance = ranges[head_turn][0] - ranges[turn][0]
             records[turn]["links"].append([*row, distance, checksums[head_turn]])
             roots.add(arc.dependent)
     for turn, word in sorted(places[root] for root in roots):

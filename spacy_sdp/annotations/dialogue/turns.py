@@ -60,7 +60,7 @@ def join_turns(nlp: Language, turns: Sequence[Turn], id: str | None) -> Doc:
         if not is_empty:
             doc[tokens.start].is_sent_start = True
         values = {"speaker": turn.speaker, "empty": is_empty, "dialogue": id}
-        records.append(([doc[token] for token in tokens], values))
+        records.append((tokens, values))
     if len(doc) > 1 and not doc.has_annotation("SENT_START"):
         doc[-1].is_sent_start = False  # so that `doc.sents` works with one turn too
     storage.write_layer(doc, _LAYER, records)

@@ -13,7 +13,7 @@ from spacy_sdp.annotations import Arc
 from spacy_sdp.annotations.dialogue.records import Dialogue, Turn, join_words
 from spacy_sdp.errors import FormatError
 from spacy_sdp.formats.dialogues import masking
-from spacy_sdp.formats.dialogues.json_values import read_values
+from spacy_sdp.formats.json_values import read_values
 from spacy_sdp.formats.losses import warn_of_losses
 from spacy_sdp.formats.streams import StrPath, atomic_output, input_name
 

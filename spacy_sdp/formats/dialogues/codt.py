@@ -15,10 +15,11 @@ def read(path: StrPath) -> Iterator[Dialogue]:
     """Stream sentences. A word with the head `-1` is not annotated."""
     for block in tables.read_blocks(path):
         rows = [row.cells(10) for row in block.rows]
+        for number, (row, cells) in enumerate(zip(block.rows, rows, strict=True), start=1):
+            row.check_word(cells, number)
         words = [cells[1] for cells in rows]
         dialogue = Dialogue([Turn(None, join_words(words), words)])
         for word, (row, cells) in enumerate(zip(block.rows, rows, strict=True)):
-            row.check_word(cells, word + 1)
             if cells[6] in _UNKNOWN_HEADS:
                 continue
             if head := row.head(cells[6], len(words)):

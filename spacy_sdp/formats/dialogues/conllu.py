@@ -15,6 +15,7 @@ from spacy_sdp.annotations.dialogue import Dialogue, Turn
 from spacy_sdp.errors import FormatError
 from spacy_sdp.formats import tables
 from spacy_sdp.formats.dialogues import masking
+from spacy_sdp.formats.json_values import parse_json
 from spacy_sdp.formats.lines import read_lines
 from spacy_sdp.formats.streams import StrPath, atomic_output, input_name
 from spacy_sdp.formats.tables import Block, Row
@@ -52,8 +53,8 @@ def write(dialogues: Iterable[Dialogue], path: StrPath) -> None:
 def _parse_block(block: Block, name: str, line: int) -> Dialogue:
     comments = tables.parse_comments(block.comments)
     try:
-        speakers = json.loads(comments.get("speakers") or "")
-    except json.JSONDecodeError:
+        speakers = parse_json(comments.get("speakers") or "", name, line)
+    except FormatError:
         speakers = None
     if not isinstance(speakers, list) or not all(isinstance(s, str | None) for s in speakers):
         raise FormatError('a dialogue needs a comment such as # speakers = ["A", "B"]', name, line)
@@ -64,15 +65,16 @@ def _parse_block(block: Block, name: str, line: int) -> Dialogue:
         row.check_word(cells, word + 1)
         misc = dict(item.partition("=")[::2] for item in cells[9].split("|"))
         number = misc.get("Turn", str(turn))
-        if not number.isdecimal() or not turn <= int(number) < len(speakers):
+        if not tables.is_number(number) or not turn <= int(number) < len(speakers):
             raise row.error(f"Turn={number} is out of order, or the speakers have no such turn")
         turn = int(number)
         _add_word(dialogue.turns[turn], cells[1], misc)
-        if cells[6] == "0":
+        if not tables.optional(cells[6]):
+            continue
+        if head := row.head(cells[6], len(block.rows)):
+            dialogue.arcs.append(Arc(head - 1, word, cells[7], _parse_score(row, misc)))
+        else:
             dialogue.turn_roots.append(word)
-        elif tables.optional(cells[6]):
-            head = row.head(cells[6], len(block.rows)) - 1
-            dialogue.arcs.append(Arc(head, word, cells[7], _parse_score(row, misc)))
     for each in dialogue.turns:
         each.text = each.text.rstrip(" ")
     errors = masking.mask_errors(dialogue, lambda word: f"word {word + 1}")

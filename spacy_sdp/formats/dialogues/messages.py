@@ -6,7 +6,7 @@ from typing import Any
 from spacy_sdp.annotations.dialogue import Dialogue, Turn
 from spacy_sdp.errors import FormatError
 from spacy_sdp.formats.dialogues import fields
-from spacy_sdp.formats.dialogues.json_values import read_values
+from spacy_sdp.formats.json_values import read_values
 from spacy_sdp.formats.sheets import plain_name
 from spacy_sdp.formats.streams import StrPath, input_name
 

@@ -18,22 +18,29 @@ def read_values(path: StrPath) -> Iterator[tuple[int, Any]]:
             if is_first and not _is_whole(line):
                 line = "\n".join([line, *lines])
             is_first = False
-            try:
-                value = json.loads(line)
-                if "\\ud" in line.lower():
-                    json.dumps(value, ensure_ascii=False).encode()
-                yield number, value
-            except UnicodeEncodeError:
-                cause = "a \\u escape is only half of a character, as when an emoji is cut off"
-                raise FormatError(cause, input_name(path), number) from None
-            except json.JSONDecodeError as error:
-                cause = f"not valid JSON at column {error.colno}: {error.msg}"
-                raise FormatError(cause, input_name(path), number + error.lineno - 1) from None
+            yield number, parse_json(line, input_name(path), number)
+
+
+def parse_json(text: str, name: str, line: int) -> Any:
+    """The value of a text that starts at `line`."""
+    try:
+        value = json.loads(text)
+        if "\\ud" in text.lower():
+            json.dumps(value, ensure_ascii=False).encode()
+        return value
+    except UnicodeEncodeError:
+        cause = "a \\u escape is only half of a character, as when an emoji is cut off"
+    except json.JSONDecodeError as error:
+        cause = f"not valid JSON at column {error.colno}: {error.msg}"
+        line += error.lineno - 1
+    except (ValueError, RecursionError):
+        cause = "the JSON has too long a number, or is nested too deeply"
+    raise FormatError(cause, name, line)
 
 
 def _is_whole(line: str) -> bool:
     try:
         json.loads(line)
-    except json.JSONDecodeError:
+    except (ValueError, RecursionError):
         return False
     return True

@@ -1,0 +1,63 @@
+"""A damaged file is read, or refused with a FormatError. No other exception gets out."""
+
+import random
+import re
+from contextlib import suppress
+
+import pytest
+import spacy
+
+from spacy_sdp import FormatError, formats
+from spacy_sdp.annotations.dialogue import dialogue_to_doc
+from spacy_sdp.formats import dialogues
+from tests.dialogue.helpers import CHAT_FILES, CHATS
+from tests.helpers import TINY
+
+pytestmark = pytest.mark.filterwarnings("ignore::spacy_sdp.errors.SdpWarning")
+
+N_DAMAGED = 300
+PIECES = re.compile(r'"[^"\n]*"|[\w.+-]+|.', re.DOTALL)
+SPLINTERS = [
+    *'\t\n ,:|=#"_[]{}\0',
+    *["", "\n\n", "0", "-1", "99", "1.5", "2-3", "1e999", "²", "nan", "root"],
+    *["null", "true", '""', '" "', '"x"', "[]", "{}", "[[]]", '"\\ud800"', '"9-9"'],
+    *["9" * 5000, "[" * 5000],
+]
+CODT = "1\t着急\t_\t_\t_\t_\t0\troot\t_\t_\n2\t吗\t_\t_\t_\t_\t1\tadjct\t_\t_\n\n"
+
+
+def damage(text, rng):
+    """Replace, repeat or move a few values or separators, or cut the text short."""
+    pieces = PIECES.findall(text)
+    for _ in range(rng.randint(1, 3)):
+        place = rng.randrange(len(pieces))
+        pieces[place] = rng.choice([rng.choice(SPLINTERS), rng.choice(pieces), 2 * pieces[place]])
+    return "".join(pieces[: rng.randrange(len(pieces))] if rng.random() < 0.1 else pieces)
+
+
+def fuzz(path, read):
+    """`read` gets each damaged form of the file at `path`."""
+    text, rng = path.read_text(encoding="utf-8"), random.Random(0)
+    assert read()
+    for _ in range(N_DAMAGED):
+        path.write_text(damage(text, rng), encoding="utf-8")
+        with suppress(FormatError):
+            read()
+
+
+@pytest.mark.parametrize("named", [True, False])
+@pytest.mark.parametrize("format", ["sdp", "sdp2014", "conllu", "mrp", "semeval16"])
+def test_graph_readers(format, named, tmp_path):
+    path, vocab = tmp_path / "damaged", spacy.blank("en").vocab
+    formats.write(list(formats.read(TINY))[:2], path, format)
+    fuzz(path, lambda: list(formats.read_docs(path, vocab, format if named else None)))
+
+
+@pytest.mark.parametrize("name", [*CHAT_FILES, "trees.json", "trees.conllu", "trees.conll"])
+def test_dialogue_readers(name, tmp_path):
+    path, nlp = tmp_path / name, spacy.blank("zh")
+    if text := CHAT_FILES.get(name, CODT if name.endswith(".conll") else None):
+        path.write_text(text, encoding="utf-8")
+    else:
+        dialogues.write(list(dialogues.read(CHATS))[:1], path)
+    fuzz(path, lambda: [dialogue_to_doc(nlp, each) for each in dialogues.read(path)])
