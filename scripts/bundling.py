@@ -48,9 +48,13 @@ def _save(nlp: spacy.Language, meta: dict[str, str], target: Path) -> None:
 
 
 def copy_component(source: Path, nlp: spacy.Language, name: str) -> Any:
-    """Add a trained component without its pipeline's vocab, unlike `add_pipe(source=...)`."""
+    """Add a trained component without its pipeline's vocab, unlike `add_pipe(source=...)`.
+
+    The copy runs in full precision, so that its results don't depend on the hardware.
+    """
     trained = spacy.load(source)
     settings = trained.config.interpolate()["components"][name]
+    settings["model"].pop("mixed_precision", None)
     pipe: Any = nlp.add_pipe(settings.pop("factory"), name, config=settings)
     original: Any = trained.get_pipe(name)
     return pipe.from_bytes(original.to_bytes(exclude=["vocab"]))

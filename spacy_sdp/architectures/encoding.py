@@ -14,6 +14,7 @@ from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.batching import length_batches
 
 _TRANSFORMER_BATCH_WORDS = 1000
+_READ = ["ORTH", "SPACY", *ANNOTATED_ATTRS]
 
 
 class Segment(NamedTuple):
@@ -79,9 +80,16 @@ def annotations_read(tok2vec: Model) -> set[str]:
 
 
 def _by_length(tok2vec: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
+    """Run a transformer on batches with little padding. Outside training, copies run once."""
+    first: dict[bytes, int] = {}
+    sources = [
+        index if is_train else first.setdefault(doc.to_array(_READ).tobytes(), index)
+        for index, doc in enumerate(docs)
+    ]
+    lengths = [len(doc) * (sources[index] == index) for index, doc in enumerate(docs)]
     vectors: dict[int, Floats2d] = {}
     callbacks = []
-    for batch in length_batches([len(doc) for doc in docs], _TRANSFORMER_BATCH_WORDS):
+    for batch in length_batches(lengths, _TRANSFORMER_BATCH_WORDS):
         outputs, backprop = tok2vec([docs[index] for index in batch], is_train)
         vectors.update(zip(batch, outputs, strict=True))
         if is_train:
@@ -91,7 +99,7 @@ def _by_length(tok2vec: Model, docs: list[Doc], is_train: bool) -> tuple[list[Fl
         for batch, backprop in callbacks:
             backprop([d_vectors[index] for index in batch])
 
-    return [vectors[index] for index in range(len(docs))], backprop_batches
+    return [vectors[index] for index in sources], backprop_batches
 
 
 def _check_upstream(listener: Model, docs: Iterable[Doc]) -> None:

@@ -13,6 +13,7 @@ from thinc.types import Floats2d
 
 from spacy_sdp.annotations.words import Indices
 from spacy_sdp.architectures.encoding import Segment, encode, initialize_encoder
+from spacy_sdp.architectures.precision import with_precision
 from spacy_sdp.architectures.shim import TorchShim, get_shim, split_rows
 from spacy_sdp.architectures.syntax import read_syntax
 from spacy_sdp.architectures.vocabulary import Vocabulary
@@ -57,6 +58,7 @@ def build_graph_parser(
     learn_rate_scale: float = 1.0,
     typed_edges: bool = False,
     path_width: int = 0,
+    mixed_precision: bool = False,
 ) -> Model[ParserInput, list[GraphScores]]:
     """Biaffine edge and label scorers over `tok2vec`, with or without a GNN between them.
 
@@ -66,6 +68,7 @@ def build_graph_parser(
     learn_rate_scale: how many times as fast as a pre-trained `tok2vec` the new layers learn.
     typed_edges: the GNN's messages depend on each edge's direction and syntactic label.
     path_width: the size of the features of the tree path between two words; 0 leaves them out.
+    mixed_precision: multiply matrices in bfloat16, on a GPU or CPU that has it.
     """
     if typed_edges and not gnn:
         raise SdpError("typed_edges needs a gnn.")
@@ -97,7 +100,7 @@ def build_graph_parser(
         attrs["relations"] = Vocabulary(N_RELATIONS, min_count=1)
     return Model(
         "graph_parser",
-        _forward,
+        with_precision(_forward, mixed_precision),
         init=_init,
         layers=[tok2vec],
         refs={"tok2vec": tok2vec},

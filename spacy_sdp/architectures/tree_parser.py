@@ -11,6 +11,7 @@ from thinc.types import Floats2d
 from torch import Tensor
 
 from spacy_sdp.architectures.encoding import Segmented, encode, initialize_encoder
+from spacy_sdp.architectures.precision import with_precision
 from spacy_sdp.architectures.shim import TorchShim, get_shim, split_rows
 from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.tree_scorer import TreeScorer
@@ -26,6 +27,7 @@ def build_tree_parser(
     link_window: int = 4,
     link_dropout: float = 0.3,
     learn_rate_scale: float = 1.0,
+    mixed_precision: bool = False,
 ) -> Model[Segmented, Tensor]:
     """Biaffine scorers for the arcs inside turns, and a scorer of the links between them.
 
@@ -35,6 +37,7 @@ def build_tree_parser(
 
     link_window: how many turns back a link may reach.
     learn_rate_scale: how many times as fast as a pre-trained `tok2vec` the new layers learn.
+    mixed_precision: multiply matrices in bfloat16, on a GPU or CPU that has it.
     """
     if link_window < 1 or link_width % 2:
         raise SdpError("link_window must be at least 1, and link_width must be even.")
@@ -49,7 +52,7 @@ def build_tree_parser(
     )
     return Model(
         "tree_parser",
-        _forward,
+        with_precision(_forward, mixed_precision),
         init=_init,
         layers=[tok2vec],
         refs={"tok2vec": tok2vec},

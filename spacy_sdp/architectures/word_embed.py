@@ -9,6 +9,7 @@ import numpy
 import torch
 from spacy import registry
 from spacy.attrs import IDS as TOKEN_ATTRIBUTES
+from spacy.strings import StringStore
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 from thinc.api import Model, to_numpy, xp2torch
@@ -97,7 +98,17 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     if not any(lengths):
         return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in docs], lambda d_vectors: []
     shim = get_shim(model)
-    output, backprop = shim.run(*map(shim.tensor, _read(model, docs, is_train)), is_train=is_train)
+    attrs = ["ORTH", "LOWER", *model.attrs["columns"]]
+    arrays = [doc.to_array(attrs) for doc in docs if len(doc)]
+    values, strings = numpy.concatenate(arrays), docs[0].vocab.strings
+    if not is_train:  # without dropout, each distinct word needs embedding only once
+        rows = values.view(f"V{values.itemsize * len(attrs)}").ravel()
+        _, firsts, copies = numpy.unique(rows, return_index=True, return_inverse=True)
+        inputs = _read(model, values[firsts], strings)
+        distinct, _ = shim.run(*map(shim.tensor, inputs), is_train=False)
+        return split_rows(distinct.index_select(0, shim.tensor(copies)), lengths), lambda _: []
+    _observe(model, arrays, strings)
+    output, backprop = shim.run(*map(shim.tensor, _read(model, values, strings)), is_train=True)
 
     def backprop_embed(d_vectors: list[Floats2d]) -> list[Doc]:
         backprop([output], [xp2torch(model.ops.xp.concatenate(d_vectors), device=shim.device)])
@@ -106,32 +117,34 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     return split_rows(output, lengths), backprop_embed
 
 
-def _read(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, ...]:
-    """The inputs of `WordEmbedding`. In training, this is also where the vocabularies grow."""
-    attrs = model.attrs["columns"]
-    arrays = [doc.to_array(["ORTH", "LOWER", *attrs]) for doc in docs if len(doc)]
+def _observe(model: Model, arrays: list[Any], strings: StringStore) -> None:
+    """Let the vocabularies grow, from each Doc's array of attributes."""
     values = numpy.concatenate(arrays)
-    columns = dict(zip(attrs, values[:, 2:].T.tolist(), strict=True))
+    texts = [hash(array[:, 0].tobytes()) for array in arrays]
+    places = [text + i for text, each in zip(texts, arrays, strict=True) for i in range(len(each))]
+    for attr, column in zip(model.attrs["columns"], values[:, 2:].T.tolist(), strict=True):
+        model.attrs[attr].observe(column, places)
+    spellings, chars = _spell(numpy.unique(values[:, 0]), strings)
+    model.attrs["characters"].observe(chars, (word for word in spellings for _ in word))
+
+
+def _read(model: Model, values: Any, strings: StringStore) -> tuple[Any, ...]:
+    """The inputs of `WordEmbedding`, from each word's ORTH, LOWER and embedded attributes."""
+    columns = zip(model.attrs["columns"], values[:, 2:].T.tolist(), strict=True)
     orths, forms = numpy.unique(values[:, 0], return_inverse=True)
-    strings = docs[0].vocab.strings
-    spellings = [_shorten(strings[orth]) for orth in orths.tolist()]
-    chars = [ord(char) for spelling in spellings for char in spelling]
-    if is_train:
-        texts = [hash(array[:, 0].tobytes()) for array in arrays]
-        places = [
-            text + i for text, array in zip(texts, arrays, strict=True) for i in range(len(array))
-        ]
-        for attr, column in columns.items():
-            model.attrs[attr].observe(column, places)
-        model.attrs["characters"].observe(chars, (word for word in spellings for _ in word))
-    rows = [model.attrs[attr].look_up(column) for attr, column in columns.items()]
+    spellings, chars = _spell(orths, strings)
     return (
-        numpy.array(rows).T,
+        numpy.array([model.attrs[attr].look_up(column) for attr, column in columns]).T,
         values[:, :2].astype("int64"),
         forms,
         model.attrs["characters"].look_up(chars),
         [len(spelling) for spelling in spellings],
     )
+
+
+def _spell(orths: Any, strings: StringStore) -> tuple[list[str], list[int]]:
+    spellings = [_shorten(strings[orth]) for orth in orths.tolist()]
+    return spellings, [ord(char) for spelling in spellings for char in spelling]
 
 
 def _shorten(word: str) -> str:

@@ -67,7 +67,7 @@ class Contrast:
         groups: (items,), each item's sentence.
         differs: (negatives, items), whether that negative counts.
         """
-        views = nn.functional.normalize(views, dim=-1)
+        views = nn.functional.normalize(views.float(), dim=-1)
         originals, positives, negatives = views[0], views[1], views[2:]
         others = originals @ positives.T
         if not self.in_batch:

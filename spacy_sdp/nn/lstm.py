@@ -63,7 +63,7 @@ class BiLSTM(nn.Module):
             mask = length_mask(sizes[batch], lengths[batch[-1]])
             rows = (starts[batch, None] + torch.arange(mask.shape[1], device=words.device)) * mask
             states = self._encode(nn.functional.embedding(rows, words), sizes[batch])
-            encoded.index_copy_(0, rows[mask], states.flatten(0, 1)[mask.ravel()])
+            encoded.index_copy_(0, rows[mask], states.flatten(0, 1)[mask.ravel()].float())
         return encoded
 
     def _encode(self, states: Tensor, lengths: Tensor) -> Tensor:

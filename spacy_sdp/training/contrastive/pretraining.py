@@ -17,6 +17,7 @@ from spacy_sdp import formats
 from spacy_sdp.architectures import pretrained
 from spacy_sdp.architectures.encoding import Segment, annotations_read, encode, find_listener
 from spacy_sdp.architectures.graph_parser import ParserInput
+from spacy_sdp.architectures.precision import mixed_precision
 from spacy_sdp.architectures.shim import get_shim, split_rows
 from spacy_sdp.architectures.syntax import read_syntax
 from spacy_sdp.components import checks
@@ -58,6 +59,7 @@ class Pretraining:
             load_vectors_into_model(self.nlp, vectors)
         parser: Any = self.nlp.add_pipe("semantic_parser", name, config=component)
         self.model: Model = parser.model
+        self._mixed_precision = component["model"].get("mixed_precision", False)
         if find_listener(self.model):
             raise SdpError("Pre-training needs the parser's own tok2vec, not a listener.")
         has_wordnet = self.settings.synonyms and self.nlp.lang == "en"
@@ -146,7 +148,8 @@ class Pretraining:
         model, shim, settings = self.model, get_shim(self.model), self.settings
         docs = [sample.original for sample in samples] + [sample.positive for sample in samples]
         segments = [Segment(index, numpy.arange(len(doc))) for index, doc in enumerate(docs)]
-        vectors, backprop = encode(model.get_ref("tok2vec"), docs, segments, is_train=True)
+        with mixed_precision(model, self._mixed_precision):
+            vectors, backprop = encode(model.get_ref("tok2vec"), docs, segments, is_train=True)
         words = xp2torch(model.ops.xp.concatenate(vectors), requires_grad=True, device=shim.device)
 
         lengths = shim.tensor([len(sample.original) for sample in samples])
@@ -161,9 +164,10 @@ class Pretraining:
 
         contrast = Contrast(settings.level, settings.in_batch, settings.temperature)
         originals, positives = words.chunk(2)
-        loss, accuracy = contrast(
-            shim.module.train(), originals, positives, lengths, tree, negatives
-        )
+        with mixed_precision(model, self._mixed_precision):
+            loss, accuracy = contrast(
+                shim.module.train(), originals, positives, lengths, tree, negatives
+            )
         loss.backward()
         assert words.grad is not None
         backprop(split_rows(words.grad, [len(doc) for doc in docs]))

@@ -1,0 +1,74 @@
+"""Mixed precision. It is forced on here, so a CPU without bfloat16 emulates it."""
+
+import pytest
+import spacy
+import torch
+
+from spacy_sdp.architectures import precision
+from spacy_sdp.architectures.shim import get_shim
+from spacy_sdp.training.contrastive.pretraining import Pretraining
+from spacy_sdp.training.pre_transformation import rule_pipeline
+from tests.dialogue import helpers as dialogue
+from tests.few_shot.helpers import make_config, tiny_shards
+from tests.helpers import add_parser, tiny_examples, train
+
+MIXED = {"mixed_precision": True}
+
+
+@pytest.fixture(autouse=True)
+def bfloat16(monkeypatch):
+    monkeypatch.setattr(precision, "has_bfloat16", lambda device: True)
+    with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
+        yield
+
+
+def product_types(model):
+    """A set that gathers the types of what the model's linear layers give."""
+    types = set()
+    for layer in get_shim(model).module.modules():
+        if isinstance(layer, torch.nn.Linear):
+            layer.register_forward_hook(lambda _, __, output: types.add(output.dtype))
+    return types
+
+
+@pytest.mark.parametrize("gnn", [None, "gcn", "gat", "sage", "ggnn"])
+def test_a_graph_parser_learns(gnn):
+    nlp = spacy.blank("en")
+    syntax = {"gnn": gnn, "typed_edges": True, "path_width": 8, "gnn_depth": 1} if gnn else {}
+    add_parser(nlp, model=MIXED | syntax)
+    examples = tiny_examples(nlp, keep=["DEP"])
+    train(nlp, examples, 40)
+    assert nlp.evaluate(examples)["sdp_lf"] > 0.9
+
+
+@pytest.mark.parametrize(
+    ("asked", "available", "expected"),
+    [(True, True, torch.bfloat16), (True, False, torch.float32), (False, True, torch.float32)],
+)
+def test_it_needs_the_setting_and_the_hardware(asked, available, expected, monkeypatch):
+    monkeypatch.setattr(precision, "has_bfloat16", lambda device: available)
+    nlp = spacy.blank("en")
+    parser = add_parser(nlp, model={"mixed_precision": asked})
+    train(nlp, tiny_examples(nlp), 1)
+    types = product_types(parser.model)
+    nlp("Cats purr")
+    assert types == {expected}
+
+
+def test_a_dialogue_parser_learns():
+    nlp = rule_pipeline()
+    dialogue.add_parser(nlp, model=MIXED)
+    examples = dialogue.chat_examples(nlp)
+    train(nlp, examples, 60, annotates=dialogue.RULES)
+    scores = nlp.evaluate(examples)
+    assert min(scores["inner_las"], scores["inter_las"]) > 0.8
+
+
+@pytest.mark.filterwarnings("ignore:Pre-training on the")
+def test_pretraining_gives_nearly_the_same_loss(tmp_path):
+    shards = tiny_shards(tmp_path / "sentences")
+    full, mixed = (
+        next(Pretraining(make_config(mixed_precision=on)).run(shards, tmp_path / str(on))).loss
+        for on in (False, True)
+    )
+    assert full != mixed == pytest.approx(full, rel=0.05)
