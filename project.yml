@@ -37,7 +37,9 @@ vars:
   # Sentences to train on, or a share such as 10%. By default 339, or all of your own.
   size: ""
   # The pipeline that gives tags and trees, or stanza:LANG
-  syntax: "en_core_web_md"
+  syntax: "en_core_web_trf"
+  # The pipeline that has the word vectors, if any
+  vectors: "en_core_web_md"
   # Epochs of contrastive pre-training on the raw text
   pretrain_epochs: 0
 
@@ -160,6 +162,6 @@ commands:
   - name: few-shot-train
     help: "Train a complete pipeline on a few hundred graphs and raw text"
     script:
-      - "python -m scripts few-shot train ${vars.corpus} '--gold=${vars.gold}' '--dev=${vars.dev}' '--raw=${vars.raw}' '--size=${vars.size}' '--syntax=${vars.syntax}' --pretrain-epochs ${vars.pretrain_epochs} --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
+      - "python -m scripts few-shot train ${vars.corpus} '--gold=${vars.gold}' '--dev=${vars.dev}' '--raw=${vars.raw}' '--size=${vars.size}' '--syntax=${vars.syntax}' '--vectors=${vars.vectors}' --pretrain-epochs ${vars.pretrain_epochs} --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
     outputs: ["training/few-shot/model-best"]
     no_skip: true

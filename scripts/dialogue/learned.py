@@ -89,18 +89,17 @@ class Recipe:
         if not self.teacher:
             return None
         if split == RELEASE:
-            return self._from_all_teachers()
+            return self._from_two_teachers()
         teacher = Recipe(self.train.of_teacher(), self.teacher)._parser(split)
         path = teacher.with_name("chats.conllu")
         if runs.is_stale(path, [teacher]):
             pseudo_label(str(teacher), str(_CHATS), str(path), None, 0.0, self.train.gpu_id)
         return path
 
-    def _from_all_teachers(self) -> Path:
-        """The release needs no teacher of its own: the splits' teachers take turns at the chats."""
-        files = [
-            dialogues.read(path) for path in filter(None, map(self._pseudo_labelled, all_splits()))
-        ]
+    def _from_two_teachers(self) -> Path:
+        """Any two folds' teachers have seen every dialogue between them. They take turns."""
+        paths = filter(None, map(self._pseudo_labelled, all_splits()[-2:]))
+        files = list(map(dialogues.read, paths))
         chats = (
             views[number % len(views)] for number, views in enumerate(zip(*files, strict=True))
         )

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-import spacy
 import typer
 
-from scripts import corpora, fetching, measuring
+from scripts import corpora, fetching
 from scripts.few_shot import data, grid, recipe, report
 from scripts.overrides import parse_overrides
 from spacy_sdp import SdpError, formats
@@ -14,7 +13,7 @@ from spacy_sdp.cli.messages import plain_messages
 from spacy_sdp.cli.options import use_device
 
 app = typer.Typer(help="The steps of the few-shot workflow, and its experiments.")
-_SYNTAX = "en_core_web_md"
+_MEDIUM = "en_core_web_md"
 
 
 @app.command("corpus")
@@ -37,7 +36,8 @@ def train(
     dev: str = "",
     raw: str = "",
     size: str = "",
-    syntax: str = _SYNTAX,
+    syntax: str = "en_core_web_trf",
+    vectors: str = _MEDIUM,
     config: Path = recipe.CONFIGS / "best.cfg",
     pretrain_epochs: int = 0,
     gpu_id: int = -1,
@@ -45,14 +45,17 @@ def train(
 ) -> None:
     """Train a complete pipeline, on 339 of the corpus's sentences or on all of your own."""
     use_device(gpu_id)
-    found = _own_data(Path(gold), dev, raw, syntax) if gold else _data(name, raw, syntax)
+    found = (
+        _own_data(Path(gold), dev, raw, syntax, vectors)
+        if gold
+        else _data(name, raw, syntax, vectors)
+    )
     count = found.count(size or ("all" if gold else "339"))
     settings = {"contrastive.epochs": pretrain_epochs or 1} | parse_overrides(overrides)
     run = recipe.Run(config.stem, found, count, 0, config, settings, gpu_id, pretrain_epochs > 0)
     run.pipeline(output := recipe.TRAINED / "model-best")
-    nlp, from_text = spacy.load(output), not gold and corpora.find(name).has_text
-    for path in found.tests:
-        measuring.show(path.stem, measuring.measure(nlp, path, from_text=from_text))
+    for test, scores in run.score().items():
+        print(f"{test}: LF {100 * scores['lf']:.1f} with gold tokens")
     print(f"The pipeline is in {output}")
 
 
@@ -66,7 +69,8 @@ def run_grid(
     sizes: str = "339",
     seeds: int = 3,
     raw: str = "",
-    syntax: str = _SYNTAX,
+    syntax: str = _MEDIUM,
+    vectors: str = _MEDIUM,
     config: Path = recipe.CONFIGS / "paper.cfg",
     gpu_id: int = -1,
     overrides: str = "",
@@ -76,22 +80,26 @@ def run_grid(
     axes = methods.split(","), gnns.split(","), features.split(","), sizes.split(",")
     runs = grid.Grid(*axes, range(seeds), config, parse_overrides(overrides), gpu_id)
     for name in names.split(","):
-        runs.run(_data(name, raw, syntax))
+        runs.run(_data(name, raw, syntax, vectors))
     print(report.write_report(grid.METRICS))
 
 
-def _data(name: str, raw: str, syntax: str) -> data.Data:
+def _data(name: str, raw: str, syntax: str, vectors: str) -> data.Data:
     corpus, folder = corpora.find(name), corpora.CONVERTED / name
     if not folder.is_dir():
         raise SdpError(f"There is no {folder}. Run the few-shot-corpus command first.")
     train, dev = folder / "train.spacy", folder / "dev.spacy"
     tests = tuple(path for path in formats.corpus_files(folder) if path not in (train, dev))
     text = Path(raw or data.RAW_TEXT)
-    return data.Data(name, train, dev, tests, text, syntax, corpus.graph_key, corpus.allow_cycles)
+    return data.Data(
+        name, train, dev, tests, text, syntax, vectors, corpus.graph_key, corpus.allow_cycles
+    )
 
 
-def _own_data(gold: Path, dev: str, raw: str, syntax: str) -> data.Data:
+def _own_data(gold: Path, dev: str, raw: str, syntax: str, vectors: str) -> data.Data:
     text, held_out = Path(raw or data.RAW_TEXT), Path(dev) if dev else None
     for path in filter(None, (gold, text, held_out)):
         path.stat()
-    return data.Data("own", gold, held_out, (), text, syntax, DEFAULT_KEY, data.has_cycles(gold))
+    return data.Data(
+        "own", gold, held_out, (), text, syntax, vectors, DEFAULT_KEY, data.has_cycles(gold)
+    )

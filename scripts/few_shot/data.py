@@ -61,12 +61,16 @@ class Data:
     tests: tuple[Path, ...]
     raw: Path
     syntax: str
+    vectors: str  # the pipeline that has the word vectors, if any
     graph_key: str
     allow_cycles: bool
 
     @cached_property
     def nlp(self) -> Language:
-        return load_syntax(self.syntax)
+        nlp = load_syntax(self.syntax)
+        if self.vectors.startswith("en_") and nlp.lang != "en":
+            raise SdpError(f"{self.vectors} is English. Name other vectors with --vars.vectors.")
+        return nlp
 
     @property
     def syntax_name(self) -> str:

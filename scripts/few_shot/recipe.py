@@ -71,7 +71,7 @@ class Run:
             "repeat": max(1, round(settings["gold_sentences"] / self.count)),
         }
         config["training"]["optimizer"]["learn_rate"]["total_steps"] = settings["steps"]
-        return self._train(config.merge(settings.get("student", {})), self.folder)
+        return self._train(config, self.folder)
 
     def pipeline(self, output: Path) -> None:
         """Save the source of syntax with the parser after it."""
@@ -96,8 +96,7 @@ class Run:
         config["components"] = {"semantic_parser": parser}
         config["nlp"] |= {"lang": self.data.nlp.lang, "pipeline": ["semantic_parser"]}
         config["training"] |= {"frozen_components": [], "annotating_components": []}
-        if not config["paths"].get("vectors") and self.data.nlp.vocab.vectors.size:
-            config["paths"]["vectors"] = self.data.syntax
+        config["paths"]["vectors"] = config["paths"].get("vectors") or self.data.vectors or None
         if embed := parser["model"]["tok2vec"].get("embed", {}).get("attrs"):
             embed[:] = map(self._stand_in, embed)
         if self.pretrain:

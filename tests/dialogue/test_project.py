@@ -5,7 +5,9 @@ import pytest
 import spacy
 import srsly
 
-from scripts.dialogue import corpora, paper, runs
+from scripts import bundling
+from scripts.dialogue import corpora, learned, paper, runs
+from spacy_sdp.formats import dialogues
 from tests.dialogue.helpers import CHATS, assert_whole_tree, chat_examples
 from tests.helpers import ROOT, run_python, save_bert, train
 
@@ -46,6 +48,23 @@ def test_the_learned_workflow_leaves_a_pipeline_for_raw_text(project):
     scores = srsly.read_json(project / "metrics/dialogue/learned/small-fold-0.json")["raw_text"]
     assert min(scores["word_f"], scores["inner_las"], scores["inter_las"]) > 0.8
     nlp = spacy.load(project / "training/dialogue/learned/small-fold-0/pipeline")
+    assert_whole_tree(nlp("订单到了吗\n还没到"))
+
+
+@pytest.mark.filterwarnings("ignore:No example has a link")
+def test_the_release_learns_from_two_teachers_and_needs_no_transformer(project, bert, monkeypatch):
+    monkeypatch.chdir(project)
+    corpora.convert(project / "source", 20)
+    overrides = {STEPS: 50, "corpora.train.repeat": 1, "transformer:paths.transformer": bert}
+    overrides |= {f"{part}:{STEPS}": 2 for part in ("words", "edus", "transformer", "fine-tune")}
+    labels = {arc.label for dialogue in dialogues.read(CHATS) for arc in dialogue.arcs}
+    overrides["transformer:initialize.components.dialogue_parser.labels"] = sorted(labels)
+    recipe = learned.Recipe(runs.Trainer(-1, overrides), "small", "transformer")
+    bundling.bundle_dialogue(recipe.pipeline(corpora.RELEASE), target := project / "bundled")
+    teachers = sorted(path.parent.name for path in runs.TRAINED.glob("learned/*/chats.conllu"))
+    assert teachers == ["transformer-fold-2", "transformer-fold-3"]
+    nlp = spacy.load(target)
+    assert "spacy-transformers" not in nlp.config.to_str()
     assert_whole_tree(nlp("订单到了吗\n还没到"))
 
 

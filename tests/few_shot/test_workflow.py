@@ -22,7 +22,7 @@ def project(tmp_path):
 
 
 def test_own_gold_and_raw_text_give_a_complete_pipeline(project, syntax):
-    variables = {"gold": "gold.conllu", "raw": "raw.txt", "syntax": syntax}
+    variables = {"gold": "gold.conllu", "raw": "raw.txt", "syntax": syntax, "vectors": ""}
     variables["overrides"] = f"{SHORT} self_training.gold_sentences=15"
     options = [each for name, value in variables.items() for each in (f"--vars.{name}", value)]
     run_python("-m", "spacy", "project", "run", "few-shot", ".", *options, cwd=project)
@@ -34,7 +34,13 @@ def test_the_grid_skips_finished_runs(project, syntax, monkeypatch, capsys):
     monkeypatch.chdir(project)
     for split in ("train", "dev", "test"):
         formats.write(formats.read("gold.conllu"), f"corpus/trial-pas/{split}.spacy")
-    options = {"raw": "raw.txt", "syntax": str(syntax), "sizes": "50%", "features": "tag"}
+    options = {
+        "raw": "raw.txt",
+        "syntax": str(syntax),
+        "sizes": "50%",
+        "features": "tag",
+        "vectors": "",
+    }
     options["overrides"] = f"{STEPS}=2 training.eval_frequency=1 contrastive.synonyms=false"
     commands.run_grid("trial-pas", "biaffine,pretrained", "gcn", seeds=1, **options)
     assert capsys.readouterr().out.count("Training pipeline") == 2
