@@ -14,7 +14,7 @@ from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.batching import length_batches
 
 _TRANSFORMER_BATCH_WORDS = 1000
-_READ = ["ORTH", "SPACY", *ANNOTATED_ATTRS]
+_READ: list[int | str] = ["ORTH", "SPACY", *ANNOTATED_ATTRS]
 
 
 class Segment(NamedTuple):

@@ -78,6 +78,9 @@ def parse(
         str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask scheduler's workers.")
     ] = None,
     shard_size: Annotated[int, typer.Option(min=1, help="The most documents in a shard.")] = 512,
+    scheme: Annotated[
+        str | None, typer.Option(help="For triples: dm, if a DM graph has another key.")
+    ] = None,
 ) -> None:
     """Parse text into semantic graphs, or chats into trees. An annotated corpus keeps its words."""
     if text is not None and source is not None:
@@ -85,13 +88,15 @@ def parse(
     if text is not None and text != text.encode(errors="replace").decode():
         raise SdpError("--text is not valid UTF-8")
     paths = [] if text is not None else inputs.find_paths(source, output)
-    report = choose_report(output, to_format, extract, label)
+    report = choose_report(output, to_format, extract, label, scheme)
     to_format = listing.NAME if report else to_format
     if scheduler and jobs > 1:
         raise SdpError("give --jobs or --scheduler, not both")
     spec = Pipeline(_portable(pipeline), version(pipeline), threshold, batch_size, gpu_id)
     nlp = (replace(spec, gpu_id=-1) if scheduler or jobs > 1 else spec).load()
     reader = _choose_reader(nlp, pipeline, output, to_format, graph_key, threshold, report)
+    if report:
+        report.check(nlp, reader.graph_key)
 
     def write(shards: Iterable[Parsed]) -> None:
         docs = read_docs(shards, nlp)

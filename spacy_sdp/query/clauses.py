@@ -66,9 +66,11 @@ class Clauses:
 
     def is_negated(self, word: int) -> bool:
         """Whether a negation bears on the word, on the modals and adverbs before it, or on an
-        earlier verb that it is coordinated with."""
+        earlier alternative to it. "Never fails to" is no negation."""
         words = [word]
         for each in words:
+            if fails := [edge.head.i for edge in self.incoming[each] if self._denies(edge)]:
+                return not self.is_negated(fails[0])
             if any(map(self._negates, self.incoming[each])) or self.edge(each, "_nor_c"):
                 return True
             for edge in self.incoming[each]:
@@ -80,15 +82,27 @@ class Clauses:
         form, following = self.form(edge.head.i), self.form(edge.head.i, 1)
         if edge.label == "neg" or (edge.label == "ARG1" and form in english.NEGATIONS):
             return following not in ("only", "just")
-        is_denial = edge.label == "ARG1" and form in english.FAIL and following == "to"
-        return is_denial or edge.label == "_nor_c" or (form, edge.label) == ("without", "ARG2")
+        return edge.label == "_nor_c" or (form, edge.label) == ("without", "ARG2")
+
+    def _denies(self, edge: Edge) -> bool:
+        head = edge.head.i
+        is_fail_to = self.form(head) in english.FAIL and self.form(head, 1) == "to"
+        return is_fail_to and edge.label == "ARG1" and head < edge.dependent.i
+
+    def _is_alternative(self, edge: Edge) -> bool:
+        """Whether it joins a list that ends in "or". After "and", a verb may stand on its own."""
+        while edge.label == "conj" and edge.head.i < edge.dependent.i:
+            if not (later := next(filter(coordinates, self.outgoing[edge.dependent.i]), None)):
+                break
+            edge = later
+        return edge.label in ("_or_c", "_nor_c")
 
     def _passes_scope(self, edge: Edge) -> bool:
         head, word = edge.head.i, edge.dependent.i
         if coordinates(edge):
             subject = self.arguments(head).get("ARG1")
             shares_subject = self.arguments(word).get("ARG1", subject) == subject
-            return edge.label != "_but_c" and head in self.predicates and shares_subject
+            return self._is_alternative(edge) and head in self.predicates and shares_subject
         return self.arguments(head) == {"ARG1": word} and head not in self.predicates
 
     def _is_noun(self, word: int) -> bool:

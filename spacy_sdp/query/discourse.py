@@ -1,6 +1,6 @@
 """A dialogue tree seen from above: by EDU, by turn, and as questions with their answers."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from spacy_sdp.errors import SdpError
 
 # The labels of links that reply to a turn, or leave it, and so don't go on with it.
 _REPLIES = ("qst-ans", "req-proc", "prob-sol", "stm-rsp", "tp-chg")
+_QUESTION_ENDS = ("?", "？", "吗")
 
 
 class SpanEdge(NamedTuple):
@@ -61,18 +62,22 @@ def find_edus(tree: DialogueTree) -> list[Span]:
 
 
 def find_pairs(tree: DialogueTree, labels: Collection[str]) -> list[QAPair]:
-    used = {edge.label for edge in tree.edges}
-    if unknown := sorted(set(labels).difference(DISCOURSE_LABELS, used)):
-        raise SdpError(f"{unknown[0]!r} is no discourse label. Try qst-ans, req-proc or prob-sol.")
     turns = [turn for turn in get_turns(tree.span.doc) if turn.text.strip()]
     links = edges_between(tree, turns)
+    answers = _Answers(turns, links, labels)
     pairs = [
-        _pair(link._replace(dependent=_with_continuations(link, links, turns, labels)))
+        _pair(link._replace(dependent=answers.starting_at(link.dependent)))
         for link in links
         if link.label in labels
     ]
     pairs += map(_pair, _within_turns(tree, turns, labels))
     return sorted(pairs, key=lambda pair: pair.answer.start)
+
+
+def require_known(labels: Iterable[str], own: Iterable[str]) -> None:
+    """Refuse labels that are neither CDDT's nor among a tree's or a parser's `own`."""
+    if unknown := sorted(set(labels).difference(DISCOURSE_LABELS, own)):
+        raise SdpError(f"{unknown[0]!r} is no discourse label. Try qst-ans, req-proc or prob-sol.")
 
 
 def _within_turns(
@@ -84,25 +89,33 @@ def _within_turns(
             yield edge
 
 
-def _with_continuations(
-    link: SpanEdge, links: Sequence[SpanEdge], turns: Sequence[Span], labels: Collection[str]
-) -> Span:
-    """The answer's turn, and the speaker's next turns while they hang from it and ask nothing."""
-    first = last = link.dependent
-    for turn in turns:
-        if turn.start <= first.start:
-            continue
-        continues = any(
-            each.dependent is turn
-            and first.start <= each.head.start <= last.start
-            and each.label not in (*_REPLIES, *labels)
-            for each in links
-        )
-        asks = any(each.head is turn and each.label == "qst-ans" for each in links)
-        if asks or not continues or get_speaker(turn) != get_speaker(first):
-            break
-        last = turn
-    return first.doc[first.start : last.end]
+class _Answers:
+    """An answer takes in its speaker's next turns, while they hang from it and ask nothing."""
+
+    def __init__(
+        self, turns: Sequence[Span], links: Sequence[SpanEdge], labels: Collection[str]
+    ) -> None:
+        asking = {link.head.start for link in links if link.label in ("qst-ans", *labels)}
+        self.following = {
+            turn.start: later
+            for turn, later in pairwise(turns)
+            if get_speaker(turn) == get_speaker(later)
+            and later.start not in asking
+            and not later.text.rstrip().endswith(_QUESTION_ENDS)
+        }
+        self.heads = {
+            link.dependent.start: link.head.start
+            for link in links
+            if link.label not in (*_REPLIES, *labels)
+        }
+
+    def starting_at(self, first: Span) -> Span:
+        last = first
+        while (turn := self.following.get(last.start)) is not None:
+            if not first.start <= self.heads.get(turn.start, -1) <= last.start:
+                break
+            last = turn
+        return first.doc[first.start : last.end]
 
 
 def _pair(edge: SpanEdge) -> QAPair:

@@ -12,6 +12,7 @@ from spacy.vocab import Vocab
 
 from spacy_sdp.annotations import Edge, get_graph, graph_keys
 from spacy_sdp.annotations.dialogue import get_tree
+from spacy_sdp.annotations.words import space_mask
 from spacy_sdp.errors import SdpError
 from spacy_sdp.query.patterns import Pattern, Relation, compile_pattern
 from spacy_sdp.query.walking import neighbours, search
@@ -137,6 +138,7 @@ class _Search:
             if not span[start].text.isspace():
                 self.candidates[node].add(span.start + start)
         starts = (span.doc.to_array("SENT_START") == 1).cumsum()
+        self.places = (~space_mask(span.doc)).cumsum().tolist()
         self.related = [cache(_follow(relation, edges, starts)) for relation in self.relations]
 
     def __iter__(self) -> Iterator[tuple[int, ...]]:
@@ -145,7 +147,7 @@ class _Search:
             extended = []
             for words in partial:
                 left = words[relation.left]
-                found = {word for word in related(left) if relation.order(left, word)}
+                found = {word for word in related(left) if self._in_order(relation, left, word)}
                 if relation.right < len(words):
                     extended += [words] if words[relation.right] in found else []
                 else:
@@ -153,6 +155,9 @@ class _Search:
                     extended += ((*words, word) for word in fitting)
             partial = extended
         return iter(partial)
+
+    def _in_order(self, relation: Relation, left: int, right: int) -> bool:
+        return relation.order(self.places[left], self.places[right])
 
 
 def _follow(relation: Relation, edges: Sequence[Edge], sentences: Any) -> Callable[[int], Any]:

@@ -11,7 +11,7 @@ from spacy.tokens import Token
 from spacy_sdp.annotations import Edge
 from spacy_sdp.errors import SdpError
 
-Order = Callable[[int, int], bool]  # of the left node's token index, and the right one's
+Order = Callable[[int, int], bool]  # of the left node's place among the words, and the right one's
 
 _ORDERS: dict[str, Order] = {
     "+": lambda left, right: right == left + 1,

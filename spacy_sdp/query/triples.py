@@ -4,7 +4,7 @@ DM already gives a passive, a controlled verb and a relative clause their deep a
 left is to spread coordination, and to find the phrases.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -37,17 +37,21 @@ class _Argument(NamedTuple):
 
 
 def find_triples(graph: SemanticGraph, scheme: str | None) -> list[Triple]:
-    if scheme not in ("dm", "en_dm") and (scheme or graph.key not in (DEFAULT_KEY, "dm")):
+    require_dm(graph.key, (edge.label for edge in graph.edges), scheme)
+    return list(_Reader(graph).triples()) if graph.edges else []
+
+
+def require_dm(key: str, labels: Iterable[str], scheme: str | None) -> None:
+    if scheme not in ("dm", "en_dm") and (scheme or key not in (DEFAULT_KEY, "dm")):
         raise SdpError(
-            f"Triples are read from DM graphs, and this one is {scheme or graph.key!r}. If it is "
-            "DM under another key, call triples(scheme='dm'); if not, use a GraphMatcher."
+            f"Triples are read from DM graphs, and this one is {scheme or key!r}. If it is DM "
+            "under another key, give scheme='dm', or --scheme dm; if not, use a GraphMatcher."
         )
-    if foreign := foreign_labels(edge.label for edge in graph.edges):
+    if foreign := foreign_labels(labels):
         raise SdpError(
             f"Triples are read from DM graphs, and DM has no label {', '.join(foreign[:3])}. For "
             "another formalism, write patterns for a GraphMatcher."
         )
-    return list(_Reader(graph).triples()) if graph.edges else []
 
 
 class _Reader(Clauses):
@@ -96,13 +100,15 @@ class _Reader(Clauses):
         return list(found)
 
     def _is_negative(self, word: int) -> bool:
-        """As in "nobody", "no dog", "neither Ann nor Bo" and "but not the cat"."""
+        """As in "nobody", "no one", "no dog", "neither Ann nor Bo" and "but not the cat"."""
         determiners = self.determiners(word)
         start = min([word, *determiners])
+        own = [word, *(edge.head.i for edge in self.incoming[word] if edge.head.i < word)]
         return (
             self.form(word) in english.NEGATIVE_NOUNS
             or any(self.form(each) in english.NEGATIVE_DETERMINERS for each in determiners)
             or any(edge.label == "_nor_c" for edge in self.incoming[word] + self.outgoing[word])
+            or any(self.form(w) == "one" and self.form(w, -1) in ("no", "not") for w in own)
             or (self.form(start, -1) == "not" and self.form(start, -2) in english.CONJUNCTIONS)
         )
 

@@ -23,6 +23,17 @@ def test_only_the_same_speaker_goes_on(last, link, answer):
     assert texts(doc._.dialogue_tree.qa_pairs()) == [("a", answer)]
 
 
+@pytest.mark.parametrize("asked", ["还有事吗", "c?"])
+def test_a_question_that_nobody_answers_is_no_part_of_an_answer(asked):
+    doc = tree_doc(["Q:a", "A:b", f"A:{asked}"], f"a qst-ans b; b elbr {asked}")
+    assert texts(doc._.dialogue_tree.qa_pairs()) == [("a", "b")]
+
+
+def test_a_turn_is_not_both_an_answer_and_a_request():
+    doc = tree_doc(["Q:a", "A:b", "A:c", "Q:d"], "a qst-ans b; b elbr c; c req-proc d")
+    assert texts(doc._.dialogue_tree.qa_pairs(["qst-ans", "req-proc"])) == [("a", "b"), ("c", "d")]
+
+
 def test_unknown_speakers_empty_turns_and_an_answer_in_the_questions_turn():
     doc = tree_doc([":a", ":b", ":", ":c", ":d e"], "a qst-ans b; b expl c; c elbr d; d qst-ans e")
     assert texts(doc._.dialogue_tree.qa_pairs()) == [("a", "b\n\nc\nd e"), ("d", "e")]

@@ -22,6 +22,13 @@ def found(text, pattern, **options):
     return [" ".join(text[i].text for i in words) for _, words in matcher(text)]
 
 
+@pytest.mark.parametrize("op", [">+", "."])
+def test_words_are_adjacent_across_whitespace(op):
+    doc = Doc(EN.vocab, words=["chase", "\n", "cats"])
+    spacy_sdp.set_graph(doc, [(0, 2, "ARG2")])
+    assert found(doc, [ANY, to("b", op)]) == ["chase cats"]
+
+
 @pytest.mark.parametrize("op", sorted(set(OPERATORS) - {"<>", "$"}))
 def test_on_a_tree_each_operator_matches_as_spacys_does(op):
     heads = [1, 2, 2, 2, 6, 6, 2, 8, 8]

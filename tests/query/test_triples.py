@@ -67,6 +67,19 @@ def test_the_score_is_that_of_the_weakest_argument():
             "top 1; 1 ARG1 0; 1 ARG2 2; 2 _but_c 5",
             "Ann|ate|figs; Ann|!ate|jam",
         ),
+        (
+            "Ann did not sing and left",
+            "top 2; 2 ARG1 3; 3 ARG1 0; 3 _and_c 5; 5 ARG1 0",
+            "Ann|!sing|-; Ann|left|-",
+        ),
+        (
+            "Ann never sings , acts or paints",
+            "top 1; 1 ARG1 2; 2 ARG1 0; 2 conj 4; 4 ARG1 0; 4 _or_c 6; 6 ARG1 0",
+            "Ann|!sings|-; Ann|!acts|-; Ann|!paints|-",
+        ),
+        ("No one came", "top 2; 2 ARG1 1; 1 mwe 0", "No one|!came|-"),
+        ("Not one cat came", "top 3; 3 ARG1 2; 1 ARG1 2; 0 ARG1 1", "Not one cat|!came|-"),
+        ("Ann never fails to pay", "top 1; 1 ARG1 2; 2 ARG1 4; 4 ARG1 0", "Ann|pay|-"),
         ("Ann failed to pay", "top 1; 1 ARG1 3; 3 ARG1 0", "Ann|!pay|-"),
         (
             "Ann left without paying it",

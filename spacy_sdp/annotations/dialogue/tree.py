@@ -74,7 +74,9 @@ class DialogueTree(Structure):
         """Questions with their answers, or the ends of other links, such as `req-proc`."""
         from spacy_sdp.query import discourse
 
-        return discourse.find_pairs(self, [labels] if isinstance(labels, str) else list(labels))
+        labels = [labels] if isinstance(labels, str) else list(labels)
+        discourse.require_known(labels, (edge.label for edge in self.edges))
+        return discourse.find_pairs(self, labels)
 
 
 def set_tree(
