@@ -7,12 +7,13 @@ INSTALL = $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 demo: $(VENV)/.package
 	$(BIN)/spacy-sdp parse en_dm docs/sample.txt
+	$(BIN)/spacy-sdp parse zh_dialogue docs/chat.txt
 
 test: $(VENV)/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 $(VENV)/.package: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
