@@ -18,3 +18,9 @@ def data_dir():
 def en_dm():
     """Shared by all tests, so none may change it."""
     return spacy_sdp.load("en_dm")
+
+
+@pytest.fixture(scope="session")
+def zh_dialogue():
+    """Shared by all tests, so none may change it."""
+    return spacy_sdp.load("zh_dialogue")
