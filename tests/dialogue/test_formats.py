@@ -143,6 +143,10 @@ def test_what_may_be_misread_draws_a_warning(read):
         read("a.csv", "case_id,speaker,text\n1,Q,一")
 
 
+def test_a_space_follows_a_decomposed_accent():
+    assert join_words(["cafe\u0301", "noir", "好"]) == "cafe\u0301 noir好"
+
+
 def test_field_names(read):
     assert turns(read("a.csv", "id,speaker,text\n1,Q,一\n2,A,二")) == [[("Q", "一"), ("A", "二")]]
     lines = (json.dumps({"conversationId": n, "speaker": "Q", "content": "一"}) for n in (1, 2))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
-from unicodedata import east_asian_width
+from unicodedata import east_asian_width, normalize
 
 from spacy_sdp.annotations.sentence import Arc
 
@@ -89,6 +89,6 @@ def cycles(heads: dict[int, int]) -> Iterator[list[int]]:
 
 def join_words(words: Sequence[str]) -> str:
     """Words as Chinese is written: with a space only between narrow letters or digits."""
-    edges = (left[-1] + right[0] for left, right in pairwise(words))
+    edges = (normalize("NFC", left)[-1] + right[0] for left, right in pairwise(words))
     gaps = [edge.isalnum() and "W" not in map(east_asian_width, edge) for edge in edges]
     return "".join(word + " " * gap for word, gap in zip(words, [*gaps, False], strict=False))
