@@ -107,8 +107,10 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
         inputs = _read(model, values[firsts], strings)
         distinct, _ = shim.run(*map(shim.tensor, inputs), is_train=False)
         return split_rows(distinct.index_select(0, shim.tensor(copies)), lengths), lambda _: []
-    _observe(model, arrays, strings)
-    output, backprop = shim.run(*map(shim.tensor, _read(model, values, strings)), is_train=True)
+    texts = [hash(array[:, 0].tobytes()) for array in arrays]
+    places = [text + i for text, each in zip(texts, arrays, strict=True) for i in range(len(each))]
+    inputs = _read(model, values, strings, places)
+    output, backprop = shim.run(*map(shim.tensor, inputs), is_train=True)
 
     def backprop_embed(d_vectors: list[Floats2d]) -> list[Doc]:
         backprop([output], [xp2torch(model.ops.xp.concatenate(d_vectors), device=shim.device)])
@@ -117,22 +119,21 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     return split_rows(output, lengths), backprop_embed
 
 
-def _observe(model: Model, arrays: list[Any], strings: StringStore) -> None:
-    """Let the vocabularies grow, from each Doc's array of attributes."""
-    values = numpy.concatenate(arrays)
-    texts = [hash(array[:, 0].tobytes()) for array in arrays]
-    places = [text + i for text, each in zip(texts, arrays, strict=True) for i in range(len(each))]
-    for attr, column in zip(model.attrs["columns"], values[:, 2:].T.tolist(), strict=True):
-        model.attrs[attr].observe(column, places)
-    spellings, chars = _spell(numpy.unique(values[:, 0]), strings)
-    model.attrs["characters"].observe(chars, (word for word in spellings for _ in word))
+def _read(
+    model: Model, values: Any, strings: StringStore, places: list[int] | None = None
+) -> tuple[Any, ...]:
+    """The inputs of `WordEmbedding`, from each word's ORTH, LOWER and embedded attributes.
 
-
-def _read(model: Model, values: Any, strings: StringStore) -> tuple[Any, ...]:
-    """The inputs of `WordEmbedding`, from each word's ORTH, LOWER and embedded attributes."""
-    columns = zip(model.attrs["columns"], values[:, 2:].T.tolist(), strict=True)
+    Training gives the words' `places`, and then the vocabularies grow.
+    """
+    columns = list(zip(model.attrs["columns"], values[:, 2:].T.tolist(), strict=True))
     orths, forms = numpy.unique(values[:, 0], return_inverse=True)
-    spellings, chars = _spell(orths, strings)
+    spellings = [_shorten(strings[orth]) for orth in orths.tolist()]
+    chars = [ord(char) for spelling in spellings for char in spelling]
+    if places is not None:
+        for attr, column in columns:
+            model.attrs[attr].observe(column, places)
+        model.attrs["characters"].observe(chars, (word for word in spellings for _ in word))
     return (
         numpy.array([model.attrs[attr].look_up(column) for attr, column in columns]).T,
         values[:, :2].astype("int64"),
@@ -140,11 +141,6 @@ def _read(model: Model, values: Any, strings: StringStore) -> tuple[Any, ...]:
         model.attrs["characters"].look_up(chars),
         [len(spelling) for spelling in spellings],
     )
-
-
-def _spell(orths: Any, strings: StringStore) -> tuple[list[str], list[int]]:
-    spellings = [_shorten(strings[orth]) for orth in orths.tolist()]
-    return spellings, [ord(char) for spelling in spellings for char in spelling]
 
 
 def _shorten(word: str) -> str:
