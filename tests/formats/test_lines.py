@@ -73,7 +73,7 @@ def test_other_encodings_are_refused_with_their_line(path, text, encoding):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (gzip.compress(b"some text\n" * 50)[:-9], "gzip data is damaged"),
+        (gzip.compress(b"some text\n" * 50, mtime=0)[:-9], "gzip data is damaged"),
         ("some text".encode("utf-16")[:-1], "UTF-16 text is damaged"),
         (b"PK\x03\x04\0\0\0\0", "binary data"),
     ],
