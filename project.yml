@@ -2,7 +2,7 @@ title: "spacy-sdp: train semantic graph parsers and dialogue parsers"
 description: >
   Run `python -m spacy project run all`. Set variables after the project's folder, as in
   `python -m spacy project run all . --vars.corpus ewt --vars.gpu_id 0`. See docs/training.md,
-  docs/few-shot.md and docs/dialogue-training.md.
+  docs/few-shot.md, docs/dialogue-training.md and docs/english-dialogues.md.
 
 vars:
   # redwoods, redwoods-all, ldc-dm, ldc-pas, ldc-psd, trial-dm, trial-pas, trial-psd, ewt, semeval16
@@ -30,6 +30,11 @@ vars:
   # The config of a parser that labels the unlabelled chats for dialogue-learned, such as transformer
   teacher: ""
 
+  # For en-dialogue: minilm, or on a GPU roberta
+  encoder: "minilm"
+  # For edus: gum or gcdt
+  edu_corpus: "gum"
+
   # For few-shot; see docs/few-shot.md. Your own graphs, development graphs and raw text, if any
   gold: ""
   dev: ""
@@ -51,6 +56,8 @@ workflows:
   dialogue: [dialogue-corpus, dialogue-learned]
   dialogue-rules: [dialogue-corpus, dialogue-paper]
   zh-dialogue: [dialogue-corpus, zh-dialogue-bundle]
+  en-dialogue: [gum-corpus, en-dialogue-train, en-dialogue-evaluate]
+  edus: [edus-corpus, edus-train, edus-evaluate]
   few-shot: [few-shot-corpus, few-shot-train]
 
 commands:
@@ -151,6 +158,48 @@ commands:
       - "python -m scripts dialogue release spacy_sdp/pipelines/zh_dialogue --gpu-id ${vars.gpu_id} '--overrides=paths.vectors=zh_core_web_md edus:paths.vectors=zh_core_web_md ${vars.overrides}'"
     deps: ["corpus/dialogue", "configs/dialogue"]
     outputs: ["spacy_sdp/pipelines/zh_dialogue"]
+
+  - name: gum-corpus
+    help: "Fetch GUM, and join its syntax and its discourse dependencies"
+    script:
+      - "python -m scripts rst corpus gum '--source=${vars.source}'"
+    deps: ["scripts/rst/corpora.py"]
+    outputs: ["corpus/gum"]
+
+  - name: en-dialogue-train
+    help: "Train a complete pipeline for English dialogues"
+    script:
+      - "python -m scripts rst train-dialogue training/en-dialogue --encoder ${vars.encoder} --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
+    deps: ["corpus/gum", "configs/rst/en-dialogue.cfg"]
+    outputs: ["training/en-dialogue/model-best"]
+
+  - name: en-dialogue-evaluate
+    help: "Score it on GUM's test set, beside simple rules"
+    script:
+      - "python -m scripts rst evaluate gum training/en-dialogue/model-best metrics/en-dialogue.json --gpu-id ${vars.gpu_id}"
+    deps: ["corpus/gum", "training/en-dialogue/model-best"]
+    outputs: ["metrics/en-dialogue.json"]
+
+  - name: edus-corpus
+    help: "Fetch and convert GUM or GCDT"
+    script:
+      - "python -m scripts rst corpus ${vars.edu_corpus} '--source=${vars.source}'"
+    deps: ["scripts/rst/corpora.py"]
+    outputs: ["corpus/${vars.edu_corpus}"]
+
+  - name: edus-train
+    help: "Train the EDU segmenter alone"
+    script:
+      - "python -m scripts rst train-edus ${vars.edu_corpus} training/edus-${vars.edu_corpus} --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
+    deps: ["corpus/${vars.edu_corpus}", "configs/rst"]
+    outputs: ["training/edus-${vars.edu_corpus}/model-best"]
+
+  - name: edus-evaluate
+    help: "Score it on the test set, beside the punctuation rule"
+    script:
+      - "python -m scripts rst evaluate ${vars.edu_corpus} training/edus-${vars.edu_corpus}/model-best metrics/edus-${vars.edu_corpus}.json --gpu-id ${vars.gpu_id}"
+    deps: ["corpus/${vars.edu_corpus}", "training/edus-${vars.edu_corpus}/model-best"]
+    outputs: ["metrics/edus-${vars.edu_corpus}.json"]
 
   - name: few-shot-corpus
     help: "Fetch and convert the gold graphs and the raw text that aren't your own"

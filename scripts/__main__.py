@@ -14,6 +14,7 @@ from scripts.dialogue import commands as dialogue
 from scripts.fetching import ASSETS
 from scripts.few_shot import commands as few_shot
 from scripts.overrides import parse_overrides
+from scripts.rst import commands as rst
 from spacy_sdp import formats
 from spacy_sdp.cli.messages import plain_messages
 from spacy_sdp.cli.options import use_device
@@ -84,6 +85,7 @@ def package(pipeline: Path, output: Path, name: str) -> None:
 app.command()(bundling.bundle)
 app.add_typer(dialogue.app, name="dialogue")
 app.add_typer(few_shot.app, name="few-shot")
+app.add_typer(rst.app, name="rst")
 
 
 if __name__ == "__main__":

@@ -47,14 +47,16 @@ def _save(nlp: spacy.Language, meta: dict[str, str], target: Path) -> None:
     target.chmod(target.parent.stat().st_mode)
 
 
-def copy_component(source: Path, nlp: spacy.Language, name: str) -> Any:
+def copy_component(
+    source: Path | spacy.Language, nlp: spacy.Language, name: str, *, first: bool | None = None
+) -> Any:
     """Add a trained component without its pipeline's vocab, unlike `add_pipe(source=...)`.
 
     The copy runs in full precision, so that its results don't depend on the hardware.
     """
-    trained = spacy.load(source)
+    trained = source if isinstance(source, spacy.Language) else spacy.load(source)
     settings = trained.config.interpolate()["components"][name]
     settings["model"].pop("mixed_precision", None)
-    pipe: Any = nlp.add_pipe(settings.pop("factory"), name, config=settings)
+    pipe: Any = nlp.add_pipe(settings.pop("factory"), name, config=settings, first=first)
     original: Any = trained.get_pipe(name)
     return pipe.from_bytes(original.to_bytes(exclude=["vocab"]))

@@ -18,6 +18,7 @@ from spacy_sdp.training.syntax import (
     add_syntax,
     load_syntax,
     read_sentences,
+    share_transformer,
     syntax_stamp,
     write_shards,
 )
@@ -70,7 +71,12 @@ class Data:
         nlp = load_syntax(self.syntax)
         if self.vectors.startswith("en_") and nlp.lang != "en":
             raise SdpError(f"{self.vectors} is English. Name other vectors with --vars.vectors.")
+        share_transformer(nlp)
         return nlp
+
+    @property
+    def has_tensors(self) -> bool:
+        return self.nlp.has_pipe("transformer_tensor")
 
     @property
     def syntax_name(self) -> str:

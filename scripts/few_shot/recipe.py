@@ -20,7 +20,8 @@ from spacy_sdp.cli.pretrain import show_steps
 from spacy_sdp.training.contrastive.pretraining import Pretraining
 from spacy_sdp.training.corpus import Kept, make_corpus
 from spacy_sdp.training.selection import parse_again, select_graph
-from spacy_sdp.training.syntax import load_syntax, write_shards
+from spacy_sdp.training.syntax import load_syntax, share_transformer, write_shards
+from spacy_sdp.training.tensors import restore_tensor
 
 TRAINED = Path("training", "few-shot")
 CONFIGS = Path("configs", "few-shot")
@@ -76,6 +77,7 @@ class Run:
     def pipeline(self, output: Path) -> None:
         """Save the source of syntax with the parser after it."""
         parser, nlp = self.parser(), load_syntax(self.data.syntax)
+        share_transformer(nlp)
         copy_component(parser, nlp, "semantic_parser")
         shutil.rmtree(output, ignore_errors=True)
         nlp.to_disk(output)
@@ -93,6 +95,8 @@ class Run:
         config = spacy.util.load_config(self.config_path, overrides=self.overrides)
         parser = config["components"]["semantic_parser"]
         parser |= {"graph_key": self.data.graph_key, "allow_cycles": self.data.allow_cycles}
+        if not self.data.has_tensors:
+            parser["model"].pop("doc_tensor", None)
         config["components"] = {"semantic_parser": parser}
         config["nlp"] |= {"lang": self.data.nlp.lang, "pipeline": ["semantic_parser"]}
         config["training"] |= {"frozen_components": [], "annotating_components": []}
@@ -166,7 +170,7 @@ class Run:
             pipelines = list(map(spacy.load, teachers))
             shards = formats.corpus_files(sentences)
             docs = (doc for path in shards for doc in formats.read_docs(path, pipelines[0].vocab))
-            views = parse_again(pipelines, docs)
+            views = parse_again(pipelines, (restore_tensor(doc, doc) for doc in docs))
             chosen = (
                 select_graph(each, settings["threshold"]) for each in zip(*views, strict=True)
             )

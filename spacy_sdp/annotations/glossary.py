@@ -1,9 +1,10 @@
-"""What the labels of the bundled pipelines mean."""
+"""What the labels of the bundled pipelines, and of GUM, mean."""
 
 import re
 import warnings
 from collections.abc import Iterable
 
+from spacy_sdp.annotations.gum_labels import GUM
 from spacy_sdp.errors import SdpError, SdpWarning
 
 # A label's place here is its id in exports, so new labels go at the end.
@@ -76,14 +77,14 @@ _CDDT = {
     "stm-rsp": "statement and response",
     "req-proc": "request and its processing",
 }
-GLOSSARIES = {"dm": _DM, "cddt": _CDDT}
+GLOSSARIES = {"dm": _DM, "cddt": _CDDT, "gum": GUM}
 _ALIASES = {"en_dm": "dm", "zh_dialogue": "cddt", "dialogue": "cddt"}
 # SemEval's DM has these too, and a label for every conjunction.
 _MORE_DM = re.compile(r"_\S+_c|comp(_\w+)?|than|temp|unspec_manner|compound_name|root")
 
 
 def explain(label: str, scheme: str) -> str | None:
-    """The meaning of a label in `dm` or `cddt`. An unknown label gives None and a warning."""
+    """The meaning of a label in `dm`, `cddt` or `gum`. An unknown one gives None and a warning."""
     glossary = GLOSSARIES.get(_ALIASES.get(scheme, scheme))
     if glossary is None:
         raise SdpError(f"There is no scheme {scheme!r}. Choose from {', '.join(GLOSSARIES)}.")

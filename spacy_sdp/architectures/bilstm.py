@@ -23,7 +23,7 @@ def build_bilstm(
     make_module = partial(BiLSTM, width=width, depth=depth, dropout=dropout, residual=residual)
     return Model(
         "bilstm",
-        _forward,
+        run_on_sequences,
         init=_init,
         dims={"nI": None, "nO": width},
         shims=[TorchShim(make_module)],
@@ -36,7 +36,10 @@ def _init(model: Model, X: list[Floats2d] | None = None, Y: Any = None) -> None:
     get_shim(model).build(input_width=model.get_dim("nI"))
 
 
-def _forward(model: Model, X: list[Floats2d], is_train: bool) -> tuple[list[Floats2d], Callable]:
+def run_on_sequences(
+    model: Model, X: list[Floats2d], is_train: bool
+) -> tuple[list[Floats2d], Callable]:
+    """The forward pass of a module that takes concatenated sequences and their lengths."""
     lengths = [len(sequence) for sequence in X]
     if not any(lengths):
         return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in X], lambda dY: X

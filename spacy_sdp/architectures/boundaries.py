@@ -1,6 +1,7 @@
 """The EDU segmenter's models. For each word, they give two logits: continues an EDU, starts one."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -9,7 +10,11 @@ from spacy.tokens import Doc
 from thinc.api import Linear, Model, with_array, zero_init
 from thinc.types import Floats2d
 
+from spacy_sdp.architectures.bilstm import run_on_sequences
 from spacy_sdp.architectures.encoding import Segmented, encode, initialize_encoder
+from spacy_sdp.architectures.shim import TorchShim, get_shim
+from spacy_sdp.errors import SdpError
+from spacy_sdp.nn.boundaries import BoundaryScorer
 
 MARKS = ("，", ",", "。", ".", "！", "!", "？", "?", "；", ";", "：", ":", "~", "...", "......")
 
@@ -33,6 +38,33 @@ def build_boundary_tagger(
         layers=[tok2vec, with_array(output)],
         refs={"tok2vec": tok2vec, "output": output},
     )
+
+
+@registry.architectures("spacy_sdp.BoundaryLSTM.v1")
+def build_boundary_lstm(
+    tok2vec: Model[list[Doc], list[Floats2d]],
+    width: int = 128,
+    dropout: float = 0.1,
+    learn_rate_scale: float = 1.0,
+) -> Model[Segmented, list[Floats2d]]:
+    """A BiLSTM and a linear layer, which learn `learn_rate_scale` times as fast as a pre-trained
+    `tok2vec`."""
+    if width % 2:
+        raise SdpError(f"A BiLSTM's width counts both directions, so it can't be odd ({width}).")
+    shim = TorchShim(partial(BoundaryScorer, width=width, dropout=dropout), learn_rate_scale)
+    output: Model = Model("boundary_lstm", run_on_sequences, dims={"nO": 2}, shims=[shim])
+    return Model(
+        "boundary_tagger",
+        _tag,
+        init=_init_lstm,
+        layers=[tok2vec, output],
+        refs={"tok2vec": tok2vec},
+    )
+
+
+def _init_lstm(model: Model, X: Segmented | None = None, Y: Any = None) -> None:
+    width = initialize_encoder(model.get_ref("tok2vec"), X.docs if X else [])
+    get_shim(model.layers[1]).build(input_width=width)
 
 
 def _apply_rule(model: Model, X: Segmented, is_train: bool) -> tuple[list[Floats2d], Callable]:

@@ -59,6 +59,7 @@ def build_graph_parser(
     typed_edges: bool = False,
     path_width: int = 0,
     mixed_precision: bool = False,
+    doc_tensor: bool = False,
 ) -> Model[ParserInput, list[GraphScores]]:
     """Biaffine edge and label scorers over `tok2vec`, with or without a GNN between them.
 
@@ -69,6 +70,7 @@ def build_graph_parser(
     typed_edges: the GNN's messages depend on each edge's direction and syntactic label.
     path_width: the size of the features of the tree path between two words; 0 leaves them out.
     mixed_precision: multiply matrices in bfloat16, on a GPU or CPU that has it.
+    doc_tensor: add the states that an earlier component left in `Doc.tensor` to the words' own.
     """
     if typed_edges and not gnn:
         raise SdpError("typed_edges needs a gnn.")
@@ -96,6 +98,8 @@ def build_graph_parser(
         make_path_scorer=make_path_scorer if path_width else None,
     )
     attrs: dict[str, Any] = {"reads_syntax": bool(path_width or (gnn and gnn_graph == "syntax"))}
+    if doc_tensor:
+        attrs["reads_tensor"] = True
     if path_width or (typed_edges and gnn_graph == "syntax"):
         attrs["relations"] = Vocabulary(N_RELATIONS, min_count=1)
     return Model(
@@ -112,7 +116,23 @@ def build_graph_parser(
 
 def _init(model: Model, X: ParserInput | None = None, Y: Any = None) -> None:
     width = initialize_encoder(model.get_ref("tok2vec"), X.docs if X else [])
-    get_shim(model).build(input_width=width, n_labels=model.get_dim("nO"))
+    sizes = {"input_width": width, "n_labels": model.get_dim("nO")}
+    if X and model.attrs.get("reads_tensor"):
+        sizes["tensor_width"] = _tensor(X.docs[0]).shape[1]
+    get_shim(model).build(**sizes)
+
+
+def _tensor(doc: Doc, width: int | None = None) -> Any:
+    if not doc.tensor.size or len(doc.tensor) != len(doc):
+        raise SdpError(
+            "A model with doc_tensor needs Doc.tensor. Put a tok2vec or a transformer_tensor "
+            "before it, and in training list that in annotating_components."
+        )
+    if width and doc.tensor.shape[1] != width:
+        raise SdpError(
+            f"The model was trained on a Doc.tensor of width {width}, not {doc.tensor.shape[1]}."
+        )
+    return doc.tensor
 
 
 def _forward(model: Model, X: ParserInput, is_train: bool) -> tuple[list[GraphScores], Callable]:
@@ -120,6 +140,8 @@ def _forward(model: Model, X: ParserInput, is_train: bool) -> tuple[list[GraphSc
     trees = (
         read_syntax(model, X.docs, X.segments, is_train) if model.attrs["reads_syntax"] else None
     )
+    width = get_shim(model).cfg.get("tensor_width")
+    tensors = [_tensor(X.docs[doc], width)[words] for doc, words in X.segments] if width else None
     scores: dict[int, GraphScores] = {}
     callbacks = []
     for batch in length_batches([len(segment.words) for segment in X.segments]):
@@ -127,6 +149,7 @@ def _forward(model: Model, X: ParserInput, is_train: bool) -> tuple[list[GraphSc
             model,
             [vectors[index] for index in batch],
             [trees[index] for index in batch] if trees else None,
+            [tensors[index] for index in batch] if tensors else None,
             [X.pairs[index] for index in batch] if X.pairs else None,
             X.threshold,
             is_train,
@@ -148,6 +171,7 @@ def _score_batch(
     model: Model,
     vectors: list[Floats2d],
     trees: list[Indices] | None,
+    tensors: list[Floats2d] | None,
     pairs: list[Indices] | None,
     threshold: float,
     is_train: bool,
@@ -162,6 +186,9 @@ def _score_batch(
         shim.tensor(numpy.concatenate(trees)) if trees else None,
         shim.tensor(numpy.concatenate(numbered)) if pairs else None,
         threshold,
+        xp2torch(xp.concatenate([*map(xp.asarray, tensors)]), device=shim.device)
+        if tensors
+        else None,
         is_train=is_train,
     )
     edges, labels, rows = (tensor.numpy(force=True) for tensor in output)

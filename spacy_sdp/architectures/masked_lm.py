@@ -24,13 +24,17 @@ from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.batching import length_batches
 
 _MAX_PIECES = 128  # of a longer EDU, the model reads the start and the end
+_PROMPTS = {
+    "zh": ("表示篇章关系的信号词是：", "无"),
+    "en": ("The word that signals the discourse relation is:", "none"),
+}
 
 
 @registry.architectures("spacy_sdp.PromptedMaskedLM.v1")
 def build_prompted_masked_lm(
     name: str,
-    prompt: str = "表示篇章关系的信号词是：",
-    none_word: str = "无",
+    prompt: str | None = None,
+    none_word: str | None = None,
     n_masks: int = 3,
     word_dropout: float = 0.2,
     signal_dropout: float = 0.7,
@@ -38,6 +42,8 @@ def build_prompted_masked_lm(
     """Give the log-probability that each signal word, padded to `n_masks` pieces, fills the masks.
 
     name: a model on the Hugging Face hub, or its folder. It is read only at initialization.
+    prompt, none_word: what comes before the masks, and the answer for no signal word. Chinese and
+        English have defaults.
     word_dropout, signal_dropout: the chances that training hides a word, and the signal word.
     """
     return Model(
@@ -102,9 +108,10 @@ def _forward(
     shim, n_masks = _get_shim(model), model.attrs["n_masks"]
     tokenizer = shim.tokenizer
     split = partial(tokenizer, add_special_tokens=False, split_special_tokens=True)
-    answers = split([*X.entries, model.attrs["none_word"]]).input_ids
+    question, none_word = _prompt(model, X.lang)
+    answers = split([*X.entries, none_word]).input_ids
     targets = shim.tensor([(ids + [tokenizer.pad_token_id] * n_masks)[:n_masks] for ids in answers])
-    prompt = [tokenizer.cls_token_id, *split(model.attrs["prompt"]).input_ids]
+    prompt = [tokenizer.cls_token_id, *split(question).input_ids]
     masks = slice(len(prompt), len(prompt) + n_masks)
     prompt += [*[tokenizer.mask_token_id] * n_masks, tokenizer.sep_token_id]
     edus = (_drop(edu, word_dropout, signal_dropout) if is_train else edu.words for edu in X.edus)
@@ -121,6 +128,12 @@ def _forward(
             logits = shim.module(**padded.to(shim.device)).logits[:, masks]
             scores[batch] = _score_words(logits, targets)
     return torch2xp(scores), lambda d_scores: scores.backward(xp2torch(d_scores))  # type: ignore[return-value]
+
+
+def _prompt(model: Model, lang: str) -> tuple[str, str]:
+    question, none_word = _PROMPTS.get(lang, _PROMPTS["zh"])
+    given = model.attrs["prompt"], model.attrs["none_word"]
+    return question if given[0] is None else given[0], given[1] or none_word
 
 
 def _score_words(logits: Tensor, targets: Tensor) -> Tensor:

@@ -23,6 +23,7 @@ class Edu(NamedTuple):
 class SignalInput(NamedTuple):
     edus: Sequence[Edu]
     entries: Sequence[str]  # the lexicon's words
+    lang: str = "zh"
 
 
 @registry.architectures("spacy_sdp.LexiconLookup.v1")

@@ -28,6 +28,8 @@ def build_tree_parser(
     link_dropout: float = 0.3,
     learn_rate_scale: float = 1.0,
     mixed_precision: bool = False,
+    link_reach: int = 0,
+    link_ahead: int = 0,
 ) -> Model[Segmented, Tensor]:
     """Biaffine scorers for the arcs inside turns, and a scorer of the links between them.
 
@@ -35,12 +37,15 @@ def build_tree_parser(
     vectors, the component asks the shim's `TreeScorer` for each stage, and the callback takes the
     loss.
 
-    link_window: how many turns back a link may reach.
+    link_window: how many turns back a link may reach any word.
+    link_reach, link_ahead: how many turns back, and forward, it may reach a root.
     learn_rate_scale: how many times as fast as a pre-trained `tok2vec` the new layers learn.
     mixed_precision: multiply matrices in bfloat16, on a GPU or CPU that has it.
     """
     if link_window < 1 or link_width % 2:
         raise SdpError("link_window must be at least 1, and link_width must be even.")
+    if min(link_reach, link_ahead) < 0:
+        raise SdpError("link_reach and link_ahead can't be negative.")
     make_module = partial(
         TreeScorer,
         edge_width=edge_width,
@@ -49,6 +54,8 @@ def build_tree_parser(
         link_width=link_width,
         link_window=link_window,
         link_dropout=link_dropout,
+        link_reach=link_reach,
+        link_ahead=link_ahead,
     )
     return Model(
         "tree_parser",

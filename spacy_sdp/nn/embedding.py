@@ -59,6 +59,18 @@ class FixedVectors(nn.Module):
         return self.table[self.rows[places.gather(1, first)[:, 0]]] * found
 
 
+class FixedStates(nn.Sequential):
+    """Projects the states of a model that isn't updated. Heavy dropout suits their great width."""
+
+    def __init__(self, input_width: int, width: int) -> None:
+        super().__init__(
+            nn.LayerNorm(input_width, elementwise_affine=False),
+            nn.Dropout(0.4),
+            nn.Linear(input_width, width),
+            nn.LayerNorm(width),
+        )
+
+
 class WordEmbedding(nn.Module):
     """Concatenates a learned vector for each feature, a character LSTM and fixed vectors.
 

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from spacy_sdp.nn.batching import length_mask
 from spacy_sdp.nn.biaffine import EdgeScorer, LabelScorer
+from spacy_sdp.nn.embedding import FixedStates
 from spacy_sdp.nn.gnn import GNN
 from spacy_sdp.nn.paths import PathScorer, Trees
 
@@ -40,8 +41,10 @@ class GraphScorer(nn.Module):
         make_gnn: Callable[[int], GNN] | None,
         predicts_graph: bool,
         make_path_scorer: Callable[..., PathScorer] | None = None,
+        tensor_width: int = 0,
     ) -> None:
         super().__init__()
+        self.tensor = FixedStates(tensor_width, input_width) if tensor_width else None
         self.root = nn.Parameter(torch.randn(1, 1, input_width))
         self.gnn = make_gnn(input_width) if make_gnn else None
         self.draft_scorer = make_edge_scorer(input_width) if make_gnn and predicts_graph else None
@@ -57,13 +60,17 @@ class GraphScorer(nn.Module):
         syntax: Tensor | None,
         pairs: Tensor | None,
         threshold: float,
+        tensor: Tensor | None = None,
     ) -> BatchScores:
         """Score a batch of sentences.
 
         words: (words, input_width), the sentences one after another.
         syntax: (words, 2), each word's head node and relation, where the tree is needed.
         pairs: the pairs to label; by default, those likelier than `threshold`.
+        tensor: (words, tensor_width), another model's states, which are added to the words'.
         """
+        if self.tensor:
+            words = words + self.tensor(tensor)
         nodes, is_word = self.pad(words, lengths)
         is_pair = is_word[:, :, None] & is_word[:, None, :]
         drafts = []

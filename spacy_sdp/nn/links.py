@@ -1,5 +1,6 @@
 """Links between turns: which word of an earlier turn heads a turn's root, and with what label."""
 
+from math import log2
 from typing import NamedTuple
 
 import torch
@@ -29,8 +30,12 @@ class Candidates(NamedTuple):
 
 
 class LinkScorer(nn.Module):
-    """Scores the words of the `window` turns before each turn, so any choice gives a tree, and the
-    cost is linear. A BiLSTM over the turns gives both ends their surroundings."""
+    """Scores the words of the `window` turns before each turn, so the cost is linear. A BiLSTM over
+    the turns gives both ends their surroundings.
+
+    Of turns up to `reach` back, or up to `ahead` forward, only the roots are candidates. With
+    `ahead`, so is a turn's own root, which stands for having no head.
+    """
 
     def __init__(
         self,
@@ -41,8 +46,14 @@ class LinkScorer(nn.Module):
         width: int,
         window: int,
         dropout: float,
+        reach: int = 0,
+        ahead: int = 0,
     ) -> None:
         super().__init__()
+        far, later = range(window + 1, reach + 1), range(0, -ahead - 1, -1) if ahead else range(0)
+        self.distances = [*range(1, window + 1), *far, *later]
+        self.buckets = [*range(window), *(window + int(2 * log2(d / window)) for d in far)]
+        self.buckets += [self.buckets[-1] + 1 - distance for distance in later]
         self.word = nn.Linear(input_width, width)
         self.signal = nn.Linear(n_signals, width, bias=False)
         nn.init.zeros_(self.signal.weight)  # signals that training never saw change nothing
@@ -51,7 +62,7 @@ class LinkScorer(nn.Module):
         self.context = BiLSTM(width, width=width, depth=1, dropout=dropout, residual=True)
         self.head = nn.Linear(2 * width, width)
         self.dependent = nn.Linear(2 * width, width)
-        self.placement = nn.Embedding(window * 3 * 2, width)
+        self.placement = nn.Embedding((self.buckets[-1] + 1) * 3 * 2, width)
         self.output = nn.Linear(2 * width, 1 + n_labels)
         self.dropout = nn.Dropout(dropout)
         self.window = window
@@ -63,16 +74,19 @@ class LinkScorer(nn.Module):
         turn_of = torch.repeat_interleave(turns.n_words)
         context = self._encode_turns(words, turns, turn_of, ends)
 
-        distances = torch.arange(1, self.window + 1, device=words.device)
-        dependents, steps = (turns.positions[:, None] >= distances).nonzero().T
-        sources = dependents - distances[steps]
-        pair = torch.repeat_interleave(turns.n_words[sources])
-        last_candidates = turns.n_words[sources].cumsum(0)
-        heads = (
-            torch.arange(len(pair), device=words.device) + (ends[sources] - last_candidates)[pair]
-        )
+        distances, buckets = torch.tensor([self.distances, self.buckets], device=words.device)
+        others = torch.arange(len(ends), device=words.device)[:, None] - distances
+        found = turns.positions[others.clamp(0, len(ends) - 1)]
+        exists = (found == turns.positions[:, None] - distances) & (others < len(ends))
+        dependents, steps = exists.nonzero().T
+        sources, is_near = others[exists], steps < self.window
+        sizes = torch.where(is_near, turns.n_words[sources], 1)
+        stops = torch.where(is_near, ends[sources], turns.roots[sources] + 1)
+        pair = torch.repeat_interleave(sizes)
+        heads = torch.arange(len(pair), device=words.device) + (stops - sizes.cumsum(0))[pair]
         relations = _relate(turns.speakers[dependents], turns.speakers[sources])
-        placements = 2 * (3 * steps + relations)[pair] + (heads == turns.roots[sources][pair])
+        is_root = heads == turns.roots[sources][pair]
+        placements = 2 * (3 * buckets[steps] + relations)[pair] + is_root
         dependents = dependents[pair]
 
         as_head = self.head(self.dropout(torch.cat([words, context[turn_of]], dim=-1)))

@@ -28,6 +28,8 @@ class TreeScorer(nn.Module):
         link_width: int,
         link_window: int,
         link_dropout: float,
+        link_reach: int = 0,
+        link_ahead: int = 0,
     ) -> None:
         super().__init__()
         self.root = nn.Parameter(torch.randn(1, 1, input_width))
@@ -42,6 +44,8 @@ class TreeScorer(nn.Module):
             width=link_width,
             window=link_window,
             dropout=link_dropout,
+            reach=link_reach,
+            ahead=link_ahead,
         )
 
     def arcs(self, words: Tensor, lengths: list[int]) -> Iterator[tuple[list[int], Tensor, Tensor]]:

@@ -8,11 +8,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy
+from numpy.typing import NDArray
 from ufal.chu_liu_edmonds import chu_liu_edmonds
 
 from spacy_sdp.nn.losses import Floats
 
+Indices = NDArray[numpy.int64]
+
 _FLOOR = -1e4
+_BLOCK = 400  # turns that are decoded together
 
 
 def best_tree(scores: Floats) -> list[int]:
@@ -24,6 +28,30 @@ def best_tree(scores: Floats) -> list[int]:
     numpy.fill_diagonal(matrix, numpy.nan)
     heads, _ = chu_liu_edmonds(matrix)
     return [head - 1 for head in heads[1:]]
+
+
+def best_links(dependents: Indices, heads: Indices, scores: Floats) -> list[int]:
+    """Choose among candidate links, which are sorted by dependent, so that they form a tree.
+
+    Turns are numbered through one dialogue, and each but the first has a candidate before it. A
+    turn that heads itself is the root. To keep the cost linear, a long dialogue is decoded in
+    blocks, each of which hangs from those before it by one link.
+    """
+    chosen: list[int] = []
+    n_turns = int(dependents[-1]) + 1
+    for start in range(0, n_turns, _BLOCK):
+        size = min(_BLOCK, n_turns - start)
+        links = numpy.arange(*dependents.searchsorted([start, start + size]))
+        is_loop = heads[links] == dependents[links]
+        links = links[(heads[links] < start + size) & ~(is_loop & (start > 0))]
+        links = links[scores[links].argsort(kind="stable")]  # the best of a pair is written last
+        nodes = (heads[links] - start + 1).clip(min=0) * (heads[links] != dependents[links])
+        best = numpy.full((size + 1, size), -1)
+        best[nodes, dependents[links] - start] = links
+        usable = numpy.nan_to_num(scores[best], nan=_FLOOR).clip(min=_FLOOR / (2 * _BLOCK))
+        tree = numpy.array(best_tree(numpy.where(best < 0, _FLOOR, usable)))
+        chosen += best[tree + 1, numpy.arange(size)].tolist()
+    return chosen
 
 
 def best_tree_of_units(scores: Floats, starts: Sequence[int]) -> list[int]:

@@ -10,10 +10,14 @@ from spacy_sdp.annotations.dialogue import DISCOURSE_LABELS, DialogueTree
 from spacy_sdp.annotations.dialogue.edus import get_edus
 from spacy_sdp.annotations.dialogue.records import edu_starts
 from spacy_sdp.annotations.dialogue.turns import get_speaker, get_turns
+from spacy_sdp.annotations.gum_labels import GUM
 from spacy_sdp.errors import SdpError
 
 # The labels of links that reply to a turn, or leave it, and so don't go on with it.
 _REPLIES = ("qst-ans", "req-proc", "prob-sol", "stm-rsp", "tp-chg")
+_GUM_RELATIONS = [label for label in GUM if "-" in label]
+# GUM's names for two of CDDT's links.
+_SYNONYMS = {"qst-ans": "topic-question", "prob-sol": "topic-solutionhood"}
 _QUESTION_ENDS = ("?", "？", "吗")
 
 
@@ -48,7 +52,8 @@ def find_edus(tree: DialogueTree) -> list[Span]:
     doc = tree.span.doc
     edus = get_edus(doc)
     covered = {edu.start for edu in edus}
-    heads = {e.dependent.i: e.head.i for e in tree.edges if e.label not in DISCOURSE_LABELS}
+    relations = _GUM_RELATIONS if tree.scheme == "gum" else DISCOURSE_LABELS
+    heads = {e.dependent.i: e.head.i for e in tree.edges if e.label not in relations}
     annotated = {*(edge.dependent.i for edge in tree.edges), *(root.i for root in tree.turn_roots)}
     for turn in get_turns(doc):
         words = [token.i for token in turn if not token.text.isspace()]
@@ -62,21 +67,33 @@ def find_edus(tree: DialogueTree) -> list[Span]:
 
 
 def find_pairs(tree: DialogueTree, labels: Collection[str]) -> list[QAPair]:
+    labels = {*labels, *(_SYNONYMS.get(label, label) for label in labels)}
     turns = [turn for turn in get_turns(tree.span.doc) if turn.text.strip()]
-    links = edges_between(tree, turns)
+    links = list(map(_in_order, edges_between(tree, turns)))
     answers = _Answers(turns, links, labels)
     pairs = [
         _pair(link._replace(dependent=answers.starting_at(link.dependent)))
         for link in links
         if link.label in labels
     ]
-    pairs += map(_pair, _within_turns(tree, turns, labels))
-    return sorted(pairs, key=lambda pair: pair.answer.start)
+    pairs += (_pair(_in_order(edge)) for edge in _within_turns(tree, turns, labels))
+    # Two turns may have several links.
+    surest = {
+        (pair.answer.start, pair.question.start, pair.label): pair
+        for pair in sorted(pairs, key=lambda pair: pair.score)
+    }
+    return [surest[key] for key in sorted(surest)]
+
+
+def _in_order(edge: SpanEdge) -> SpanEdge:
+    """A question comes before its answer, whichever of them a scheme makes the head."""
+    is_in_order = edge.head.start < edge.dependent.start
+    return edge if is_in_order else edge._replace(head=edge.dependent, dependent=edge.head)
 
 
 def require_known(labels: Iterable[str], own: Iterable[str]) -> None:
-    """Refuse labels that are neither CDDT's nor among a tree's or a parser's `own`."""
-    if unknown := sorted(set(labels).difference(DISCOURSE_LABELS, own)):
+    """Refuse labels that are neither CDDT's, GUM's, nor among a tree's or a parser's `own`."""
+    if unknown := sorted(set(labels).difference(DISCOURSE_LABELS, _GUM_RELATIONS, own)):
         raise SdpError(f"{unknown[0]!r} is no discourse label. Try qst-ans, req-proc or prob-sol.")
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise, zip_longest
 from typing import Any
 
-from spacy_sdp.annotations.dialogue import DISCOURSE_LABELS, Dialogue
+from spacy_sdp.annotations.dialogue import Dialogue
+from spacy_sdp.annotations.dialogue.schemes import LabelCounts
 from spacy_sdp.errors import SdpError
 from spacy_sdp.scoring.alignment import normalize
 from spacy_sdp.scoring.graphs import Counts
@@ -57,19 +58,23 @@ def score_dialogues(
     gold: Iterable[Dialogue],
     system: Iterable[Dialogue],
     *,
-    discourse_labels: Collection[str] = DISCOURSE_LABELS,
+    discourse_labels: Collection[str] | None = None,
 ) -> DialogueScores:
     """Compare dialogues with the same turns, whose words may be split differently.
 
     An arc is `inter` if in the gold it joins two turns or has a discourse label, and else `inner`.
-    Being a turn's root counts as an inner arc. What the gold leaves out is not scored.
+    Being a turn's root counts as an inner arc. What the gold leaves out is not scored. By default,
+    each gold dialogue's own labels and EDUs tell which labels are discourse labels.
     """
     scores = DialogueScores()
     for right, found in zip_longest(gold, system):
         scores.n_dialogues += 1
         _check_texts(right, found, scores.n_dialogues)
         _add_words_and_edus(scores, right, found)
-        _add_arcs(scores, _attachments(right), _attachments(found), discourse_labels)
+        own = (
+            LabelCounts([right]).discourse_labels if discourse_labels is None else discourse_labels
+        )
+        _add_arcs(scores, _attachments(right), _attachments(found), own)
     return scores
 
 

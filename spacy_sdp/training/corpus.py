@@ -15,6 +15,7 @@ from spacy.training import Example
 from spacy_sdp import formats
 from spacy_sdp.errors import SdpError
 from spacy_sdp.training.retokenization import retokenize
+from spacy_sdp.training.tensors import restore_tensor
 
 Tokens = Literal["gold", "raw", "both"]
 Kept = Literal["TAG", "POS", "MORPH", "LEMMA", "DEP"]
@@ -83,7 +84,7 @@ class Corpus:
         attrs: list[int | str] = [*self.keep, "HEAD" if "DEP" in self.keep else "SENT_START"]
         predicted = Doc(reference.vocab, words=words, spaces=spaces)
         values: Any = reference.to_array(attrs)
-        return Example(predicted.from_array(attrs, values), reference)
+        return Example(restore_tensor(predicted.from_array(attrs, values), reference), reference)
 
 
 def _join(docs: Iterable[Doc], size: int) -> Iterator[Doc]:

@@ -24,7 +24,7 @@ def parse_again(parsers: Sequence[Language], docs: Iterable[Doc]) -> list[Iterat
     """Each parser's graphs over its own copies of the Docs."""
 
     def parse(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
-        copies = (Doc(nlp.vocab).from_bytes(doc.to_bytes(exclude=["tensor"])) for doc in docs)
+        copies = (Doc(nlp.vocab).from_bytes(doc.to_bytes()) for doc in docs)
         return nlp.pipe(map(without_graphs, copies))
 
     return list(map(parse, parsers, tee(docs, len(parsers))))

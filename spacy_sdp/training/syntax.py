@@ -16,15 +16,18 @@ from spacy.vocab import Vocab
 from spacy_sdp import formats
 from spacy_sdp.annotations.words import sentence_starts, sentence_words
 from spacy_sdp.architectures.syntax import head_nodes
+from spacy_sdp.components import transformer_tensor
 from spacy_sdp.components.stanza import StanzaTokenizer
 from spacy_sdp.errors import SdpError
 from spacy_sdp.pipelines import load, version
+from spacy_sdp.training.tensors import store_tensor, stored_tensor
 
 SYNTAX_ATTRS: list[int | str] = [
     *("HEAD", "DEP", "TAG", "POS", "MORPH", "LEMMA", "ENT_IOB", "ENT_TYPE")
 ]
 _SHARD_SENTENCES = 1000
-_BATCH_SIZE = 64
+_BATCH_SIZE = 32
+_SORTED_TOGETHER = 16 * _BATCH_SIZE
 
 
 def load_syntax(name: str) -> Language:
@@ -36,20 +39,30 @@ def load_syntax(name: str) -> Language:
     return spacy.blank(lang, config={"nlp": {"tokenizer": tokenizer}})
 
 
+def share_transformer(nlp: Language) -> bool:
+    """Have the pipeline leave its transformer's states in `Doc.tensor`, if it has one."""
+    names = [name for name in nlp.pipe_names if nlp.pipe_factories[name] == "curated_transformer"]
+    if names and not nlp.has_pipe(transformer_tensor.NAME):
+        nlp.add_pipe(transformer_tensor.NAME, after=names[-1])
+    return bool(names)
+
+
 def syntax_stamp(name: str) -> str:
     return f"{name} {version(name)}"
 
 
 def add_syntax(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
-    """Give Docs the pipeline's tags and trees, keeping their words, sentences and graphs."""
+    """Give Docs the pipeline's tags, trees and any transformer's states, keeping their words,
+    sentences and graphs."""
     originals, copies = tee(filter(len, docs))
     if isinstance(nlp.tokenizer, StanzaTokenizer):
         plain = map(nlp.tokenizer.annotate, copies)
     else:
         plain = map(_only_words, copies)
-    for doc, parsed in zip(originals, nlp.pipe(plain, batch_size=_BATCH_SIZE), strict=True):
+    for doc, parsed in zip(originals, _parse(nlp, plain), strict=True):
         values: Any = _require_tree(parsed).to_array(SYNTAX_ATTRS)
-        yield doc.from_array(SYNTAX_ATTRS, values)
+        doc.from_array(SYNTAX_ATTRS, values)
+        yield store_tensor(doc, parsed.tensor) if nlp.has_pipe(transformer_tensor.NAME) else doc
 
 
 def read_sentences(paths: Iterable[Path], vocab: Vocab, nlp: Language | None) -> Iterator[Doc]:
@@ -60,7 +73,9 @@ def read_sentences(paths: Iterable[Path], vocab: Vocab, nlp: Language | None) ->
             docs = add_syntax(nlp, docs) if nlp else docs
         elif nlp:
             texts = (" ".join(text.split()) for text in formats.text.read(path))
-            docs = nlp.pipe(texts, batch_size=_BATCH_SIZE)
+            docs = _parse(nlp, texts)
+            if nlp.has_pipe(transformer_tensor.NAME):
+                docs = (store_tensor(doc, doc.tensor) for doc in docs)
         else:
             raise SdpError(f"{path} is raw text, so name a pipeline to parse it with --syntax.")
         for doc in filter(len, docs):
@@ -77,6 +92,15 @@ def write_shards(sentences: Iterable[Doc], folder: Path, limit: int = 0) -> None
         raise SdpError("The input has no sentences.")
     shutil.rmtree(folder, ignore_errors=True)
     draft.rename(folder)
+
+
+def _parse(nlp: Language, inputs: Iterable[str] | Iterable[Doc]) -> Iterator[Doc]:
+    """Like `nlp.pipe`, but with batches of similar length, which halves a transformer's work."""
+    for pool in minibatch(inputs, _SORTED_TOGETHER):
+        order = sorted(range(len(pool)), key=lambda index: len(pool[index]))
+        docs = nlp.pipe((pool[index] for index in order), batch_size=_BATCH_SIZE)
+        parsed = dict(zip(order, docs, strict=True))
+        yield from (parsed[index] for index in range(len(pool)))
 
 
 def _only_words(doc: Doc) -> Doc:
@@ -100,10 +124,12 @@ def _require_tree(doc: Doc) -> Doc:
 
 def _split(doc: Doc) -> Iterator[Doc]:
     values: Any = doc.to_array(SYNTAX_ATTRS)
+    tensor = stored_tensor(doc)
     for words in sentence_words(doc):
         heads, rows = head_nodes(doc, words), values[words]
         rows[:, 0] = ((heads - numpy.arange(1, len(words) + 1)) * (heads > 0)).astype("uint64")
         tokens = [doc[word] for word in words.tolist()]
         spaces = [bool(token.whitespace_) for token in tokens]
         sentence = Doc(doc.vocab, words=[token.text for token in tokens], spaces=spaces)
-        yield sentence.from_array(SYNTAX_ATTRS, rows)
+        sentence.from_array(SYNTAX_ATTRS, rows)
+        yield sentence if tensor is None else store_tensor(sentence, tensor[words])

@@ -1,14 +1,17 @@
 """Two tiny dialogues, and a small pipeline that learns them by heart."""
 
 import json
+from collections import Counter
 
 import spacy_sdp
 from spacy_sdp.annotations.dialogue import DISCOURSE_LABELS
+from spacy_sdp.formats.dialogues import rsd
 from spacy_sdp.training.dialogue_corpus import make_dialogue_corpus
 from spacy_sdp.training.pre_transformation import rule_pipeline
 from tests.helpers import ROOT, bilstm, train
 
 CHATS = ROOT / "tests" / "data" / "chats.json"
+TALK = ROOT / "tests" / "data" / "rst" / "talk.rsd"
 RULES = ["edu_segmenter", "signal_detector"]
 ONE = [("客户", "你好，订单到了吗"), ("客服", "明天 10:30 送到")]
 TWO = [ONE, [("客户", "谢谢"), ("客服", "不客气")]]
@@ -31,6 +34,10 @@ CHAT_FILES = {
         for role, text in each
     ),
 }
+
+
+def talk():
+    return rsd.join(TALK, Counter())
 
 
 def add_parser(nlp, tok2vec=None, model=None, **settings):
@@ -64,7 +71,7 @@ def texts(spans):
     return [span.text for span in spans]
 
 
-def assert_whole_tree(doc):
+def assert_whole_tree(doc, discourse_labels=DISCOURSE_LABELS):
     """One root reaches every word, and the discourse arcs are just those that leave an EDU."""
     words = [token for token in doc if not token.is_space]
     tree = doc._.dialogue_tree
@@ -78,6 +85,6 @@ def assert_whole_tree(doc):
     assert [token for edu in edus for token in edu if not token.is_space] == words
     edu_of = {token: number for number, edu in enumerate(edus) for token in edu}
     leaving = [edge for edge in tree.edges if edu_of[edge.head] != edu_of[edge.dependent]]
-    assert leaving == [edge for edge in tree.edges if edge.label in DISCOURSE_LABELS]
+    assert leaving == [edge for edge in tree.edges if edge.label in discourse_labels]
     assert len(leaving) == len(edus) - 1
     assert all(0 <= edge.score <= 1 for edge in tree.edges)

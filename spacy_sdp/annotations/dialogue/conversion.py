@@ -15,6 +15,7 @@ from spacy_sdp.annotations.dialogue.turns import (
     turn_words,
 )
 from spacy_sdp.annotations.sentence import Arc
+from spacy_sdp.annotations.words import sentence_starts
 
 
 def dialogue_to_doc(nlp: Language, dialogue: Dialogue, *, annotated: bool = True) -> Doc:
@@ -52,6 +53,11 @@ def doc_to_dialogue(doc: Doc) -> Dialogue:
             scores = [signals.get(token, {}) for token in words[edus.starts].tolist()]
             turn.signals = [max(s, key=s.__getitem__) for s in scores] if all(scores) else None
         dialogue.turns.append(turn)
+    starts = set(sentence_starts(doc))
+    sentences = [[n for n, t in enumerate(w.tolist()) if not n or t in starts] for w in turns]
+    if any(len(each) > 1 for each in sentences):
+        for turn, each in zip(dialogue.turns, sentences, strict=True):
+            turn.sentences = each or None
     if tree := get_tree(doc):
         places = {token: n for n, token in enumerate(numpy.concatenate(turns).tolist())}
         dialogue.turn_roots = [places[root.i] for root in tree.turn_roots]

@@ -23,6 +23,7 @@ class Turn:
     words: list[str] | None = None
     edus: list[int] | None = None  # each EDU's first word, counted within the turn
     signals: list[str] | None = None  # one for each EDU
+    sentences: list[int] | None = None  # each sentence's first word, counted within the turn
 
 
 @dataclass(slots=True)

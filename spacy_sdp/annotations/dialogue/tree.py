@@ -13,6 +13,7 @@ from spacy.tokens import Doc, Span, Token
 
 from spacy_sdp.annotations import storage
 from spacy_sdp.annotations.dialogue.records import cycles
+from spacy_sdp.annotations.dialogue.schemes import nearest_scheme
 from spacy_sdp.annotations.dialogue.turns import get_turns, turn_words
 from spacy_sdp.annotations.edge import Edge, to_arc, to_index
 from spacy_sdp.annotations.structure import Structure
@@ -56,7 +57,7 @@ class DialogueTree(Structure):
 
     @property
     def scheme(self) -> str:
-        return "cddt"
+        return nearest_scheme((edge.label for edge in self.edges), self.span.doc.lang_)
 
     def by_edu(self) -> list["SpanEdge"]:
         """The edges between EDUs, with the EDUs as their ends."""

@@ -58,13 +58,22 @@ def join_turns(nlp: Language, turns: Sequence[Turn], id: str | None) -> Doc:
     records = []
     for turn, (tokens, is_empty) in zip(turns, ranges, strict=True):
         if not is_empty:
-            doc[tokens.start].is_sent_start = True
+            _mark_sentences(doc[tokens.start : tokens.stop], turn.sentences)
         values = {"speaker": turn.speaker, "empty": is_empty, "dialogue": id}
         records.append((tokens, values))
     if len(doc) > 1 and not doc.has_annotation("SENT_START"):
         doc[-1].is_sent_start = False  # so that `doc.sents` works with one turn too
     storage.write_layer(doc, _LAYER, records)
     return doc
+
+
+def _mark_sentences(turn: Span, sentences: list[int] | None) -> None:
+    """A turn starts a sentence. Where its others aren't known, a component may set them."""
+    if sentences:
+        starts, words = set(sentences[1:]), (t for t in turn if not t.text.isspace())
+        for number, word in enumerate(words):
+            word.is_sent_start = number in starts
+    turn[0].is_sent_start = True
 
 
 def place_turns(doc: Doc) -> list[PlacedTurn]:

@@ -10,19 +10,23 @@ from spacy.tokens import Doc
 from torch import Tensor
 
 from spacy_sdp.annotations.dialogue.signals import Scores, read_signals
-from spacy_sdp.annotations.dialogue.turns import place_turns, turn_words
+from spacy_sdp.annotations.dialogue.turns import place_turns
 from spacy_sdp.architectures.encoding import Segment
+from spacy_sdp.components.dialogue.units import find_units
 from spacy_sdp.components.segments import windows
 from spacy_sdp.nn.links import Turns
 
 
 class BatchTurn(NamedTuple):
+    """A turn or, for a parser that takes sentences, one of those."""
+
     doc: int
     number: int  # among all the Doc's turns
-    position: int  # among those that have words
+    position: int  # among the Doc's units that have words
     speaker: str | None
     rows: range
     segments: range  # one, unless the turn is parsed in windows
+    offset: int = 0  # its first word, counted within the turn
 
 
 @dataclass
@@ -36,19 +40,19 @@ class Batch:
     signals: list[Scores] = field(default_factory=list)  # of each row's EDU; empty if it has none
 
     @classmethod
-    def of(cls, docs: Sequence[Doc], max_length: int) -> "Batch":
+    def of(cls, docs: Sequence[Doc], max_length: int, unit: str = "turn") -> "Batch":
         batch = cls(docs)
         for index, doc in enumerate(docs):
             signals = read_signals(doc)
-            turns = enumerate(zip(place_turns(doc), turn_words(doc), strict=True))
-            spoken = [
-                (number, turn.speaker, words) for number, (turn, words) in turns if len(words)
-            ]
-            for position, (number, speaker, words) in enumerate(spoken):
+            placed = place_turns(doc)
+            for position, (number, offset, words) in enumerate(find_units(doc, unit)):
                 parts = windows(words, max_length, unit="turn")
+                speaker = placed[number].speaker
                 rows = range(len(batch.tokens), len(batch.tokens) + len(words))
                 segments = range(len(batch.segments), len(batch.segments) + len(parts))
-                batch.turns.append(BatchTurn(index, number, position, speaker, rows, segments))
+                batch.turns.append(
+                    BatchTurn(index, number, position, speaker, rows, segments, offset)
+                )
                 batch.segments += (Segment(index, part) for part in parts)
                 batch.tokens += words.tolist()
                 batch.signals += (signals.get(token, {}) for token in words.tolist())

@@ -10,7 +10,8 @@ from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from spacy_sdp.annotations.dialogue import DISCOURSE_LABELS, doc_to_dialogue
+from spacy_sdp.annotations.dialogue import doc_to_dialogue
+from spacy_sdp.annotations.dialogue.schemes import LabelCounts
 from spacy_sdp.annotations.dialogue.tree import has_tree
 from spacy_sdp.architectures.encoding import Segmented
 from spacy_sdp.architectures.shim import get_shim
@@ -21,6 +22,8 @@ from spacy_sdp.components.dialogue.loss import link_loss, read_gold, turn_loss
 from spacy_sdp.components.dialogue.parse import Parse
 from spacy_sdp.components.dialogue.prediction import Predictor
 from spacy_sdp.components.dialogue.signal_detector import detect_again
+from spacy_sdp.components.dialogue.transformation import REPLY_LABELS
+from spacy_sdp.components.dialogue.units import find_units, unit_setting
 from spacy_sdp.components.learner import DEFAULT_TOK2VEC, Labeller, bundled_advice
 from spacy_sdp.components.segments import chunks
 from spacy_sdp.components.setting import Setting, flag, length_limit
@@ -39,7 +42,9 @@ _SAMPLE_SIZE = 200
         "keep_edus": False,
         "set_syntax": False,
         "max_length": 250,
-        "discourse_labels": list(DISCOURSE_LABELS),
+        "unit": "turn",
+        "discourse_labels": None,
+        "reply_labels": None,
         "scorer": {"@scorers": "spacy_sdp.tree_scorer.v1"},
     },
     default_score_weights={
@@ -58,8 +63,10 @@ def make_dialogue_parser(
     keep_edus: bool,
     set_syntax: bool,
     max_length: int,
-    discourse_labels: list[str],
+    discourse_labels: list[str] | None,
     scorer: Callable | None,
+    unit: str = "turn",
+    reply_labels: list[str] | None = None,
 ) -> "DialogueParser":
     return DialogueParser(
         nlp.vocab,
@@ -70,7 +77,9 @@ def make_dialogue_parser(
         keep_edus=keep_edus,
         set_syntax=set_syntax,
         max_length=max_length,
+        unit=unit,
         discourse_labels=discourse_labels,
+        reply_labels=reply_labels,
         scorer=scorer,
     )
 
@@ -83,7 +92,9 @@ class DialogueParser(Labeller):
     keep_edus: fit the tree to the segmenter's EDUs, not the EDUs to the tree.
     set_syntax: also write the arcs inside turns to `Token.head` and `Token.dep_`.
     max_length: a turn of more words is parsed in windows.
-    discourse_labels: the labels of arcs between EDUs. They are fixed at initialization.
+    unit: what gets a tree of its own before the links: each "turn", or each "sentence".
+    discourse_labels: the labels of arcs between EDUs, which by default the training data tells.
+    reply_labels: what the rule may call a link to another speaker, the last being its default.
     """
 
     untrained_advice = bundled_advice("dialogue_parser", "zh_dialogue", "Chinese parser")
@@ -91,6 +102,7 @@ class DialogueParser(Labeller):
     keep_edus = flag(False)
     set_syntax = flag(False)
     max_length = length_limit(250)
+    unit = unit_setting()
 
     def __init__(
         self,
@@ -103,14 +115,22 @@ class DialogueParser(Labeller):
         keep_edus: bool = False,
         set_syntax: bool = False,
         max_length: int = 250,
-        discourse_labels: Sequence[str] = DISCOURSE_LABELS,
+        unit: str = "turn",
+        discourse_labels: Sequence[str] | None = None,
+        reply_labels: Sequence[str] | None = None,
         scorer: Callable | None = None,
     ) -> None:
         super().__init__(vocab, model, name, scorer)
         self.post_transform = post_transform
-        self.cfg["discourse_labels"] = list(dict.fromkeys([*discourse_labels, DEFAULT_SIGNAL]))
+        self._given_labels = discourse_labels
+        self.cfg["reply_labels"] = None if reply_labels is None else list(reply_labels)
+        self._settle_labels(LabelCounts())
         self._configure(
-            links=links, keep_edus=keep_edus, set_syntax=set_syntax, max_length=max_length
+            links=links,
+            keep_edus=keep_edus,
+            set_syntax=set_syntax,
+            max_length=max_length,
+            unit=unit,
         )
 
     @property
@@ -126,24 +146,29 @@ class DialogueParser(Labeller):
     ) -> None:
         """Collect the labels from the gold trees, and give the model fresh weights."""
         validate_get_examples(get_examples, "DialogueParser.initialize")
-        found: set[str] = set()
+        counts = LabelCounts()
         link_labels: set[str] = set()
         sample: list[Example] = []
         for example in filter(lambda example: has_tree(example.reference), get_examples()):
             if len(sample) < _SAMPLE_SIZE:
                 sample.append(example)
             gold = doc_to_dialogue(example.reference)
-            roots = set(gold.turn_roots)
-            found.update(arc.label for arc in gold.arcs)
-            link_labels.update(arc.label for arc in gold.arcs if arc.dependent in roots)
-        if not found:
+            counts.add(gold)
+            units = enumerate(find_units(example.reference, self.unit))
+            unit_of = [number for number, unit in units for _ in unit.words]
+            link_labels.update(
+                a.label for a in gold.arcs if unit_of[a.head] != unit_of[a.dependent]
+            )
+        if not counts.labels:
             raise self._no_gold_error()
         if self.links == "learned" and not link_labels:
             message = f"No example has a link between turns, so '{self.name}' links them by rule."
             warnings.warn(message, SdpWarning, stacklevel=2)
             self.links = "rule"
         checks.warn_of_misalignment(self.name, sample)
-        self.cfg["labels"] = sorted(found.union(self.labels, labels or [], [DEFAULT_SIGNAL]))
+        self._settle_labels(counts)
+        default = self.cfg["default_label"]
+        self.cfg["labels"] = sorted(counts.labels.union(self.labels, labels or [], [default]))
         self.cfg["discourse_labels"] += sorted(link_labels.difference(self.discourse_labels))
         self.cfg["learned_links"] = self.links == "learned"
         self.cfg["long_word_share"] = checks.long_word_share(eg.reference for eg in sample)
@@ -164,10 +189,12 @@ class DialogueParser(Labeller):
             self.post_transform,
             keep_edus=self.keep_edus,
             learned_links=self.links == "learned",
+            default_label=self.cfg["default_label"],
+            reply_labels=self._reply_labels(),
         )
         parses: list[Parse] = []
         for chunk in chunks(docs):
-            batch = Batch.of(chunk, self.max_length)
+            batch = Batch.of(chunk, self.max_length, self.unit)
             self._check_batch(batch)
             if batch.turns:
                 parses += predictor(batch, self.model.predict(Segmented(chunk, batch.segments)))
@@ -188,7 +215,7 @@ class DialogueParser(Labeller):
         return self.scorer(examples, **kwargs) if self.scorer else {}
 
     def _backprop_loss(self, examples: list[Example]) -> float:
-        batch = Batch.of([example.predicted for example in examples], self.max_length)
+        batch = Batch.of([example.predicted for example in examples], self.max_length, self.unit)
         if not batch.turns:
             return 0.0
         if not any(has_tree(example.reference) for example in examples):
@@ -204,6 +231,19 @@ class DialogueParser(Labeller):
         loss = loss / len(words)
         backprop(loss)
         return loss.item()
+
+    def _settle_labels(self, counts: LabelCounts) -> None:
+        """The default label is CDDT's or, in another scheme, the commonest between EDUs."""
+        given = counts.discourse_labels if self._given_labels is None else self._given_labels
+        is_cddt = counts.is_cddt or DEFAULT_SIGNAL in given or not given
+        default = DEFAULT_SIGNAL if is_cddt else max(given, key=counts.between.__getitem__)
+        self.cfg["default_label"] = default
+        self.cfg["discourse_labels"] = list(dict.fromkeys([*given, default]))
+
+    def _reply_labels(self) -> Sequence[str]:
+        if self.cfg["reply_labels"] is not None:
+            return self.cfg["reply_labels"]
+        return REPLY_LABELS if self.cfg["default_label"] == DEFAULT_SIGNAL else []
 
     def _check_batch(self, batch: Batch) -> None:
         self._check_input(batch.docs, batch.segments)

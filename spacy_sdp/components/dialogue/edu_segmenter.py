@@ -13,6 +13,7 @@ from spacy_sdp.annotations.dialogue.edus import TurnEdus, read_edus, write_edus
 from spacy_sdp.annotations.dialogue.turns import turn_words
 from spacy_sdp.annotations.words import Indices, sentence_starts
 from spacy_sdp.architectures.encoding import Segment, Segmented
+from spacy_sdp.components.dialogue.units import find_units, unit_setting
 from spacy_sdp.components.gold import align_tokens
 from spacy_sdp.components.learner import Learner, bundled_advice
 from spacy_sdp.components.segments import chunks
@@ -27,20 +28,25 @@ _UNKNOWN = -1
     assigns=["doc._.edus"],
     default_config={
         "model": {"@architectures": "spacy_sdp.PunctuationRule.v1"},
+        "unit": "turn",
         "scorer": {"@scorers": "spacy_sdp.edu_scorer.v1"},
     },
     default_score_weights={"edu_f": 1.0, "edu_p": None, "edu_r": None},
 )
 def make_edu_segmenter(
-    nlp: Language, name: str, model: Model, scorer: Callable | None
+    nlp: Language, name: str, model: Model, scorer: Callable | None, unit: str = "turn"
 ) -> "EduSegmenter":
-    return EduSegmenter(nlp.vocab, model, name, scorer=scorer)
+    return EduSegmenter(nlp.vocab, model, name, unit=unit, scorer=scorer)
 
 
 class EduSegmenter(Learner):
-    """Cuts each turn into elementary discourse units. Every sentence starts one."""
+    """Cuts each turn into elementary discourse units. Every sentence starts one.
+
+    unit: whether the model reads a whole "turn" at once, or a "sentence".
+    """
 
     untrained_advice = bundled_advice("edu_segmenter", "zh_dialogue", "Chinese segmenter")
+    unit = unit_setting()
 
     def __init__(
         self,
@@ -48,10 +54,11 @@ class EduSegmenter(Learner):
         model: Model,
         name: str = "edu_segmenter",
         *,
+        unit: str = "turn",
         scorer: Callable | None = None,
     ) -> None:
         super().__init__(vocab, model, name, scorer)
-        self._configure()
+        self._configure(unit=unit)
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -71,7 +78,7 @@ class EduSegmenter(Learner):
     def predict(self, docs: Iterable[Doc]) -> list[set[int]]:
         """The tokens that start an EDU in each Doc, besides those that start a turn."""
         docs = list(docs)
-        segments = _turn_segments(docs)
+        segments = self._segments(docs)
         self._check_input(docs, segments)
         starts = [set(sentence_starts(doc)) for doc in docs]
         for chunk in chunks(segments):
@@ -92,7 +99,7 @@ class EduSegmenter(Learner):
     def _backprop_loss(self, examples: list[Example]) -> float:
         docs = [example.predicted for example in examples]
         gold = [_gold_starts(example) for example in examples]
-        segments = _turn_segments(docs)
+        segments = self._segments(docs)
         if not segments:
             return 0.0
         self._check_input(docs, segments)
@@ -107,15 +114,14 @@ class EduSegmenter(Learner):
         backprop(ops.unflatten(ops.xp.asarray(scale * gradient), lengths))
         return scale * loss
 
+    def _segments(self, docs: list[Doc]) -> list[Segment]:
+        units = (find_units(doc, self.unit) for doc in docs)
+        return [Segment(index, unit.words) for index, each in enumerate(units) for unit in each]
+
 
 def positions_of(tokens: set[int], words: Indices) -> list[int]:
     """Where EDUs start in a turn: at its first word, and at each of the tokens."""
     return [n for n, token in enumerate(words.tolist()) if n == 0 or token in tokens]
-
-
-def _turn_segments(docs: list[Doc]) -> list[Segment]:
-    turns = ((index, words) for index, doc in enumerate(docs) for words in turn_words(doc))
-    return [Segment(index, words) for index, words in turns if len(words)]
 
 
 def _gold_starts(example: Example) -> Indices:

@@ -37,19 +37,54 @@ CHINESE = {
     }.items()
 }
 
+# The signals are GUM's relations.
+_ENGLISH_DEFAULT = "elaboration-additional"
+ENGLISH = {
+    signal: words.split(", ")
+    for signal, words in {
+        "adversative-antithesis": "instead, rather than",
+        "adversative-concession": "although, though, even though, even if, despite, nevertheless",
+        "adversative-contrast": "but, however, whereas, on the other hand",
+        "attribution-positive": "say, says, said, told, think, thought, believe, according to",
+        "causal-cause": "because, since, due to, 'cause",
+        "causal-result": "so, therefore, thus, as a result",
+        "context-circumstance": "when, while, after, before, until, as soon as, whenever",
+        "contingency-condition": "if, unless, as long as, in case, provided that",
+        _ENGLISH_DEFAULT: "in fact, specifically, in particular, for example, for instance",
+        "elaboration-attribute": "which, who, whose",
+        "evaluation-comment": "great, nice, good, awesome, terrible, wow",
+        "joint-disjunction": "or, alternatively",
+        "joint-list": "and, also, as well, in addition",
+        "joint-sequence": "then, and then, next, later, finally",
+        "mode-manner": "as if, as though, without",
+        "mode-means": "by using, using",
+        "organization-phatic": "you know, I mean, mhm",
+        "purpose-goal": "in order to, so that, so as to",
+        "restatement-partial": "in other words",
+        "topic-question": "?",
+    }.items()
+}
+
 
 class Lexicon:
-    """Finds signal words among whole words, ignoring case, spaces and the width of characters."""
+    """Finds signal words among whole words, ignoring case, spaces and the width of characters.
 
-    def __init__(self, words_by_signal: Mapping[str, Sequence[str]]) -> None:
-        self.signals = sorted({DEFAULT_SIGNAL, *words_by_signal})
+    default: the signal where there is no signal word. By default, the scheme's elaboration.
+    """
+
+    def __init__(
+        self, words_by_signal: Mapping[str, Sequence[str]], default: str | None = None
+    ) -> None:
+        if default is None:
+            default = _ENGLISH_DEFAULT if _ENGLISH_DEFAULT in words_by_signal else DEFAULT_SIGNAL
+        self.signals = sorted({default, *words_by_signal})
         spellings = {_key(word): word for words in words_by_signal.values() for word in words}
         self.entries = list(spellings.values())
         self._numbers = {key: number for number, key in enumerate(spellings)}
         self._max_length = max(map(len, spellings), default=0)
         # (entries and then "none", signals)
         self.members: Floats = numpy.zeros((len(spellings) + 1, len(self.signals)), "float32")
-        self.members[-1, self.signals.index(DEFAULT_SIGNAL)] = 1
+        self.members[-1, self.signals.index(default)] = 1
         for signal, words in words_by_signal.items():
             self.members[[self._numbers[_key(w)] for w in words], self.signals.index(signal)] = 1
 

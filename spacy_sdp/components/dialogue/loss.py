@@ -18,7 +18,10 @@ _HIDING_RATE = 0.15
 
 
 class Gold(NamedTuple):
-    """For each row of a batch: its head's row and its label, and whether it is a turn's root."""
+    """For each row of a batch: its head's row and its label, and whether it is a unit's root.
+
+    The dialogue's root is its own head.
+    """
 
     heads: Tensor
     labels: Tensor
@@ -30,6 +33,7 @@ def read_gold(
 ) -> Gold:
     """Words that the gold splits otherwise, or gives no head, are unknown."""
     rows = {(t.doc, batch.tokens[row]): row for t in batch.turns for row in t.rows}
+    unit_of = [number for number, turn in enumerate(batch.turns) for _ in turn.rows]
     gold = [[_UNKNOWN, 0, False] for _ in batch.tokens]
     for index, example in enumerate(examples):
         if tree := get_tree(example.reference):
@@ -39,9 +43,12 @@ def read_gold(
             numbers = number_labels((edge.label for edge in tree.edges), labels)
             for edge, label in zip(tree.edges, numbers, strict=True):
                 if (row := row_of[edge.dependent.i]) != _UNKNOWN:
-                    gold[row][:2] = row_of[edge.head.i], label
+                    head = row_of[edge.head.i]
+                    gold[row] = [head, label, head != _UNKNOWN and unit_of[head] != unit_of[row]]
             for row in {row_of[root.i] for root in tree.turn_roots} - {_UNKNOWN}:
                 gold[row][2] = True
+            if tree.turn_roots and (root := tree.root) is not None and row_of[root.i] != _UNKNOWN:
+                gold[row_of[root.i]][0] = row_of[root.i]
     heads, numbered, is_root = torch.tensor(gold, device=device).T
     return Gold(heads, numbered, is_root.bool())
 
@@ -84,4 +91,4 @@ def link_loss(
     dependents = turns.roots[candidates.turns]
     is_gold = gold.heads[dependents] == candidates.heads
     labels = candidates.labels.gather(1, gold.labels[dependents, None])[:, 0]
-    return -(candidates.scores + labels)[is_gold].sum()
+    return -(candidates.scores + labels * (candidates.heads != dependents))[is_gold].sum()

@@ -1,9 +1,10 @@
 """From a batch's word vectors to each dialogue's tree."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import fmean
 
 import numpy
@@ -14,15 +15,16 @@ from spacy_sdp.annotations import Arc
 from spacy_sdp.annotations.dialogue.edus import TurnEdus, read_edus
 from spacy_sdp.annotations.dialogue.tree import Confidence
 from spacy_sdp.annotations.dialogue.turns import turn_words
-from spacy_sdp.annotations.words import sentence_starts
+from spacy_sdp.annotations.words import Indices, sentence_starts
 from spacy_sdp.components.dialogue.batch import Batch, BatchTurn
 from spacy_sdp.components.dialogue.decoding import Draft, TurnDecoder
 from spacy_sdp.components.dialogue.edu_segmenter import positions_of
 from spacy_sdp.components.dialogue.lexicon import DEFAULT_SIGNAL
 from spacy_sdp.components.dialogue.parse import Parse
-from spacy_sdp.components.dialogue.transformation import TurnTree, link_label
+from spacy_sdp.components.dialogue.transformation import REPLY_LABELS, TurnTree, link_label
 from spacy_sdp.nn.losses import Floats
 from spacy_sdp.nn.tree_scorer import TreeScorer
+from spacy_sdp.nn.trees import best_links
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Predictor:
     transform: Callable[[TurnTree], None] | None
     keep_edus: bool
     learned_links: bool
+    default_label: str = DEFAULT_SIGNAL
+    reply_labels: Sequence[str] = REPLY_LABELS
 
     @torch.no_grad()
     def __call__(self, batch: Batch, words: Tensor) -> list[Parse]:
@@ -43,10 +47,11 @@ class Predictor:
         TurnDecoder(self.labels, self.discourse_labels, score_labels, self.transform)(drafts)
 
         parses = [Parse() for _ in batch.docs]
-        roots = [
-            _add_turn(parses[turn.doc], batch, turn, [drafts[i] for i in turn.segments], old)
-            for turn, old in zip(batch.turns, edus, strict=True)
-        ]
+        roots: list[Arc] = []
+        for (doc, number), group in groupby(batch.turns, key=lambda unit: (unit.doc, unit.number)):
+            units = [[drafts[i] for i in unit.segments] for unit in group]
+            old = stored[doc][number]
+            roots += _add_turn(parses[doc], batch, number, units, old, self.default_label)
         find_links = self._learned_links if self.learned_links else self._rule_links
         for turn, arc in find_links(batch, words, roots):
             parses[turn.doc].arcs.append(_to_tokens(arc, batch))
@@ -61,7 +66,7 @@ class Predictor:
         sentences = [set(sentence_starts(doc)) for doc in batch.docs]
         for turn, old in zip(batch.turns, edus, strict=True):
             doc, row = batch.docs[turn.doc], turn.rows.start
-            old_starts = {batch.tokens[row + start] for start in old.starts} if old else set()
+            old_starts = _given_starts(batch, turn, old.starts) if old else set()
             is_fixed = old is not None and (old.given or self.keep_edus)
             for index in turn.segments:
                 tokens = batch.segments[index].words
@@ -84,12 +89,11 @@ class Predictor:
             t.numpy(force=True) for t in self.scorer.links(words, *inputs)
         )
         allowed = [label in self.discourse_labels for label in self.labels]
-        bounds = turns.searchsorted(range(len(rows) + 1)).tolist()
-        for turn, row, (start, end) in zip(batch.turns, rows, pairwise(bounds), strict=True):
-            if start < end:
-                best = start + int(scores[start:end].argmax())
+        for best in _choose_links(batch, turns, heads, scores):
+            turn, head, row = batch.turns[turns[best]], int(heads[best]), rows[turns[best]]
+            if head != row:
                 label = self.labels[int(numpy.where(allowed, labels[best], -numpy.inf).argmax())]
-                yield turn, Arc(int(heads[best]), row, label, float(numpy.exp(scores[best])))
+                yield turn, Arc(head, row, label, float(numpy.exp(scores[best])))
 
     def _rule_links(
         self, batch: Batch, words: Tensor, roots: list[Arc]
@@ -99,44 +103,78 @@ class Predictor:
             if turn.position:
                 same_speaker = turn.speaker is not None and turn.speaker == earlier.speaker
                 signals = [batch.signals[row] for row in earlier.rows]
-                label = link_label(signals, same_speaker=same_speaker)
+                label = link_label(
+                    signals,
+                    same_speaker=same_speaker,
+                    default=self.default_label,
+                    replies=self.reply_labels,
+                )
                 yield turn, Arc(head.dependent, root.dependent, label, head.score * root.score)
 
 
+def _given_starts(batch: Batch, unit: BatchTurn, starts: list[int]) -> set[int]:
+    """The tokens of a unit at which its turn's EDUs start."""
+    first, last = (bisect_left(starts, unit.offset + n) for n in (0, len(unit.rows)))
+    return {batch.tokens[unit.rows[start - unit.offset]] for start in starts[first:last]}
+
+
+def _choose_links(batch: Batch, turns: Indices, heads: Indices, scores: Floats) -> Iterator[int]:
+    """The candidates that make each dialogue a tree."""
+    sources = numpy.searchsorted([turn.rows.start for turn in batch.turns], heads, "right") - 1
+    if (sources < turns).all():  # links that only go back have no cycles
+        bounds = pairwise(turns.searchsorted(range(len(batch.turns) + 1)).tolist())
+        yield from (start + int(scores[start:end].argmax()) for start, end in bounds if start < end)
+        return
+    firsts = [number for number, turn in enumerate(batch.turns) if not turn.position]
+    bounds = pairwise(turns.searchsorted([*firsts, len(batch.turns)]).tolist())
+    for first, (start, end) in zip(firsts, bounds, strict=True):
+        links = best_links(turns[start:end] - first, sources[start:end] - first, scores[start:end])
+        yield from (start + link for link in links)
+
+
 def _add_turn(
-    parse: Parse, batch: Batch, turn: BatchTurn, drafts: list[Draft], old: TurnEdus | None
-) -> Arc:
-    """Add a turn to a parse, and return the arc of its root. Later windows hang from that root."""
-    arcs = [
-        Arc(-1 if head < 0 else draft.first_row + head, row, label, score)
-        for draft in drafts
-        for row, (head, label, score) in enumerate(
-            zip(draft.heads, draft.tree.labels, draft.arc_scores, strict=True), draft.first_row
-        )
-    ]
-    root = next(arc for arc in arcs if arc.head < 0)
-    parse.turn_roots.append(batch.tokens[root.dependent])
-    for arc in arcs:
-        if arc is not root:
-            joined = (
-                Arc(root.dependent, arc.dependent, DEFAULT_SIGNAL, 0.0) if arc.head < 0 else arc
-            )
-            parse.arcs.append(_to_tokens(joined, batch))
-    parse.confidences[turn.number] = Confidence(
+    parse: Parse,
+    batch: Batch,
+    number: int,
+    units: list[list[Draft]],
+    old: TurnEdus | None,
+    default_label: str,
+) -> list[Arc]:
+    """Add a turn to a parse, and return the arc of each unit's root, from which its later windows
+    hang."""
+    arcs: list[Arc] = []
+    roots = []
+    for unit in units:
+        own = [arc for draft in unit for arc in _arcs(draft)]
+        roots.append(root := next(arc for arc in own if arc.head < 0))
+        parse.turn_roots.append(batch.tokens[root.dependent])
+        for arc in own:
+            if arc is not root:
+                joined = Arc(root.dependent, arc.dependent, default_label, 0.0)
+                parse.arcs.append(_to_tokens(joined if arc.head < 0 else arc, batch))
+        arcs += own
+    drafts = [draft for unit in units for draft in unit]
+    parse.confidences[number] = Confidence(
         round(fmean(arc.score for arc in arcs), 4),
         round(fmean(score for draft in drafts for score in draft.label_scores), 4),
     )
 
-    first = turn.rows.start
+    first = drafts[0].first_row
     starts = [draft.first_row + start for draft in drafts for start in draft.tree.edus]
-    is_given = old is not None and old.given
-    parse.edus[turn.number] = old if old and is_given else TurnEdus([s - first for s in starts])
+    parse.edus[number] = old if old and old.given else TurnEdus([s - first for s in starts])
     # Unless the detector is at hand to read it, an EDU has the signal of its head word.
-    for start, end in pairwise([*starts, turn.rows.stop]):
+    for start, end in pairwise([*starts, first + len(arcs)]):
         head_word = next(a for a in arcs[start - first : end - first] if not start <= a.head < end)
         if scores := batch.signals[head_word.dependent]:
-            parse.signals.setdefault(turn.number, []).append((start - first, scores))
-    return root
+            parse.signals.setdefault(number, []).append((start - first, scores))
+    return roots
+
+
+def _arcs(draft: Draft) -> Iterator[Arc]:
+    """By row. The root's head is -1."""
+    columns = zip(draft.heads, draft.tree.labels, draft.arc_scores, strict=True)
+    for row, (head, label, score) in enumerate(columns, draft.first_row):
+        yield Arc(-1 if head < 0 else draft.first_row + head, row, label, score)
 
 
 def _to_tokens(arc: Arc, batch: Batch) -> Arc:

@@ -7,7 +7,7 @@ from typing import Any
 from spacy import registry
 from spacy.training import Example
 
-from spacy_sdp.annotations.dialogue import DISCOURSE_LABELS, doc_to_dialogue
+from spacy_sdp.annotations.dialogue import doc_to_dialogue
 from spacy_sdp.annotations.dialogue.turns import has_turns
 from spacy_sdp.errors import SdpError
 from spacy_sdp.scoring import score_dialogues
@@ -27,7 +27,7 @@ def _score(
     examples: Iterable[Example],
     *,
     prefixes: tuple[str, ...],
-    discourse_labels: Collection[str] = DISCOURSE_LABELS,
+    discourse_labels: Collection[str] | None = None,
     **_: Any,
 ) -> dict[str, Any]:
     examples = list(examples)

@@ -16,7 +16,13 @@ from spacy_sdp.annotations.dialogue.edus import read_edus
 from spacy_sdp.annotations.dialogue.signals import Scores, write_signals
 from spacy_sdp.annotations.dialogue.turns import turn_words
 from spacy_sdp.architectures.signal_words import Edu, SignalInput
-from spacy_sdp.components.dialogue.lexicon import CHINESE, Lexicon, is_lexicon, read_lexicon
+from spacy_sdp.components.dialogue.lexicon import (
+    CHINESE,
+    ENGLISH,
+    Lexicon,
+    is_lexicon,
+    read_lexicon,
+)
 from spacy_sdp.components.learner import Learner
 from spacy_sdp.components.setting import Setting
 from spacy_sdp.errors import SdpError
@@ -30,21 +36,31 @@ _detectors: "WeakKeyDictionary[Doc, SignalDetector]" = WeakKeyDictionary()
     "signal_detector",
     requires=["doc._.edus"],
     assigns=["span._.signal", "span._.signal_scores"],
-    default_config={"model": {"@architectures": "spacy_sdp.LexiconLookup.v1"}, "lexicon": None},
+    default_config={
+        "model": {"@architectures": "spacy_sdp.LexiconLookup.v1"},
+        "lexicon": None,
+        "default_signal": None,
+    },
 )
 def make_signal_detector(
-    nlp: Language, name: str, model: Model, lexicon: dict[str, list[str]] | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    lexicon: dict[str, list[str]] | None,
+    default_signal: str | None = None,
 ) -> "SignalDetector":
-    return SignalDetector(nlp.vocab, model, name, lexicon=lexicon)
+    return SignalDetector(nlp.vocab, model, name, lexicon=lexicon, default_signal=default_signal)
 
 
 class SignalDetector(Learner):
     """Gives each EDU a distribution over signals: the discourse relations that its words suggest.
 
-    lexicon: the words of each signal. By default, the paper's Chinese ones.
+    lexicon: the words of each signal. By default, English ones or the paper's Chinese ones.
+    default_signal: that of an EDU without a signal word. By default, elaboration.
     """
 
     lexicon = Setting(CHINESE, is_lexicon, "a dict from each signal to a list of its words")
+    default_signal = Setting(None, lambda name: name is None or isinstance(name, str), "a signal")
 
     def __init__(
         self,
@@ -53,13 +69,18 @@ class SignalDetector(Learner):
         name: str = "signal_detector",
         *,
         lexicon: dict[str, list[str]] | None = None,
+        default_signal: str | None = None,
     ) -> None:
         super().__init__(vocab, model, name, None)
-        self._configure(lexicon=CHINESE if lexicon is None else lexicon)
+        self._configure(
+            lexicon=CHINESE if lexicon is None else lexicon, default_signal=default_signal
+        )
+        if lexicon is None and vocab.lang == "en":
+            self.lexicon = ENGLISH  # not as configured, or it would replace a saved one
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(Lexicon(self.lexicon).signals)
+        return tuple(Lexicon(self.lexicon, self.default_signal).signals)
 
     def load_lexicon(self, path: str | Path) -> None:
         """Replace the lexicon with a file's. It is saved with the component."""
@@ -80,7 +101,7 @@ class SignalDetector(Learner):
     def predict(self, docs: Iterable[Doc]) -> list[list[Scores]]:
         """The scores of each Doc's EDUs."""
         self._check_trained()
-        lexicon = Lexicon(self.lexicon)
+        lexicon = Lexicon(self.lexicon, self.default_signal)
         by_doc = [self._read_edus(doc, lexicon) for doc in docs]
         edus = [edu for each in by_doc for edu in each]
         batches = (edus[i : i + _LOOKUP_BATCH] for i in range(0, len(edus), _LOOKUP_BATCH))
@@ -96,7 +117,9 @@ class SignalDetector(Learner):
 
     def _distributions(self, edus: list[Edu], lexicon: Lexicon) -> list[list[float]]:
         """Words that are found add up by signal, and predicted ones are averaged (eq. 3)."""
-        weights = to_numpy(self.model.predict(SignalInput(edus, lexicon.entries))).astype(float)
+        weights = to_numpy(
+            self.model.predict(SignalInput(edus, lexicon.entries, self.vocab.lang))
+        ).astype(float)
         members = lexicon.members
         if self.is_trainable:
             weights = numpy.exp(weights - weights.max(axis=1, keepdims=True))
@@ -106,11 +129,13 @@ class SignalDetector(Learner):
 
     def _backprop_loss(self, examples: list[Example]) -> float:
         """The target is an EDU's first signal word, so the examples need no annotation."""
-        lexicon = Lexicon(self.lexicon)
+        lexicon = Lexicon(self.lexicon, self.default_signal)
         edus = [edu for example in examples for edu in self._read_edus(example.predicted, lexicon)]
         if not edus:
             return 0.0
-        scores, backprop = self.model.begin_update(SignalInput(edus, lexicon.entries))
+        scores, backprop = self.model.begin_update(
+            SignalInput(edus, lexicon.entries, self.vocab.lang)
+        )
         gradient = numpy.zeros(scores.shape, dtype="float32")
         targets = [edu.matches[0].entry if edu.matches else -1 for edu in edus]
         gradient[numpy.arange(len(edus)), targets] = -1 / len(edus)

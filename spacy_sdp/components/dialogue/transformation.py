@@ -9,10 +9,8 @@ from spacy import registry
 from spacy_sdp.annotations.dialogue.signals import Scores
 from spacy_sdp.components.dialogue.lexicon import DEFAULT_SIGNAL
 
-# These say what a reply will be, not how their own EDU is attached.
 _REPLY_SIGNALS = ("qst-ans", "req-proc", "prob-sol")
-_DEFAULT_REPLY = "stm-rsp"
-_ATTRIBUTION = "attr"
+REPLY_LABELS = (*_REPLY_SIGNALS, "stm-rsp")
 ROOT = "root"
 
 
@@ -37,12 +35,18 @@ class Transformation:
     reversed_signals: an EDU with one of these hangs from the EDU that it headed. The paper also
         reverses `attr`, which the treebank always attaches the other way.
     greetings: an EDU that is one of these doesn't stay the root.
+    default_label: the label where no signal gives one.
+    attribution: the signal of saying or thinking, which labels what is said.
+    reply_signals: those that say what a reply will be, and so label no arc here.
     """
 
     labels: Sequence[str] = ("sasubj", "dfsubj")
     min_span: int = 2
     reversed_signals: Sequence[str] = ("cond",)
     greetings: Sequence[str] = ("你好", "您好")
+    default_label: str = DEFAULT_SIGNAL
+    attribution: str = "attr"
+    reply_signals: Sequence[str] = _REPLY_SIGNALS
 
     def __call__(self, turn: TurnTree) -> None:
         """Change the heads and labels in place. The result is still a tree."""
@@ -55,40 +59,46 @@ class Transformation:
             and (edu_of[head] != edu_of[word] or abs(head - word) >= self.min_span)
         ]
         for word in changed:
-            signal = _own_signal(turn.signals[word])
-            points_on = signal == _ATTRIBUTION or edu_of[word] == edu_of[turn.heads[word] or 0]
-            turn.labels[word] = DEFAULT_SIGNAL if points_on else signal
+            signal = self._own_signal(turn.signals[word])
+            points_on = signal == self.attribution or edu_of[word] == edu_of[turn.heads[word] or 0]
+            turn.labels[word] = self.default_label if points_on else signal
         for word in sorted({*changed, *(w for w, head in enumerate(turn.heads) if head == -1)}):
             tails = (t for t in changed if turn.heads[t] == word < t and edu_of[t] != edu_of[word])
             if (tail := next(tails, None)) is None:
                 continue
-            signal = _own_signal(turn.signals[word])
+            signal = self._own_signal(turn.signals[word])
             text = "".join(w for w, e in zip(turn.words, edu_of, strict=True) if e == edu_of[word])
             if signal in self.reversed_signals:
-                _reverse(turn, word, tail, signal)
+                self._reverse(turn, word, tail, signal)
             elif turn.heads[word] == -1 and "".join(filter(str.isalpha, text)) in self.greetings:
-                _reverse(turn, word, tail, DEFAULT_SIGNAL)
-            elif signal == _ATTRIBUTION:
+                self._reverse(turn, word, tail, self.default_label)
+            elif signal == self.attribution:
                 turn.labels[tail] = signal
 
+    def _own_signal(self, scores: Scores) -> str:
+        signals = [signal for signal in scores if signal not in self.reply_signals]
+        return _strongest(scores, signals, self.default_label)
 
-def link_label(earlier_signals: Sequence[Scores], *, same_speaker: bool) -> str:
-    """The label between two turns: the reply that the earlier one's last such signal asks for."""
-    if same_speaker:
-        return DEFAULT_SIGNAL
-    replies = (_strongest(scores, _REPLY_SIGNALS) for scores in reversed(earlier_signals))
-    return next((reply for reply in replies if reply != DEFAULT_SIGNAL), _DEFAULT_REPLY)
-
-
-def _own_signal(scores: Scores) -> str:
-    return _strongest(scores, [signal for signal in scores if signal not in _REPLY_SIGNALS])
+    def _reverse(self, turn: TurnTree, word: int, tail: int, label: str) -> None:
+        turn.heads[tail] = turn.heads[word]
+        turn.labels[tail] = ROOT if turn.heads[word] == -1 else self.default_label
+        turn.heads[word], turn.labels[word] = tail, label
 
 
-def _strongest(scores: Scores, signals: Collection[str]) -> str:
-    return max([DEFAULT_SIGNAL, *signals], key=lambda signal: scores.get(signal, 0))
+def link_label(
+    earlier_signals: Sequence[Scores],
+    *,
+    same_speaker: bool,
+    default: str = DEFAULT_SIGNAL,
+    replies: Sequence[str] = REPLY_LABELS,
+) -> str:
+    """The label between two turns: the reply that the earlier one's last such signal asks for, or
+    else the last of the `replies`."""
+    if same_speaker or not replies:
+        return default
+    asked = (_strongest(scores, replies[:-1], default) for scores in reversed(earlier_signals))
+    return next((reply for reply in asked if reply != default), replies[-1])
 
 
-def _reverse(turn: TurnTree, word: int, tail: int, label: str) -> None:
-    turn.heads[tail] = turn.heads[word]
-    turn.labels[tail] = ROOT if turn.heads[word] == -1 else DEFAULT_SIGNAL
-    turn.heads[word], turn.labels[word] = tail, label
+def _strongest(scores: Scores, signals: Collection[str], default: str) -> str:
+    return max([default, *signals], key=lambda signal: scores.get(signal, 0))

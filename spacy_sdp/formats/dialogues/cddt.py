@@ -39,6 +39,7 @@ def write(dialogues: Iterable[Dialogue], path: StrPath) -> None:
             lost["edge scores"] += sum(arc.score != 1 for arc in dialogue.arcs)
             for turn in dialogue.turns:
                 lost["signals"] += len(turn.signals or [])
+                lost["sentence boundaries"] += len((turn.sentences or [])[1:])
                 lost["turns' spacing"] += turn.text != join_words(turn.words or [])
         output.write("\n]\n")
     warn_of_losses("CDDT has no place for", lost)

@@ -1,6 +1,6 @@
 """CoNLL-U with a whole dialogue as one sentence, since heads cross turns.
 
-A `speakers` comment lists every turn's speaker. MISC marks where turns and EDUs start.
+A `speakers` comment lists every turn's speaker. MISC marks where turns, sentences and EDUs start.
 """
 
 import json
@@ -88,6 +88,8 @@ def _add_word(turn: Turn, form: str, misc: dict[str, str]) -> None:
     assert turn.words is not None
     if "EDU" in misc:
         turn.edus = sorted({0, *(turn.edus or []), len(turn.words)})
+    if "Sent" in misc:
+        turn.sentences = sorted({0, *(turn.sentences or []), len(turn.words)})
     if "Signal" in misc:
         turn.signals = [*(turn.signals or []), unquote(misc["Signal"])]
     turn.words.append(form)
@@ -111,6 +113,7 @@ def _format_rows(dialogue: Dialogue) -> Iterator[str]:
             misc = {
                 "EDU": "Start" if position in (turn.edus or []) else None,
                 "Score": f"{arc.score:.6g}" if arc and arc.score != 1 else None,
+                "Sent": "Start" if position in (turn.sentences or []) else None,
                 "Signal": quote(signals[position]) if position in signals else None,
                 "SpaceAfter": None if has_space else "No",
                 "Turn": number if position == 0 else None,

@@ -15,6 +15,8 @@ _SUFFIXES = {".json": "cddt", ".jsonl": "messages", ".ndjson": "messages", ".csv
 
 def detect(path: StrPath) -> str:
     """Name the format of an input. What fits no other is a `transcript`."""
+    if suffix(path) == ".rsd":
+        return "rsd"
     graph_format = formats.detect(path)
     if graph_format == "spacy":
         return "spacy"
@@ -30,7 +32,7 @@ def detect(path: StrPath) -> str:
 
 def is_dialogue_file(path: StrPath) -> bool:
     """Whether an input holds dialogues or CODT's trees, as opposed to graphs or plain text."""
-    if Path(path).is_dir() or formats.detect(path) in ("sdp", "mrp"):
+    if Path(path).is_dir() or (suffix(path) != ".rsd" and formats.detect(path) in ("sdp", "mrp")):
         return False
     match detect(path):
         case "spacy":

@@ -14,6 +14,7 @@ from spacy_sdp.formats.dialogues import (
     conllu,
     docbin,
     messages,
+    rsd,
     spreadsheet,
     transcript,
 )
@@ -26,6 +27,7 @@ _MODULES: dict[str, ModuleType] = {
     "conllu": conllu,
     "spacy": docbin,
     "codt": codt,
+    "rsd": rsd,
     "transcript": transcript,
     "csv": spreadsheet,
     "messages": messages,

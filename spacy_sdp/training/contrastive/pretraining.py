@@ -53,6 +53,8 @@ class Pretraining:
             raise SdpError(f"The config has no [components.{name}] with factory semantic_parser.")
         if not component.get("model", {}).get("gnn"):
             raise SdpError(f"Pre-training needs a GNN. Set gnn in [components.{name}.model].")
+        # Samples with other words have no tensor, and no pre-trained layer reads it.
+        component["model"] = {k: v for k, v in component["model"].items() if k != "doc_tensor"}
         self.nlp = spacy.blank(config["nlp"]["lang"])
         vectors = config.get("initialize", {}).get("vectors")
         if vectors:

@@ -1,0 +1,32 @@
+"""What a dialogue component reads at once: a whole turn, or each of its sentences."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy
+from spacy.tokens import Doc
+
+from spacy_sdp.annotations.dialogue.turns import turn_words
+from spacy_sdp.annotations.words import Indices, sentence_starts
+from spacy_sdp.components.setting import Setting
+
+
+class Unit(NamedTuple):
+    turn: int
+    offset: int  # its first word, counted within the turn
+    words: Indices
+
+
+def unit_setting() -> Setting:
+    return Setting("turn", lambda value: value in ("turn", "sentence"), "'turn' or 'sentence'")
+
+
+def find_units(doc: Doc, unit: str) -> Iterator[Unit]:
+    """The units that have words."""
+    starts = numpy.array(sentence_starts(doc) if unit == "sentence" else [], dtype="int64")
+    for turn, words in enumerate(turn_words(doc)):
+        if len(words):
+            first, last = starts.searchsorted([words[0], words[-1]], "right")
+            cuts = words.searchsorted(starts[first:last]).tolist()
+            for start, end in zip([0, *cuts], [*cuts, len(words)], strict=True):
+                yield Unit(turn, start, words[start:end])
