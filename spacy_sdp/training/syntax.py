@@ -27,7 +27,7 @@ SYNTAX_ATTRS: list[int | str] = [
 ]
 _SHARD_SENTENCES = 1000
 _BATCH_SIZE = 32
-_SORTED_TOGETHER = 16 * _BATCH_SIZE
+_SORTED_TOGETHER = 8 * _BATCH_SIZE
 
 
 def load_syntax(name: str) -> Language:
@@ -39,12 +39,13 @@ def load_syntax(name: str) -> Language:
     return spacy.blank(lang, config={"nlp": {"tokenizer": tokenizer}})
 
 
-def share_transformer(nlp: Language) -> bool:
-    """Have the pipeline leave its transformer's states in `Doc.tensor`, if it has one."""
+def share_transformer(nlp: Language) -> None:
+    """If the pipeline has a transformer, have it leave the mean of its layers in `Doc.tensor`."""
     names = [name for name in nlp.pipe_names if nlp.pipe_factories[name] == "curated_transformer"]
     if names and not nlp.has_pipe(transformer_tensor.NAME):
+        transformer: Any = nlp.get_pipe(names[-1])
+        transformer.all_layer_outputs = nlp.get_pipe_config(names[-1])["all_layer_outputs"] = True
         nlp.add_pipe(transformer_tensor.NAME, after=names[-1])
-    return bool(names)
 
 
 def syntax_stamp(name: str) -> str:

@@ -53,6 +53,12 @@ def test_sentences_survive_writing(name, tmp_path):
     assert doc_to_dialogue(dialogue_to_doc(spacy.blank("en"), talk())) == talk()
 
 
+def test_the_syntax_may_spell_a_word_otherwise(tmp_path):
+    (tmp_path / "talk.rsd").write_text(TALK.read_text().replace("spare", "spear"))
+    shutil.copy(TALK.with_suffix(".conllu"), tmp_path)
+    assert rsd.join(tmp_path / "talk.rsd", Counter()) == talk()
+
+
 def test_without_speakers_a_paragraph_is_a_turn(tmp_path):
     syntax = TALK.with_suffix(".conllu").read_text().replace("# speaker = Bob\n", "")
     (tmp_path / "talk.conllu").write_text(syntax.replace("# speaker = Ann", "# newpar"))
@@ -66,7 +72,7 @@ def test_without_speakers_a_paragraph_is_a_turn(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("that I lost", "that we lost", "line 3.*the EDU is 'thatwelost'"),
+        ("that I lost", "which we lost", "line 3.*the EDU is 'which we lost'"),
         ("\t5\tcont", "\t8\tcont", "line 6.*not one of the 7 EDUs"),
         ("7\tGreat", "9\tGreat", "line 7.*expected EDU number 7"),
         ("Great .", "Great", "cover 24 of the CoNLL-U's 25 words"),

@@ -3,10 +3,12 @@ from itertools import permutations
 from random import Random
 
 import networkx
+import numpy
 import pytest
 import spacy
 import torch
 
+from spacy_sdp import SdpError
 from spacy_sdp.nn.contrast import Contrast
 from spacy_sdp.nn.gnn import GNN
 from spacy_sdp.nn.paths import find_ancestors, find_paths
@@ -51,6 +53,24 @@ def test_paths_and_typed_edges_learn_and_load(model, tmp_path):
     assert list(map(numbered, together)) == [numbered(example.reference) for example in examples]
     alone = nlp(examples[2].predicted.copy())._.semantic_graph.confidence
     assert alone == pytest.approx(together[2]._.semantic_graph.confidence, abs=1e-3)
+
+
+def test_the_parser_reads_the_docs_tensor():
+    nlp = spacy.blank("en")
+    add_parser(nlp, model={"doc_tensor": True})
+    examples, rng = tiny_examples(nlp), numpy.random.default_rng(0)
+    with pytest.raises(SdpError, match="needs Doc.tensor"):
+        nlp.initialize(lambda: examples)
+    for example in examples:
+        example.predicted.tensor = rng.normal(size=(len(example), 24)).astype("float32")
+    train(nlp, examples)
+    doc, other = (examples[2].predicted.copy() for _ in range(2))
+    assert numbered(nlp(doc)) == numbered(examples[2].reference)
+    other.tensor = -other.tensor
+    assert nlp(other)._.semantic_graph.confidence != doc._.semantic_graph.confidence
+    other.tensor = other.tensor[:, :5]
+    with pytest.raises(SdpError, match="width 24, not 5"):
+        nlp(other)
 
 
 def test_info_nce_by_hand():

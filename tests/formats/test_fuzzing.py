@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 from contextlib import suppress
 
 import pytest
@@ -10,7 +11,7 @@ import spacy
 from spacy_sdp import FormatError, formats
 from spacy_sdp.annotations.dialogue import dialogue_to_doc
 from spacy_sdp.formats import dialogues
-from tests.dialogue.helpers import CHAT_FILES, CHATS
+from tests.dialogue.helpers import CHAT_FILES, CHATS, TALK
 from tests.helpers import TINY
 
 pytestmark = pytest.mark.filterwarnings("ignore::spacy_sdp.errors.SdpWarning")
@@ -61,3 +62,10 @@ def test_dialogue_readers(name, tmp_path):
     else:
         dialogues.write(list(dialogues.read(CHATS))[:1], path)
     fuzz(path, lambda: [dialogue_to_doc(nlp, each) for each in dialogues.read(path)])
+
+
+@pytest.mark.parametrize("damaged", ["talk.rsd", "talk.conllu"])
+def test_the_rsd_reader(damaged, tmp_path):
+    shutil.copytree(TALK.parent, tmp_path, dirs_exist_ok=True)
+    path, nlp = tmp_path / "talk.rsd", spacy.blank("en")
+    fuzz(tmp_path / damaged, lambda: [dialogue_to_doc(nlp, each) for each in dialogues.read(path)])

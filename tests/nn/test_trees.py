@@ -5,7 +5,8 @@ import numpy
 import pytest
 
 from spacy_sdp.annotations.dialogue.records import cycles
-from spacy_sdp.nn.trees import best_tree, best_tree_of_units
+from spacy_sdp.nn import trees as decoders
+from spacy_sdp.nn.trees import best_links, best_tree, best_tree_of_units
 
 
 def is_tree(heads):
@@ -35,3 +36,20 @@ def test_a_thousand_random_matrices_give_trees_that_fit_their_units():
         assert is_tree(heads) and is_tree(best_tree(scores))
         units = [(bisect_right(starts, w), bisect_right(starts, h)) for w, h in enumerate(heads)]
         assert [own for own, other in units if own != other] == list(range(1, len(starts) + 1))
+
+
+@pytest.mark.parametrize("block", [2, 400])
+def test_links_in_both_directions_give_a_tree(block, monkeypatch):
+    monkeypatch.setattr(decoders, "_BLOCK", block)
+    pairs = [(turn, head) for turn in range(5) for head in range(5) if -2 <= head - turn <= 1]
+    dependents, heads = numpy.array(pairs).T
+
+    def tree_of(links):
+        return [-1 if heads[link] == turn else heads[link] for turn, link in enumerate(links)]
+
+    choices = product(*(numpy.flatnonzero(dependents == turn) for turn in range(5)))
+    trees = [list(links) for links in choices if is_tree(tree_of(links))]
+    for scores in numpy.random.default_rng(0).normal(size=(50, len(pairs))):
+        links = best_links(dependents, heads, scores)
+        assert links in trees
+        assert block < 5 or links == max(trees, key=lambda links: scores[links].sum())

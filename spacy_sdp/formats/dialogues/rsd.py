@@ -123,16 +123,21 @@ def _read_edus(path: StrPath, words: list[_Word]) -> list[_Edu]:
             raise row.error(f"expected EDU number {number}, found {cells[0]!r}")
         if not tables.is_number(cells[6]) or int(cells[6]) > len(rows):
             raise row.error(f"the head {cells[6]!r} is not one of the {len(rows)} EDUs, or 0")
-        start, text, spelled = end, "".join(cells[1].split()), ""
-        while len(spelled) < len(text) and end < len(words):
-            spelled, end = spelled + "".join(words[end].form.split()), end + 1
-        if spelled != text or not text:
-            raise row.error(f"the EDU is {text!r:.60}, but the CoNLL-U has {spelled!r:.60} there")
+        start, end = end, end + len(forms := cells[1].split())
+        if not _agree(forms, others := [word.form for word in words[start:end]]):
+            there = " ".join(others)
+            raise row.error(f"the EDU is {cells[1]!r:.60}, but the CoNLL-U has {there!r:.60} there")
         head = int(cells[6]) - 1 if int(cells[6]) else None
         edus.append(_Edu(range(start, end), head, re.sub("_[rm]$", "", cells[7])))
     if end < len(words) or not edus:
         raise FormatError(f"the EDUs cover {end:,} of the CoNLL-U's {len(words):,} words", path)
     return edus
+
+
+def _agree(forms: list[str], others: list[str]) -> bool:
+    """GUM has corrected a few words in only one of its files, so one among several may differ."""
+    n_different = sum(map(str.__ne__, forms, others))
+    return len(forms) == len(others) and n_different < min(2, len(forms))
 
 
 def _add_syntax(dialogue: Dialogue, words: list[_Word], edu: range, counts: Counter[str]) -> int:
