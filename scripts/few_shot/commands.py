@@ -1,8 +1,10 @@
 """`python -m scripts few-shot STEP`."""
 
 from pathlib import Path
+from typing import Any
 
 import typer
+from spacy.util import load_config
 
 from scripts import corpora, fetching
 from scripts.few_shot import data, grid, recipe, report
@@ -51,7 +53,10 @@ def train(
         else _data(name, raw, syntax, vectors)
     )
     count = found.count(size or ("all" if gold else "339"))
-    settings = {"contrastive.epochs": pretrain_epochs or 1} | parse_overrides(overrides)
+    settings: dict[str, Any] = {"contrastive.epochs": pretrain_epochs or 1}
+    if raw and "self_training" in load_config(config):
+        settings["self_training.teachers"] = 1
+    settings |= parse_overrides(overrides)
     run = recipe.Run(config.stem, found, count, 0, config, settings, gpu_id, pretrain_epochs > 0)
     run.pipeline(output := recipe.TRAINED / "model-best")
     for test, scores in run.score().items():

@@ -34,10 +34,17 @@ def plain_form(word: str) -> str:
     return _PLAIN_WORDS.get(word, word)
 
 
-def clean_docs(doc: Doc, groups: list[Indices]) -> list[Doc]:
-    """A new Doc for each group of words, with plain forms, single spaces and the same tags."""
-    forms = [plain_form(token.text) for token in doc]
-    has_space, is_space = doc.to_array(["SPACY", "IS_SPACE"]).reshape(-1, 2).T.astype(bool)
+def clean_docs(doc: Doc, groups: list[Indices], *, reuse: bool = False) -> list[Doc]:
+    """A Doc for each group of words, with plain forms, single spaces and the same tags.
+
+    With `reuse`, a Doc that is one such group already stands for itself.
+    """
+    columns = doc.to_array(["ORTH", "SPACY", "IS_SPACE"]).reshape(-1, 3).T
+    originals = [doc.vocab.strings[orth] for orth in columns[0].tolist()]
+    forms = list(map(plain_form, originals))
+    has_space, is_space = columns[1:].astype(bool)
+    if reuse and len(groups[0]) == len(doc) and forms == originals and not has_space[-1]:
+        return [doc]
     has_space[:-1] |= is_space[1:]
     attrs: list[int | str] = [attr for attr in ANNOTATED_ATTRS if doc.has_annotation(attr)]
     values: Any = doc.to_array(attrs).reshape(len(doc), len(attrs)) if attrs else None
@@ -74,7 +81,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     filled = [index for index in range(len(docs)) if len(words[index])]
     if not filled:
         return outputs, lambda d_outputs: []
-    clean = [clean_docs(docs[index], [words[index]])[0] for index in filled]
+    clean = [clean_docs(docs[index], [words[index]], reuse=not is_train)[0] for index in filled]
     vectors, backprop = model.layers[0](clean, is_train)
     for index, doc_vectors in zip(filled, vectors, strict=True):
         outputs[index][words[index]] = doc_vectors

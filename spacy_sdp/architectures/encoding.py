@@ -50,7 +50,9 @@ def encode(
         clean = [
             sentence
             for doc, group in groupby(segments, key=lambda segment: segment.doc)
-            for sentence in clean_docs(docs[doc], [segment.words for segment in group])
+            for sentence in clean_docs(
+                docs[doc], [segment.words for segment in group], reuse=not is_train
+            )
         ]
         pads_batches = any(node.name == "transformer" for node in tok2vec.walk())
         return _by_length(tok2vec, clean, is_train) if pads_batches else tok2vec(clean, is_train)
