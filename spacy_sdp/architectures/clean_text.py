@@ -14,6 +14,7 @@ from spacy_sdp.annotations.words import Indices
 
 ANNOTATED_ATTRS = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_TYPE")
 
+_FORM_ATTRS = {"ORTH", "LOWER", "PREFIX", "SUFFIX", "SHAPE", "SPACY"}
 _PLAIN_CHARS = str.maketrans(
     {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full-width ASCII
     | dict.fromkeys("“”„‟«»", '"')
@@ -32,6 +33,12 @@ def plain_form(word: str) -> str:
     """One spelling for each kind of quote, dash, ellipsis and bracket, and one width."""
     word = word.translate(_PLAIN_CHARS)
     return _PLAIN_WORDS.get(word, word)
+
+
+def reads_only_forms(tok2vec: Model) -> bool:
+    """Whether a layer can't tell a Doc from its clean copy, as one that reads NORM can."""
+    columns = {column for node in tok2vec.walk() for column in node.attrs.get("columns", ())}
+    return bool(columns) and columns <= _FORM_ATTRS
 
 
 def clean_docs(doc: Doc, groups: list[Indices], *, reuse: bool = False) -> list[Doc]:
@@ -81,7 +88,8 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     filled = [index for index in range(len(docs)) if len(words[index])]
     if not filled:
         return outputs, lambda d_outputs: []
-    clean = [clean_docs(docs[index], [words[index]], reuse=not is_train)[0] for index in filled]
+    reuse = reads_only_forms(model)
+    clean = [clean_docs(docs[index], [words[index]], reuse=reuse)[0] for index in filled]
     vectors, backprop = model.layers[0](clean, is_train)
     for index, doc_vectors in zip(filled, vectors, strict=True):
         outputs[index][words[index]] = doc_vectors

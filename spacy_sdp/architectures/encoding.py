@@ -9,7 +9,7 @@ from thinc.api import Model
 from thinc.types import Floats2d
 
 from spacy_sdp.annotations.words import Indices
-from spacy_sdp.architectures.clean_text import ANNOTATED_ATTRS, clean_docs
+from spacy_sdp.architectures.clean_text import ANNOTATED_ATTRS, clean_docs, reads_only_forms
 from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.batching import length_batches
 
@@ -47,12 +47,11 @@ def encode(
     """
     listener = find_listener(tok2vec)
     if listener is None:
+        reuse = reads_only_forms(tok2vec)
         clean = [
             sentence
             for doc, group in groupby(segments, key=lambda segment: segment.doc)
-            for sentence in clean_docs(
-                docs[doc], [segment.words for segment in group], reuse=not is_train
-            )
+            for sentence in clean_docs(docs[doc], [segment.words for segment in group], reuse=reuse)
         ]
         pads_batches = any(node.name == "transformer" for node in tok2vec.walk())
         return _by_length(tok2vec, clean, is_train) if pads_batches else tok2vec(clean, is_train)

@@ -22,5 +22,8 @@ def set_transformer_tensor(doc: Doc) -> Doc:
     ops: Any = get_current_ops()
     layers = doc._.trf_data.all_outputs
     states = sum(layer.dataXd for layer in layers) / len(layers)
-    doc.tensor = ops.reduce_mean(ops.asarray2f(states), ops.asarray1i(layers[0].lengths))
+    if len(states):
+        doc.tensor = ops.reduce_mean(ops.asarray2f(states), ops.asarray1i(layers[0].lengths))
+    else:  # whitespace has no pieces
+        doc.tensor = ops.alloc2f(len(doc), states.shape[1])
     return doc

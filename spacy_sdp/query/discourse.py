@@ -9,13 +9,12 @@ from spacy.tokens import Span
 from spacy_sdp.annotations.dialogue import DISCOURSE_LABELS, DialogueTree
 from spacy_sdp.annotations.dialogue.edus import get_edus
 from spacy_sdp.annotations.dialogue.records import edu_starts
+from spacy_sdp.annotations.dialogue.schemes import known_relations
 from spacy_sdp.annotations.dialogue.turns import get_speaker, get_turns
-from spacy_sdp.annotations.gum_labels import GUM
 from spacy_sdp.errors import SdpError
 
 # The labels of links that reply to a turn, or leave it, and so don't go on with it.
 _REPLIES = ("qst-ans", "req-proc", "prob-sol", "stm-rsp", "tp-chg")
-_GUM_RELATIONS = [label for label in GUM if "-" in label]
 # GUM's names for two of CDDT's links.
 _SYNONYMS = {"qst-ans": "topic-question", "prob-sol": "topic-solutionhood"}
 _QUESTION_ENDS = ("?", "？", "吗")
@@ -52,7 +51,7 @@ def find_edus(tree: DialogueTree) -> list[Span]:
     doc = tree.span.doc
     edus = get_edus(doc)
     covered = {edu.start for edu in edus}
-    relations = _GUM_RELATIONS if tree.scheme == "gum" else DISCOURSE_LABELS
+    relations = known_relations((edge.label for edge in tree.edges), doc.lang_)
     heads = {e.dependent.i: e.head.i for e in tree.edges if e.label not in relations}
     annotated = {*(edge.dependent.i for edge in tree.edges), *(root.i for root in tree.turn_roots)}
     for turn in get_turns(doc):
@@ -86,14 +85,14 @@ def find_pairs(tree: DialogueTree, labels: Collection[str]) -> list[QAPair]:
 
 
 def _in_order(edge: SpanEdge) -> SpanEdge:
-    """A question comes before its answer, whichever of them a scheme makes the head."""
-    is_in_order = edge.head.start < edge.dependent.start
+    """In CDDT, the question is the head. In other schemes, it is the earlier end."""
+    is_in_order = edge.label in DISCOURSE_LABELS or edge.head.start < edge.dependent.start
     return edge if is_in_order else edge._replace(head=edge.dependent, dependent=edge.head)
 
 
 def require_known(labels: Iterable[str], own: Iterable[str]) -> None:
     """Refuse labels that are neither CDDT's, GUM's, nor among a tree's or a parser's `own`."""
-    if unknown := sorted(set(labels).difference(DISCOURSE_LABELS, _GUM_RELATIONS, own)):
+    if unknown := sorted(set(labels).difference(known_relations([]), own)):
         raise SdpError(f"{unknown[0]!r} is no discourse label. Try qst-ans, req-proc or prob-sol.")
 
 

@@ -122,3 +122,13 @@ def test_a_vocabulary_counts_places_and_not_epochs():
     for _ in range(3):
         vocabulary.observe([7, 8, 7, 9, 9, 5, 5], range(7))
     assert vocabulary.look_up([7, 8, 9, 5]) == [1, 0, 2, 0]
+
+
+@pytest.mark.parametrize("attr", ["NORM", "LOWER"])
+def test_a_clean_doc_is_encoded_like_its_copy(attr):
+    tok2vec = spacy.registry.resolve({"model": bilstm([attr])})["model"]
+    model = spacy.registry.architectures.get("spacy_sdp.CleanText.v1")(tok2vec)
+    docs = list(spacy.blank("en").pipe(["We're not gonna go", "We're not gonna go "]))
+    model.initialize(X=docs)
+    model.begin_update(docs)
+    assert numpy.allclose(*model.predict(docs), atol=1e-5)

@@ -10,7 +10,7 @@ import srsly
 import spacy_sdp
 from scripts.rst import commands
 from spacy_sdp.annotations.dialogue import dialogue_to_doc, doc_to_dialogue
-from spacy_sdp.components.dialogue.lexicon import CHINESE, ENGLISH
+from spacy_sdp.components.dialogue.lexicon import CHINESE, GUM
 from spacy_sdp.formats import dialogues
 from tests.dialogue.helpers import TALK, add_parser, assert_whole_tree, chat_examples, edges, talk
 from tests.helpers import ROOT, run, run_python, save_bert, train
@@ -39,11 +39,14 @@ def nlp(tmp_path_factory):
 
 
 def test_english_has_its_own_signals():
-    doc = english_rules()("As long as it's dry, we walk, because it's near. Is it?")
+    text = "As long as it's dry, we walk, because it's near. Is it?"
+    signals = [edu._.signal for edu in english_rules()(text)._.edus]
+    assert signals == ["cond", "elbr", "cause", "qst-ans"]
+    doc = english_rules(lexicon="gum")(text)
     assert [edu._.signal for edu in doc._.edus] == [
         *("contingency-condition", "elaboration-additional", "causal-cause", "topic-question")
     ]
-    assert all(spacy_sdp.explain(signal, "gum") for signal in ENGLISH)
+    assert all(spacy_sdp.explain(signal, "gum") for signal in GUM)
     own = english_rules(lexicon={"why": ["weil"]}, default_signal="more")("Gut, weil nah")
     assert [edu._.signal for edu in own._.edus] == ["more", "why"]
 
@@ -78,10 +81,18 @@ def test_any_dialogue_gets_one_tree(nlp, turns, links, monkeypatch):
 
 def test_given_edus_are_kept_across_sentences(nlp):
     doc = nlp.make_doc("Great. There's a spare, if you want it. Where is the key?")
-    doc._.edus = [doc[0:2], doc[2:4], doc[4:12], doc[12:]]
+    doc._.edus = [doc[0:4], doc[4:12], doc[12:]]
     doc = nlp(doc)
-    assert [edu.start for edu in doc._.edus] == [0, 2, 4, 12]
+    assert [edu.start for edu in doc._.edus] == [0, 4, 12]
     assert_whole_tree(doc, nlp.get_pipe("dialogue_parser").discourse_labels)
+
+
+def test_the_rule_names_only_links_between_turns_as_replies(nlp, tmp_path):
+    nlp.to_disk(tmp_path)
+    settings = {"links": "rule", "reply_labels": ["qst-ans", "reply"]}
+    nlp = spacy.load(tmp_path, config={"components": {"dialogue_parser": settings}})
+    labels = [edge.label for edge in nlp("Where? Here!\nGreat")._.dialogue_tree.edges]
+    assert labels.count("qst-ans") + labels.count("reply") == 1
 
 
 @pytest.fixture

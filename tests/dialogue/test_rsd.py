@@ -53,6 +53,13 @@ def test_sentences_survive_writing(name, tmp_path):
     assert doc_to_dialogue(dialogue_to_doc(spacy.blank("en"), talk())) == talk()
 
 
+@pytest.mark.filterwarnings("ignore:CDDT has no place")
+def test_the_relations_tell_the_edus_of_a_file_that_has_none(tmp_path):
+    dialogues.write([talk()], tmp_path / "talk.json")
+    (found,) = dialogues.read(tmp_path / "talk.json")
+    assert [turn.edus for turn in found.turns] == [turn.edus for turn in talk().turns]
+
+
 def test_the_syntax_may_spell_a_word_otherwise(tmp_path):
     (tmp_path / "talk.rsd").write_text(TALK.read_text().replace("spare", "spear"))
     shutil.copy(TALK.with_suffix(".conllu"), tmp_path)

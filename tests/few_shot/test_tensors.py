@@ -16,8 +16,8 @@ from tests.helpers import TINY
 
 def two_layers(doc):
     """Stands in for a transformer: token i has two pieces, whose states average to 10 + i."""
-    pieces = (numpy.arange(2 * len(doc), dtype="float32") / 2 - 0.25)[:, None]
-    lengths = numpy.full(len(doc), 2, dtype="int32")
+    lengths = numpy.array([2 * (not token.is_space) for token in doc], dtype="int32")
+    pieces = (numpy.arange(lengths.sum(), dtype="float32") / 2 - 0.25)[:, None]
     return SimpleNamespace(all_outputs=[Ragged(pieces + n, lengths) for n in (0, 20)])
 
 
@@ -39,6 +39,10 @@ def test_the_states_of_gold_and_raw_sentences_reach_training(nlp, tmp_path):
     formats.write_docs([docs[0], *read_sentences([raw], nlp.vocab, nlp)], path)
     examples = list(make_corpus(path)(nlp))[1:]
     assert [len(example.predicted.tensor) for example in examples] == [6, 4]
+
+
+def test_whitespace_gets_zeros(nlp):
+    assert nlp(" ").tensor.tolist() == [[0]]
 
 
 def test_without_a_transformer_the_component_says_so():

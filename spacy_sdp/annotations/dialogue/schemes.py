@@ -15,6 +15,12 @@ def nearest_scheme(labels: Iterable[str], lang: str) -> str:
     return max(schemes, key=lambda scheme: len(found & GLOSSARIES[scheme].keys()))
 
 
+def known_relations(labels: Iterable[str], lang: str = "") -> set[str]:
+    """The discourse labels of both schemes, for a tree without EDUs. In UD, `expl` is syntactic."""
+    relations = {*DISCOURSE_LABELS, *(label for label in GLOSSARIES["gum"] if "-" in label)}
+    return relations - {"expl"} if nearest_scheme(labels, lang) == "gum" else relations
+
+
 class LabelCounts:
     """How often each label is inside an EDU, and between two."""
 

@@ -46,34 +46,33 @@ def make_dialogue(
 def join_turns(nlp: Language, turns: Sequence[Turn], id: str | None) -> Doc:
     words: list[str] = []
     spaces: list[bool] = []
-    ranges = []
+    starts: list[bool | int | None] = []
+    records = []
     for number, turn in enumerate(turns, start=1):
         forms, gaps = _tokenize(nlp, turn)
         # An empty turn is stored on the line break after it.
-        ranges.append((range(len(words), len(words) + max(len(forms), 1)), not forms))
+        tokens = range(len(words), len(words) + max(len(forms), 1))
+        records.append((tokens, {"speaker": turn.speaker, "empty": not forms, "dialogue": id}))
         has_break = number < len(turns) or not forms
         words += [*forms, *["\n"] * has_break]
         spaces += [*gaps, *[False] * has_break]
-    doc = Doc(nlp.vocab, words=words, spaces=spaces)
-    records = []
-    for turn, (tokens, is_empty) in zip(turns, ranges, strict=True):
-        if not is_empty:
-            _mark_sentences(doc[tokens.start : tokens.stop], turn.sentences)
-        values = {"speaker": turn.speaker, "empty": is_empty, "dialogue": id}
-        records.append((tokens, values))
-    if len(doc) > 1 and not doc.has_annotation("SENT_START"):
-        doc[-1].is_sent_start = False  # so that `doc.sents` works with one turn too
+        starts += [*_sentence_starts(forms, turn.sentences), *[None] * has_break]
+    starts[:1] = [True] * bool(words)
+    if len(words) > 1 and all(start is None for start in starts[1:]):
+        starts[-1] = False  # so that `doc.sents` works with one turn too
+    doc = Doc(nlp.vocab, words=words, spaces=spaces, sent_starts=starts)
     storage.write_layer(doc, _LAYER, records)
     return doc
 
 
-def _mark_sentences(turn: Span, sentences: list[int] | None) -> None:
+def _sentence_starts(forms: list[str], sentences: list[int] | None) -> list[bool | None]:
     """A turn starts a sentence. Where its others aren't known, a component may set them."""
+    starts: list[bool | None] = [None] * len(forms)
     if sentences:
-        starts, words = set(sentences[1:]), (t for t in turn if not t.text.isspace())
-        for number, word in enumerate(words):
-            word.is_sent_start = number in starts
-    turn[0].is_sent_start = True
+        later, words = set(sentences[1:]), (n for n, form in enumerate(forms) if not form.isspace())
+        for number, token in enumerate(words):
+            starts[token] = number in later
+    return [True, *starts[1:]] if forms else []
 
 
 def place_turns(doc: Doc) -> list[PlacedTurn]:

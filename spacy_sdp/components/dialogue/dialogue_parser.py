@@ -103,6 +103,7 @@ class DialogueParser(Labeller):
     set_syntax = flag(False)
     max_length = length_limit(250)
     unit = unit_setting()
+    reply_labels = Setting(None, lambda value: isinstance(value, list | None), "a list of labels")
 
     def __init__(
         self,
@@ -117,13 +118,12 @@ class DialogueParser(Labeller):
         max_length: int = 250,
         unit: str = "turn",
         discourse_labels: Sequence[str] | None = None,
-        reply_labels: Sequence[str] | None = None,
+        reply_labels: list[str] | None = None,
         scorer: Callable | None = None,
     ) -> None:
         super().__init__(vocab, model, name, scorer)
         self.post_transform = post_transform
         self._given_labels = discourse_labels
-        self.cfg["reply_labels"] = None if reply_labels is None else list(reply_labels)
         self._settle_labels(LabelCounts())
         self._configure(
             links=links,
@@ -131,6 +131,7 @@ class DialogueParser(Labeller):
             set_syntax=set_syntax,
             max_length=max_length,
             unit=unit,
+            reply_labels=reply_labels,
         )
 
     @property
@@ -241,8 +242,8 @@ class DialogueParser(Labeller):
         self.cfg["discourse_labels"] = list(dict.fromkeys([*given, default]))
 
     def _reply_labels(self) -> Sequence[str]:
-        if self.cfg["reply_labels"] is not None:
-            return self.cfg["reply_labels"]
+        if self.reply_labels is not None:
+            return self.reply_labels
         return REPLY_LABELS if self.cfg["default_label"] == DEFAULT_SIGNAL else []
 
     def _check_batch(self, batch: Batch) -> None:

@@ -37,32 +37,33 @@ CHINESE = {
     }.items()
 }
 
-# The signals are GUM's relations.
-_ENGLISH_DEFAULT = "elaboration-additional"
+_GUM_DEFAULT = "elaboration-additional"
+# Each of GUM's relations, CDDT's nearest one, and their English words.
+_ENGLISH = [
+    ("adversative-antithesis", "cont", "instead, rather than"),
+    ("adversative-concession", "cont", "although, though, even though, even if, despite"),
+    ("adversative-contrast", "cont", "but, however, whereas, on the other hand"),
+    ("attribution-positive", "attr", "say, says, said, told, think, believe, according to"),
+    ("causal-cause", "cause", "because, since, due to, 'cause"),
+    ("causal-result", "cause", "so, therefore, thus, as a result"),
+    ("context-circumstance", "bckg", "when, while, after, before, until, as soon as, whenever"),
+    ("contingency-condition", "cond", "if, unless, as long as, in case, provided that"),
+    (_GUM_DEFAULT, "expl", "in fact, specifically, in particular, for example, for instance"),
+    ("evaluation-comment", "eval", "great, nice, good, awesome, terrible, wow"),
+    ("joint-disjunction", "joint", "or, alternatively"),
+    ("joint-list", "joint", "and, also, as well, in addition"),
+    ("joint-sequence", "temp", "then, and then, next, later, finally"),
+    ("mode-manner", "manner", "as if, as though, without"),
+    ("mode-means", "manner", "by using, using"),
+    ("purpose-goal", "enbm", "in order to, so that, so as to"),
+    ("restatement-partial", "rstm", "in other words"),
+    ("topic-question", "qst-ans", "?"),
+]
+GUM = {relation: words.split(", ") for relation, _, words in _ENGLISH}
+# The paper's rules need CDDT's signals.
 ENGLISH = {
-    signal: words.split(", ")
-    for signal, words in {
-        "adversative-antithesis": "instead, rather than",
-        "adversative-concession": "although, though, even though, even if, despite, nevertheless",
-        "adversative-contrast": "but, however, whereas, on the other hand",
-        "attribution-positive": "say, says, said, told, think, thought, believe, according to",
-        "causal-cause": "because, since, due to, 'cause",
-        "causal-result": "so, therefore, thus, as a result",
-        "context-circumstance": "when, while, after, before, until, as soon as, whenever",
-        "contingency-condition": "if, unless, as long as, in case, provided that",
-        _ENGLISH_DEFAULT: "in fact, specifically, in particular, for example, for instance",
-        "elaboration-attribute": "which, who, whose",
-        "evaluation-comment": "great, nice, good, awesome, terrible, wow",
-        "joint-disjunction": "or, alternatively",
-        "joint-list": "and, also, as well, in addition",
-        "joint-sequence": "then, and then, next, later, finally",
-        "mode-manner": "as if, as though, without",
-        "mode-means": "by using, using",
-        "organization-phatic": "you know, I mean, mhm",
-        "purpose-goal": "in order to, so that, so as to",
-        "restatement-partial": "in other words",
-        "topic-question": "?",
-    }.items()
+    signal: [*words, *(word for gum, own, _ in _ENGLISH if own == signal for word in GUM[gum])]
+    for signal, words in CHINESE.items()
 }
 
 
@@ -76,7 +77,7 @@ class Lexicon:
         self, words_by_signal: Mapping[str, Sequence[str]], default: str | None = None
     ) -> None:
         if default is None:
-            default = _ENGLISH_DEFAULT if _ENGLISH_DEFAULT in words_by_signal else DEFAULT_SIGNAL
+            default = _GUM_DEFAULT if _GUM_DEFAULT in words_by_signal else DEFAULT_SIGNAL
         self.signals = sorted({default, *words_by_signal})
         spellings = {_key(word): word for words in words_by_signal.values() for word in words}
         self.entries = list(spellings.values())

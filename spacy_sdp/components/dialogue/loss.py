@@ -47,8 +47,9 @@ def read_gold(
                     gold[row] = [head, label, head != _UNKNOWN and unit_of[head] != unit_of[row]]
             for row in {row_of[root.i] for root in tree.turn_roots} - {_UNKNOWN}:
                 gold[row][2] = True
-            if tree.turn_roots and (root := tree.root) is not None and row_of[root.i] != _UNKNOWN:
-                gold[row_of[root.i]][0] = row_of[root.i]
+            unlinked = {root.i for root in tree.turn_roots} - {e.dependent.i for e in tree.edges}
+            if len(unlinked) == 1 and (row := row_of[unlinked.pop()]) != _UNKNOWN:
+                gold[row][0] = row
     heads, numbered, is_root = torch.tensor(gold, device=device).T
     return Gold(heads, numbered, is_root.bool())
 

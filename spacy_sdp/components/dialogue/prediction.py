@@ -102,6 +102,7 @@ class Predictor:
         for (earlier, head), (turn, root) in pairwise(zip(batch.turns, roots, strict=True)):
             if turn.position:
                 same_speaker = turn.speaker is not None and turn.speaker == earlier.speaker
+                same_speaker |= turn.number == earlier.number
                 signals = [batch.signals[row] for row in earlier.rows]
                 label = link_label(
                     signals,

@@ -19,6 +19,7 @@ from spacy_sdp.architectures.signal_words import Edu, SignalInput
 from spacy_sdp.components.dialogue.lexicon import (
     CHINESE,
     ENGLISH,
+    GUM,
     Lexicon,
     is_lexicon,
     read_lexicon,
@@ -46,7 +47,7 @@ def make_signal_detector(
     nlp: Language,
     name: str,
     model: Model,
-    lexicon: dict[str, list[str]] | None,
+    lexicon: dict[str, list[str]] | str | None,
     default_signal: str | None = None,
 ) -> "SignalDetector":
     return SignalDetector(nlp.vocab, model, name, lexicon=lexicon, default_signal=default_signal)
@@ -55,7 +56,8 @@ def make_signal_detector(
 class SignalDetector(Learner):
     """Gives each EDU a distribution over signals: the discourse relations that its words suggest.
 
-    lexicon: the words of each signal. By default, English ones or the paper's Chinese ones.
+    lexicon: the words of each signal, or "gum" for English words with GUM's relations. By default,
+        the paper's Chinese words, and in an English pipeline English ones too.
     default_signal: that of an EDU without a signal word. By default, elaboration.
     """
 
@@ -68,12 +70,13 @@ class SignalDetector(Learner):
         model: Model,
         name: str = "signal_detector",
         *,
-        lexicon: dict[str, list[str]] | None = None,
+        lexicon: dict[str, list[str]] | str | None = None,
         default_signal: str | None = None,
     ) -> None:
         super().__init__(vocab, model, name, None)
+        words = GUM if lexicon == "gum" else lexicon
         self._configure(
-            lexicon=CHINESE if lexicon is None else lexicon, default_signal=default_signal
+            lexicon=CHINESE if lexicon is None else words, default_signal=default_signal
         )
         if lexicon is None and vocab.lang == "en":
             self.lexicon = ENGLISH  # not as configured, or it would replace a saved one

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy
 from spacy.tokens import Doc
 
+from spacy_sdp.annotations.dialogue.edus import read_edus
 from spacy_sdp.annotations.dialogue.turns import turn_words
 from spacy_sdp.annotations.words import Indices, sentence_starts
 from spacy_sdp.components.setting import Setting
@@ -22,11 +23,15 @@ def unit_setting() -> Setting:
 
 
 def find_units(doc: Doc, unit: str) -> Iterator[Unit]:
-    """The units that have words."""
+    """The units that have words. Sentences that share a given EDU are one."""
     starts = numpy.array(sentence_starts(doc) if unit == "sentence" else [], dtype="int64")
-    for turn, words in enumerate(turn_words(doc)):
+    turns = turn_words(doc)
+    edus = read_edus(doc, turns) if unit == "sentence" else [None] * len(turns)
+    for turn, (words, own) in enumerate(zip(turns, edus, strict=True)):
         if len(words):
             first, last = starts.searchsorted([words[0], words[-1]], "right")
             cuts = words.searchsorted(starts[first:last]).tolist()
+            if own and own.given:
+                cuts = sorted(set(cuts).intersection(own.starts))
             for start, end in zip([0, *cuts], [*cuts, len(words)], strict=True):
                 yield Unit(turn, start, words[start:end])

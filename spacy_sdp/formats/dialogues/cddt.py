@@ -11,6 +11,7 @@ from typing import Any
 
 from spacy_sdp.annotations import Arc
 from spacy_sdp.annotations.dialogue.records import Dialogue, Turn, join_words
+from spacy_sdp.annotations.dialogue.schemes import known_relations
 from spacy_sdp.errors import FormatError
 from spacy_sdp.formats.dialogues import masking
 from spacy_sdp.formats.json_values import read_values
@@ -85,7 +86,7 @@ def _add_tree(dialogue: Dialogue, rows: Any, nodes: dict[str, int], place: str) 
     name = list(nodes).__getitem__
     gaps = masking.find_gaps(dialogue, name)
     masking.report(place, errors + gaps + masking.mask_errors(dialogue, name))
-    dialogue.find_edus()
+    dialogue.find_edus(known_relations(arc.label for arc in dialogue.arcs))
 
 
 def _format_dialogue(dialogue: Dialogue, number: int) -> dict[str, Any]:

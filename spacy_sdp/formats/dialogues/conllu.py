@@ -12,6 +12,7 @@ from spacy.util import get_words_and_spaces
 
 from spacy_sdp.annotations import Arc
 from spacy_sdp.annotations.dialogue import Dialogue, Turn
+from spacy_sdp.annotations.dialogue.schemes import known_relations
 from spacy_sdp.errors import FormatError
 from spacy_sdp.formats import tables
 from spacy_sdp.formats.dialogues import masking
@@ -80,7 +81,7 @@ def _parse_block(block: Block, name: str, line: int) -> Dialogue:
     errors = masking.mask_errors(dialogue, lambda word: f"word {word + 1}")
     masking.report(f"{name}, line {line}", errors)
     if not any(each.edus for each in dialogue.turns) and len(speakers) > 1:
-        dialogue.find_edus()
+        dialogue.find_edus(known_relations(arc.label for arc in dialogue.arcs))
     return dialogue
 
 
