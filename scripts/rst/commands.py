@@ -80,7 +80,7 @@ def evaluate(name: str, pipeline: str, output: Path, split: str = "test", gpu_id
     use_device(gpu_id)
     nlp, gold = spacy_sdp.load(pipeline), list(dialogues.read(corpora.path_of(name, split)))
     found = parse(nlp, gold)
-    results = scores.score_edus(gold, found, nlp.lang)
+    results = scores.score_edus(gold, found, corpora.find(name).lang)
     if nlp.has_pipe("dialogue_parser"):
         spoken = ([*filter(corpora.is_spoken, each)] for each in (gold, found))
         train = list(dialogues.read(corpora.path_of(name, "train")))

@@ -40,7 +40,7 @@ def score_trees(
         "raw_": parse(nlp, gold, raw=True),
         "chain_": [chain_edus(dialogue, labels) for dialogue in gold],
     }
-    scores = {}
+    scores: dict[str, Any] = {}
     for prefix, system in systems.items():
         each = score_dialogues(gold, system, discourse_labels=labels).to_dict()
         kinds = ("inter",) if prefix == "chain_" else ("inner", "inter")

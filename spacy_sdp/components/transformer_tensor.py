@@ -21,7 +21,7 @@ def set_transformer_tensor(doc: Doc) -> Doc:
         raise SdpError(f"'{NAME}' needs a curated_transformer before it, as in en_core_web_trf.")
     ops: Any = get_current_ops()
     layers = doc._.trf_data.all_outputs
-    states = sum(layer.dataXd for layer in layers) / len(layers)
+    states: Any = sum(layer.dataXd for layer in layers) / len(layers)
     if len(states):
         doc.tensor = ops.reduce_mean(ops.asarray2f(states), ops.asarray1i(layers[0].lengths))
     else:  # whitespace has no pieces

@@ -20,5 +20,6 @@ def stored_tensor(doc: Doc) -> Any:
 def restore_tensor(doc: Doc, stored: Doc) -> Doc:
     """Give `doc` the tensor of a Doc with the same words, if that has one."""
     if (tensor := stored_tensor(stored)) is not None:
-        doc.tensor = get_current_ops().asarray2f(tensor.astype("float32"))
+        ops: Any = get_current_ops()
+        doc.tensor = ops.asarray2f(tensor.astype("float32"))
     return doc
