@@ -82,9 +82,9 @@ def evaluate(name: str, pipeline: str, output: Path, split: str = "test", gpu_id
     found = parse(nlp, gold)
     results = scores.score_edus(gold, found, corpora.find(name).lang)
     if nlp.has_pipe("dialogue_parser"):
-        spoken = ([*filter(corpora.is_spoken, each)] for each in (gold, found))
+        gold, found = ([*filter(corpora.is_spoken, each)] for each in (gold, found))
         train = list(dialogues.read(corpora.path_of(name, "train")))
-        results |= scores.score_trees(nlp, next(spoken), next(spoken), train)
+        results |= scores.score_trees(nlp, gold, found, train)
     for key, value in results.items():
         print(f"{key:18}", "-" if value is None else f"{100 * value:.1f}")
     output.parent.mkdir(parents=True, exist_ok=True)

@@ -18,8 +18,7 @@ def build_bilstm(
     width: int, depth: int, dropout: float = 0.2, residual: bool = True
 ) -> Model[list[Floats2d], list[Floats2d]]:
     """Encode each sequence with `depth` layers. `width` counts both directions."""
-    if width % 2:
-        raise SdpError(f"A BiLSTM's width counts both directions, so it can't be odd ({width}).")
+    check_width(width)
     make_module = partial(BiLSTM, width=width, depth=depth, dropout=dropout, residual=residual)
     return Model(
         "bilstm",
@@ -28,6 +27,11 @@ def build_bilstm(
         dims={"nI": None, "nO": width},
         shims=[TorchShim(make_module)],
     )
+
+
+def check_width(width: int) -> None:
+    if width % 2:
+        raise SdpError(f"A BiLSTM's width counts both directions, so it can't be odd ({width}).")
 
 
 def _init(model: Model, X: list[Floats2d] | None = None, Y: Any = None) -> None:

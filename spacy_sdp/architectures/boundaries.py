@@ -10,10 +10,9 @@ from spacy.tokens import Doc
 from thinc.api import Linear, Model, with_array, zero_init
 from thinc.types import Floats2d
 
-from spacy_sdp.architectures.bilstm import run_on_sequences
+from spacy_sdp.architectures.bilstm import check_width, run_on_sequences
 from spacy_sdp.architectures.encoding import Segmented, encode, initialize_encoder
 from spacy_sdp.architectures.shim import TorchShim, get_shim
-from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.boundaries import BoundaryScorer
 
 MARKS = ("，", ",", "。", ".", "！", "!", "？", "?", "；", ";", "：", ":", "~", "...", "......")
@@ -49,8 +48,7 @@ def build_boundary_lstm(
 ) -> Model[Segmented, list[Floats2d]]:
     """A BiLSTM and a linear layer, which learn `learn_rate_scale` times as fast as a pre-trained
     `tok2vec`."""
-    if width % 2:
-        raise SdpError(f"A BiLSTM's width counts both directions, so it can't be odd ({width}).")
+    check_width(width)
     shim = TorchShim(partial(BoundaryScorer, width=width, dropout=dropout), learn_rate_scale)
     output: Model = Model("boundary_lstm", run_on_sequences, dims={"nO": 2}, shims=[shim])
     return Model(

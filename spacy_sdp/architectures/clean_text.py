@@ -35,9 +35,14 @@ def plain_form(word: str) -> str:
     return _PLAIN_WORDS.get(word, word)
 
 
+def columns_read(tok2vec: Model) -> set[str]:
+    """The token attributes that a layer embeds."""
+    return {column for node in tok2vec.walk() for column in node.attrs.get("columns", ())}
+
+
 def reads_only_forms(tok2vec: Model) -> bool:
     """Whether a layer can't tell a Doc from its clean copy, as one that reads NORM can."""
-    columns = {column for node in tok2vec.walk() for column in node.attrs.get("columns", ())}
+    columns = columns_read(tok2vec)
     return bool(columns) and columns <= _FORM_ATTRS
 
 

@@ -9,7 +9,12 @@ from thinc.api import Model
 from thinc.types import Floats2d
 
 from spacy_sdp.annotations.words import Indices
-from spacy_sdp.architectures.clean_text import ANNOTATED_ATTRS, clean_docs, reads_only_forms
+from spacy_sdp.architectures.clean_text import (
+    ANNOTATED_ATTRS,
+    clean_docs,
+    columns_read,
+    reads_only_forms,
+)
 from spacy_sdp.errors import SdpError
 from spacy_sdp.nn.batching import length_batches
 
@@ -76,8 +81,7 @@ def find_listener(tok2vec: Model) -> Model | None:
 
 def annotations_read(tok2vec: Model) -> set[str]:
     """The attributes that a layer embeds and that another component has to set."""
-    columns = {column for node in tok2vec.walk() for column in node.attrs.get("columns", ())}
-    return columns.intersection(ANNOTATED_ATTRS)
+    return columns_read(tok2vec).intersection(ANNOTATED_ATTRS)
 
 
 def _by_length(tok2vec: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:

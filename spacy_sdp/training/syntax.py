@@ -96,7 +96,7 @@ def write_shards(sentences: Iterable[Doc], folder: Path, limit: int = 0) -> None
 
 
 def _parse(nlp: Language, inputs: Iterable[str] | Iterable[Doc]) -> Iterator[Doc]:
-    """Like `nlp.pipe`, but with batches of similar length, which halves a transformer's work."""
+    """Like `nlp.pipe`, but with batches of similar length, so a transformer pads less."""
     for pool in minibatch(inputs, _SORTED_TOGETHER):
         order = sorted(range(len(pool)), key=lambda index: len(pool[index]))
         docs = nlp.pipe((pool[index] for index in order), batch_size=_BATCH_SIZE)
