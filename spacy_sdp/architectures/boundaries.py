@@ -12,6 +12,7 @@ from thinc.types import Floats2d
 
 from spacy_sdp.architectures.bilstm import check_width, run_on_sequences
 from spacy_sdp.architectures.encoding import Segmented, encode, initialize_encoder
+from spacy_sdp.architectures.precision import with_precision
 from spacy_sdp.architectures.shim import TorchShim, get_shim
 from spacy_sdp.nn.boundaries import BoundaryScorer
 
@@ -45,6 +46,7 @@ def build_boundary_lstm(
     width: int = 128,
     dropout: float = 0.1,
     learn_rate_scale: float = 1.0,
+    mixed_precision: bool = False,
 ) -> Model[Segmented, list[Floats2d]]:
     """A BiLSTM and a linear layer, which learn `learn_rate_scale` times as fast as a pre-trained
     `tok2vec`."""
@@ -53,7 +55,7 @@ def build_boundary_lstm(
     output: Model = Model("boundary_lstm", run_on_sequences, dims={"nO": 2}, shims=[shim])
     return Model(
         "boundary_tagger",
-        _tag,
+        with_precision(_tag, mixed_precision),
         init=_init_lstm,
         layers=[tok2vec, output],
         refs={"tok2vec": tok2vec},

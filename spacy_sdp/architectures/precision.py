@@ -10,8 +10,6 @@ from thinc.api import Model, PyTorchShim
 from torch import Tensor
 from torch.utils._pytree import tree_map_only
 
-from spacy_sdp.architectures.shim import get_shim
-
 _CPU_FEATURES = ("avx512_bf16", "amx_bf16")
 
 
@@ -23,16 +21,16 @@ def with_precision(forward: Callable, mixed: bool) -> Callable:
 @contextmanager
 def mixed_precision(model: Model, enabled: bool = True) -> Iterator[None]:
     """Run a model's PyTorch layers in bfloat16, unless that would be emulated, which is slower."""
-    device = get_shim(model).device
+    shims = [s for node in model.walk() for s in node.shims if isinstance(s, PyTorchShim)]
+    device = shims[0].device
     with ExitStack() as stack:
         if enabled and has_bfloat16(device):
             stack.enter_context(torch.autocast(device.type, torch.bfloat16))
-            for shim in (shim for node in model.walk() for shim in node.shims):
-                if isinstance(shim, PyTorchShim):
-                    stack.enter_context(shim._model.register_forward_hook(_to_float32))
-                    # On a GPU, a shim switches autocast off unless it has this flag.
-                    stack.callback(setattr, shim, "_mixed_precision", shim._mixed_precision)
-                    shim._mixed_precision = device.type == "cuda"
+            for shim in shims:
+                stack.enter_context(shim._model.register_forward_hook(_to_float32))
+                # On a GPU, a shim switches autocast off unless it has this flag.
+                stack.callback(setattr, shim, "_mixed_precision", shim._mixed_precision)
+                shim._mixed_precision = device.type == "cuda"
         yield
 
 
