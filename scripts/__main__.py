@@ -3,12 +3,13 @@
 from pathlib import Path
 
 import srsly
+import torch
 import typer
 from spacy.cli.package import package as spacy_package
 from spacy.cli.train import train as spacy_train
 
 import spacy_sdp
-from scripts import bundling, corpora, fetching, measuring
+from scripts import bundling, corpora, distillation, fetching, measuring
 from scripts.corpora import CONVERTED
 from scripts.dialogue import commands as dialogue
 from scripts.fetching import ASSETS
@@ -53,6 +54,17 @@ def train(name: str, config: Path, output: Path, gpu_id: int = -1, overrides: st
         "components.semantic_parser.allow_cycles": corpus.allow_cycles,
     }
     spacy_train(config, output, use_gpu=gpu_id, overrides=settings | parse_overrides(overrides))
+
+
+@app.command()
+@plain_messages()
+def distil(
+    name: str, teacher: str, output: Path, width: int = 256, steps: int = 32000, gpu_id: int = -1
+) -> None:
+    """Make a narrower copy of a parser that was trained with configs/en_dm.cfg."""
+    use_device(gpu_id)
+    torch.set_flush_denormal(True)  # Adam's averages for rare words decay into slow denormals
+    distillation.distil(spacy_sdp.load(teacher), CONVERTED / name, output, width, steps)
 
 
 @app.command()

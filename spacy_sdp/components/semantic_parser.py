@@ -228,7 +228,7 @@ class SemanticParser(Labeller):
         # Rounding hides the last bits, which depend on what else is in the batch.
         probabilities = sigmoid(logits[heads + 1, dependents + 1]).astype(float).round(4).tolist()
         pairs = words[scores.pairs].tolist()
-        labels = [self.cfg["labels"][label] for label in scores.labels.argmax(axis=1)]
+        labels = [self.cfg["labels"][label] for label in scores.labels.argmax(axis=1).tolist()]
         kept = range(len(pairs)) if self.allow_cycles else acyclic_edges(pairs, probabilities)
         arcs = [Arc(pairs[i][0], pairs[i][1], labels[i], probabilities[i]) for i in kept]
         tops = choose_tops(sigmoid(logits[0, 1:]), self.threshold, several=self.cfg["several_tops"])

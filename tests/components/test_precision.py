@@ -10,7 +10,7 @@ from spacy_sdp.training.contrastive.pretraining import Pretraining
 from spacy_sdp.training.pre_transformation import rule_pipeline
 from tests.dialogue import helpers as dialogue
 from tests.few_shot.helpers import make_config, tiny_shards
-from tests.helpers import add_parser, tiny_examples, train
+from tests.helpers import add_parser, bilstm, tiny_examples, train
 
 MIXED = {"mixed_precision": True}
 
@@ -62,6 +62,18 @@ def test_a_dialogue_parser_learns():
     train(nlp, examples, 60, annotates=dialogue.RULES)
     scores = nlp.evaluate(examples)
     assert min(scores["inner_las"], scores["inter_las"]) > 0.8
+
+
+@pytest.mark.parametrize(("asked", "expected"), [(True, torch.bfloat16), (False, torch.float32)])
+def test_a_segmenter_learns(asked, expected):
+    nlp = spacy.blank("zh")
+    model = {"@architectures": "spacy_sdp.BoundaryLSTM.v1", "tok2vec": bilstm(["LOWER"])}
+    segmenter = nlp.add_pipe("edu_segmenter", config={"model": model | {"mixed_precision": asked}})
+    examples = dialogue.chat_examples(nlp)
+    train(nlp, examples, 40)
+    types = product_types(segmenter.model.layers[1])
+    assert nlp.evaluate(examples)["edu_f"] > 0.9
+    assert types == {expected}
 
 
 @pytest.mark.filterwarnings("ignore:Pre-training on the")
