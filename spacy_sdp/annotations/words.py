@@ -30,6 +30,11 @@ def sentence_starts(doc: Doc) -> list[int]:
     return [int(words[0]) for words in sentence_words(doc)]
 
 
+def positions_of(tokens: set[int], words: Indices) -> list[int]:
+    """Where EDUs or sentences start in a turn: at its first word, and at each of the tokens."""
+    return [n for n, token in enumerate(words.tolist()) if n == 0 or token in tokens]
+
+
 def sentence_words(doc: Doc, joined: Iterable[tuple[int, int]] = ()) -> list[Indices]:
     """The token indices of each sentence's words. A Doc without boundaries is one sentence.
 

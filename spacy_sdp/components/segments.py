@@ -17,6 +17,7 @@ _CHUNK_WORDS = 10_000
 _CONSEQUENCES = {
     "sentence": "with no edges between them. Set sentence boundaries before the parser, or raise",
     "turn": "whose roots all hang from the first one's. Split the turn, or raise",
+    "turn's sentence": "whose roots all hang from the first one's. Split the sentence, or raise",
 }
 
 

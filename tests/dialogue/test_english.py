@@ -79,6 +79,12 @@ def test_any_dialogue_gets_one_tree(nlp, turns, links, monkeypatch):
         assert_whole_tree(doc, parser.discourse_labels)
 
 
+def test_a_long_sentence_is_named_in_the_warning(nlp, monkeypatch):
+    monkeypatch.setattr(nlp.get_pipe("dialogue_parser"), "max_length", 4)
+    with pytest.warns(spacy_sdp.SdpWarning, match="sentence of more than 4 words"):
+        assert_whole_tree(nlp("We walk as long as it is dry. Fine."))
+
+
 def test_given_edus_are_kept_across_sentences(nlp):
     doc = nlp.make_doc("Great. There's a spare, if you want it. Where is the key?")
     doc._.edus = [doc[0:4], doc[4:12], doc[12:]]

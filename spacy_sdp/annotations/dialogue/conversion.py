@@ -15,7 +15,7 @@ from spacy_sdp.annotations.dialogue.turns import (
     turn_words,
 )
 from spacy_sdp.annotations.sentence import Arc
-from spacy_sdp.annotations.words import sentence_starts
+from spacy_sdp.annotations.words import positions_of, sentence_starts
 
 
 def dialogue_to_doc(nlp: Language, dialogue: Dialogue, *, annotated: bool = True) -> Doc:
@@ -54,7 +54,7 @@ def doc_to_dialogue(doc: Doc) -> Dialogue:
             turn.signals = [max(s, key=s.__getitem__) for s in scores] if all(scores) else None
         dialogue.turns.append(turn)
     starts = set(sentence_starts(doc))
-    sentences = [[n for n, t in enumerate(w.tolist()) if not n or t in starts] for w in turns]
+    sentences = [positions_of(starts, words) for words in turns]
     if any(len(each) > 1 for each in sentences):
         for turn, each in zip(dialogue.turns, sentences, strict=True):
             turn.sentences = each or None

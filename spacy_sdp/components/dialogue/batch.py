@@ -46,7 +46,7 @@ class Batch:
             signals = read_signals(doc)
             placed = place_turns(doc)
             for position, (number, offset, words) in enumerate(find_units(doc, unit)):
-                parts = windows(words, max_length, unit="turn")
+                parts = windows(words, max_length, "turn" if unit == "turn" else "turn's sentence")
                 speaker = placed[number].speaker
                 rows = range(len(batch.tokens), len(batch.tokens) + len(words))
                 segments = range(len(batch.segments), len(batch.segments) + len(parts))

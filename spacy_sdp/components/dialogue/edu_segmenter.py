@@ -11,7 +11,7 @@ from thinc.api import Model, to_numpy
 
 from spacy_sdp.annotations.dialogue.edus import TurnEdus, read_edus, write_edus
 from spacy_sdp.annotations.dialogue.turns import turn_words
-from spacy_sdp.annotations.words import Indices, sentence_starts
+from spacy_sdp.annotations.words import Indices, positions_of, sentence_starts
 from spacy_sdp.architectures.encoding import Segment, Segmented
 from spacy_sdp.components.dialogue.units import find_units, unit_setting
 from spacy_sdp.components.gold import align_tokens
@@ -117,11 +117,6 @@ class EduSegmenter(Learner):
     def _segments(self, docs: list[Doc]) -> list[Segment]:
         units = (find_units(doc, self.unit) for doc in docs)
         return [Segment(index, unit.words) for index, each in enumerate(units) for unit in each]
-
-
-def positions_of(tokens: set[int], words: Indices) -> list[int]:
-    """Where EDUs start in a turn: at its first word, and at each of the tokens."""
-    return [n for n, token in enumerate(words.tolist()) if n == 0 or token in tokens]
 
 
 def _gold_starts(example: Example) -> Indices:

@@ -15,10 +15,9 @@ from spacy_sdp.annotations import Arc
 from spacy_sdp.annotations.dialogue.edus import TurnEdus, read_edus
 from spacy_sdp.annotations.dialogue.tree import Confidence
 from spacy_sdp.annotations.dialogue.turns import turn_words
-from spacy_sdp.annotations.words import Indices, sentence_starts
+from spacy_sdp.annotations.words import Indices, positions_of, sentence_starts
 from spacy_sdp.components.dialogue.batch import Batch, BatchTurn
 from spacy_sdp.components.dialogue.decoding import Draft, TurnDecoder
-from spacy_sdp.components.dialogue.edu_segmenter import positions_of
 from spacy_sdp.components.dialogue.lexicon import DEFAULT_SIGNAL
 from spacy_sdp.components.dialogue.parse import Parse
 from spacy_sdp.components.dialogue.transformation import REPLY_LABELS, TurnTree, link_label
