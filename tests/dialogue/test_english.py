@@ -82,7 +82,8 @@ def test_any_dialogue_gets_one_tree(nlp, turns, links, monkeypatch):
 def test_a_long_sentence_is_named_in_the_warning(nlp, monkeypatch):
     monkeypatch.setattr(nlp.get_pipe("dialogue_parser"), "max_length", 4)
     with pytest.warns(spacy_sdp.SdpWarning, match="sentence of more than 4 words"):
-        assert_whole_tree(nlp("We walk as long as it is dry. Fine."))
+        doc = nlp("We walk as long as it is dry. Fine.")
+    assert len(doc._.dialogue_tree.edges) == len(doc) - 1
 
 
 def test_given_edus_are_kept_across_sentences(nlp):
