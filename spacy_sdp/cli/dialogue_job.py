@@ -19,7 +19,8 @@ from spacy_sdp.components.dialogue.dialogue_parser import DialogueParser
 from spacy_sdp.components.dialogue.edu_segmenter import EduSegmenter
 from spacy_sdp.errors import SdpWarning
 from spacy_sdp.formats import dialogues
-from spacy_sdp.formats.dialogues import transcript
+from spacy_sdp.formats.dialogues import messages, transcript
+from spacy_sdp.formats.lines import Skip, refuse
 from spacy_sdp.formats.streams import input_name
 from spacy_sdp.jobs.documents import Content
 
@@ -37,11 +38,11 @@ class DialogueJob:
     def read_text(self, text: str) -> Iterable[Content]:
         return transcript.parse(text.splitlines(), "--text")
 
-    def read(self, path: str, format: str, *, raw: bool) -> Iterable[Content]:
+    def read(self, path: str, format: str, *, raw: bool, skip: Skip = refuse) -> Iterable[Content]:
         if format == "spacy" and not raw:
             return (_unparsed(doc).to_bytes() for doc in formats.read_docs(path, Vocab(), format))
-        found = self._named(dialogues.read(path, format), path)
-        return (each.as_text() if raw else each for each in found)
+        found = messages.read(path, skip) if format == "messages" else dialogues.read(path, format)
+        return (each.as_text() if raw else each for each in self._named(found, path))
 
     def write(self, docs: Iterable[Doc]) -> None:
         if self.format == listing.NAME:

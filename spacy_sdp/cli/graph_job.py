@@ -11,6 +11,7 @@ from spacy_sdp.annotations import to_sentences, without_graphs
 from spacy_sdp.cli import listing
 from spacy_sdp.components.semantic_parser import SemanticParser
 from spacy_sdp.errors import SdpError
+from spacy_sdp.formats.lines import Skip, refuse
 from spacy_sdp.formats.text import Layout
 from spacy_sdp.jobs.documents import Content
 
@@ -33,9 +34,9 @@ class GraphJob:
     def read_text(self, text: str) -> Iterable[Content]:
         return [text]
 
-    def read(self, path: str, format: str, *, raw: bool) -> Iterable[Content]:
+    def read(self, path: str, format: str, *, raw: bool, skip: Skip = refuse) -> Iterable[Content]:
         if format in _LAYOUTS:
-            return formats.text.read(path, _LAYOUTS[format])
+            return formats.text.read(path, _LAYOUTS[format], skip=skip)
         if format == "spacy":
             docs = formats.read_docs(path, Vocab(), format)
             return (doc.text if raw else without_graphs(doc).to_bytes() for doc in docs)

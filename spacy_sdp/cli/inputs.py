@@ -33,14 +33,21 @@ def find_paths(source: str | None, output: str) -> list[str]:
 def read_documents(
     reader: Reader, paths: Sequence[str], format: str | None, failures: list[str], *, raw: bool
 ) -> Iterator[Document]:
-    """The documents of all files. Among several, one that can't be read joins the failures."""
+    """The documents of all files.
+
+    A bad line of text or a bad JSON chat joins the failures, as does a bad file among several.
+    """
     if format not in (None, *reader.input_formats):
         choices = ", ".join(reader.input_formats)
         raise SdpError(f"can't read the format {format!r}; choose from {choices}")
+
+    def skip(error: SdpError) -> None:
+        failures.append(str(error))
+
     for path in paths:
         name, number = input_name(path), 0
         try:
-            contents = reader.read(path, format or reader.detect(path), raw=raw)
+            contents = reader.read(path, format or reader.detect(path), raw=raw, skip=skip)
             for number, content in enumerate(contents, start=1):
                 yield Document(f"{name}, document {number}", content)
         except (SdpError, OSError) as error:

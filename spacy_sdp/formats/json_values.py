@@ -5,20 +5,23 @@ from collections.abc import Iterator
 from typing import Any
 
 from spacy_sdp.errors import FormatError
-from spacy_sdp.formats.lines import read_lines
+from spacy_sdp.formats.lines import Skip, read_lines, refuse
 from spacy_sdp.formats.streams import StrPath, input_name
 
 
-def read_values(path: StrPath) -> Iterator[tuple[int, Any]]:
+def read_values(path: StrPath, skip: Skip = refuse) -> Iterator[tuple[int, Any]]:
     """Each value and its first line. If the first line isn't a whole value, the file is one."""
-    lines = read_lines(path)
+    lines = read_lines(path, skip)
     is_first = True
     for number, line in enumerate(lines, start=1):
         if line.strip():
             if is_first and not _is_whole(line):
                 line = "\n".join([line, *lines])
             is_first = False
-            yield number, parse_json(line, input_name(path), number)
+            try:
+                yield number, parse_json(line, input_name(path), number)
+            except FormatError as error:
+                skip(error)
 
 
 def parse_json(text: str, name: str, line: int) -> Any:

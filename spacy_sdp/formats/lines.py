@@ -4,23 +4,31 @@ import codecs
 import io
 import re
 import warnings
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import chain, islice
 
 from spacy_sdp.errors import FormatError, SdpWarning
 from spacy_sdp.formats.streams import StrPath, input_name, open_input
 
+Skip = Callable[[FormatError], None]  # told of each bad record, which is then left out
+
 _LOOK_AHEAD = 200  # lines
 
 
-def read_lines(path: StrPath) -> Iterator[str]:
+def refuse(error: FormatError) -> None:
+    """The `Skip` that lets no bad record pass."""
+    raise error
+
+
+def read_lines(path: StrPath, skip: Skip = refuse) -> Iterator[str]:
     """Stream the lines of a file, or of standard input for `-`, without their line ends.
 
     The input may be UTF-8, UTF-16, UTF-32 or GB18030, with any line ends, and may be compressed
-    with gzip. Another encoding is an error that names the line.
+    with gzip. Another encoding is an error that names the line. A line that is skipped is
+    given as an empty one. The first 200 never are: a fault there puts the whole file in doubt.
     """
-    return _read(path, peek=False)
+    return _read(path, peek=False, skip=skip)
 
 
 def peek_lines(path: StrPath) -> list[str]:
@@ -29,28 +37,29 @@ def peek_lines(path: StrPath) -> list[str]:
         return list(islice(lines, _LOOK_AHEAD))
 
 
-def _read(path: StrPath, *, peek: bool) -> Generator[str, None, None]:
+def _read(path: StrPath, *, peek: bool, skip: Skip = refuse) -> Generator[str, None, None]:
     name = input_name(path)
     with open_input(path, peek=peek) as stream:
         wide = _wide_encoding(stream.peek(256)[:256])
         # Latin-1 maps bytes to characters one to one, which leaves the choice for later.
         with io.TextIOWrapper(stream, encoding=wide or "latin-1") as text:
-            number = 0
             try:
                 for number, line in enumerate(text if wide else _decode(text, name, peek), 1):
-                    if "\0" in line:
-                        raise FormatError("this is binary data, not text", name, number)
-                    yield line.removesuffix("\n").removeprefix("\ufeff")
+                    if isinstance(line, str) and "\0" not in line:
+                        yield line.removesuffix("\n").removeprefix("\ufeff")
+                    else:
+                        report = skip if number > _LOOK_AHEAD else refuse
+                        report(FormatError(_fault(line), name, number))
+                        yield ""
             except UnicodeError as error:
-                if wide:
-                    raise FormatError(f"the {wide.upper()} text is damaged", name) from error
-                cause = f"{_bad_byte(error)}; save the file as UTF-8"
-                raise FormatError(cause, name, number + 1) from error
+                raise FormatError(f"the {text.encoding.upper()} text is damaged", name) from error
 
 
-def _bad_byte(error: UnicodeError) -> str:
-    assert isinstance(error, UnicodeDecodeError)
-    return f"byte 0x{error.object[error.start]:02X} is not valid {error.encoding.upper()}"
+def _fault(line: str | UnicodeDecodeError) -> str:
+    if isinstance(line, str):
+        return "this is binary data, not text"
+    byte, encoding = line.object[line.start], line.encoding.upper()
+    return f"byte 0x{byte:02X} is not valid {encoding}; save the file as UTF-8"
 
 
 def _wide_encoding(start: bytes) -> str | None:
@@ -65,7 +74,7 @@ def _wide_encoding(start: bytes) -> str | None:
     return None
 
 
-def _decode(lines: Iterator[str], name: str, quiet: bool) -> Iterator[str]:
+def _decode(lines: Iterator[str], name: str, quiet: bool) -> Iterator[str | UnicodeDecodeError]:
     """Decode lines of bytes, choosing the encoding where they stop being ASCII."""
     for line in lines:
         if not line.isascii():
@@ -78,7 +87,10 @@ def _decode(lines: Iterator[str], name: str, quiet: bool) -> Iterator[str]:
     if encoding != "utf-8" and not quiet:
         warnings.warn(f"{name}: not UTF-8, so read as GB18030", SdpWarning, stacklevel=2)
     for line in chain(ahead, lines):
-        yield line.encode("latin-1").decode(encoding)
+        try:
+            yield line.encode("latin-1").decode(encoding)
+        except UnicodeDecodeError as error:
+            yield error
 
 
 def _is_gb18030(sample: bytes) -> bool:

@@ -6,7 +6,7 @@ from itertools import chain, groupby, islice, pairwise
 from typing import Literal
 
 from spacy_sdp.errors import SdpError
-from spacy_sdp.formats.lines import read_lines
+from spacy_sdp.formats.lines import Skip, read_lines, refuse
 from spacy_sdp.formats.streams import StrPath
 
 Layout = Literal["auto", "lines", "paragraphs"]
@@ -16,7 +16,7 @@ _WRAP_WIDTHS = range(20, 133)
 _SENTENCE_END = re.compile(r"""[.!?…。！？]["'”’)\]»」』）\s]*$""")
 
 
-def read(path: StrPath, layout: Layout = "auto") -> Iterator[str]:
+def read(path: StrPath, layout: Layout = "auto", *, skip: Skip = refuse) -> Iterator[str]:
     """Stream the documents of a file, or of standard input for `-`. Trailing blanks are cut.
 
     With `lines`, each line is a document. With `paragraphs`, blank lines separate documents, which
@@ -24,7 +24,7 @@ def read(path: StrPath, layout: Layout = "auto") -> Iterator[str]:
     """
     if layout not in ("auto", "lines", "paragraphs"):
         raise SdpError(f"unknown layout {layout!r}; choose auto, lines or paragraphs")
-    lines: Iterator[str] = (line.rstrip() for line in read_lines(path))
+    lines: Iterator[str] = (line.rstrip() for line in read_lines(path, skip))
     if layout == "auto":
         ahead = list(islice(lines, _LOOK_AHEAD))
         layout = "paragraphs" if _is_wrapped(ahead) else "lines"

@@ -7,6 +7,7 @@ from spacy.tokens import Doc
 
 from spacy_sdp.annotations import Sentence, to_doc
 from spacy_sdp.annotations.dialogue import Dialogue, dialogue_to_doc
+from spacy_sdp.annotations.tokenization import tokenize
 from spacy_sdp.errors import SdpError
 
 Content = str | Sentence | Dialogue | bytes  # the last from `Doc.to_bytes`
@@ -26,7 +27,7 @@ def make_doc(nlp: Language, content: Content) -> Doc:
         return to_doc(nlp.vocab, [content], graph_key=None)
     if isinstance(content, str):
         _check_length(nlp, content, "line or paragraph")
-        return nlp.make_doc(content)
+        return tokenize(nlp, content)
     if len(content.turns) > MAX_TURNS:
         raise SdpError(
             f"the dialogue has {len(content.turns):,} turns, and the limit is {MAX_TURNS:,}; "

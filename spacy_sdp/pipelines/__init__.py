@@ -28,14 +28,20 @@ def load(name: str | Path, **options: Any) -> Language:
 
 def is_folder(name: str) -> bool:
     """Whether `load` takes the name for a path."""
-    is_bundled = name.isidentifier() and (_FOLDER / name / "config.cfg").is_file()
-    return Path(name, "config.cfg").is_file() and not (is_bundled or _is_pipeline_package(name))
+    return Path(name, "config.cfg").is_file() and not (
+        _is_bundled(name) or _is_pipeline_package(name)
+    )
 
 
 def version(name: str) -> str:
     """What changes when the pipeline does: a folder's checksum, or the packages' versions."""
-    own = get_checksum(name) if is_folder(name) else spacy.util.get_package_version(name)
+    folder = _FOLDER / name if _is_bundled(name) else name if is_folder(name) else None
+    own = get_checksum(folder) if folder else spacy.util.get_package_version(name)
     return f"{spacy.util.get_package_version('spacy-sdp')} {own}"
+
+
+def _is_bundled(name: str) -> bool:
+    return name.isidentifier() and (_FOLDER / name / "config.cfg").is_file()
 
 
 def _is_pipeline_package(name: str) -> bool:

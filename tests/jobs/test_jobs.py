@@ -1,3 +1,5 @@
+import json
+import shutil
 import subprocess
 import sys
 import time
@@ -7,7 +9,8 @@ import pytest
 import spacy
 from spacy.language import Language
 
-from spacy_sdp import formats
+from spacy_sdp import formats, make_dialogue, pipelines
+from spacy_sdp.formats import dialogues
 from spacy_sdp.jobs import documents, shards, workers
 from tests.helpers import run
 
@@ -90,6 +93,63 @@ def test_documents_and_files_that_fail_are_listed_and_the_rest_is_written(en_dm)
     assert "a.conllu, line 3" in result.stderr and "3 failed" in result.stderr
     texts = [sentence.text for sentence in formats.read("out.conllu")]
     assert texts == ["Hi", *LINES[:7], LINES[8], "Bye."]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"), [(b"Caf\xe9", "byte 0xE9 is not valid UTF-8"), (b"A\0B", "this is binary")]
+)
+def test_a_bad_line_is_skipped_unless_it_comes_early(line, cause):
+    def parse_with_line_at(number):
+        lines = [each.encode() for each in LINES[:210]]
+        Path("in.txt").write_bytes(b"\n".join([*lines[: number - 1], line, *lines[number - 1 :]]))
+        result = run("parse", "en_dm", "in.txt", "-o", "out.conllu")
+        assert result.exit_code == 1 and f"in.txt, line {number}: {cause}" in result.stderr
+
+    parse_with_line_at(200)
+    assert not Path("out.conllu").exists()
+    parse_with_line_at(201)
+    assert [sentence.text for sentence in formats.read("out.conllu")] == LINES[:210]
+
+
+def test_bad_json_chats_are_skipped():
+    def chat(content):
+        return json.dumps({"messages": [{"role": "user", "content": content}]})
+
+    lines = [chat("好的"), chat("\ud83d"), chat(5), chat("再见")[:-3], chat("谢谢")]
+    Path("in.jsonl").write_text("\n".join(lines))
+    result = run("parse", "zh_dialogue", "in.jsonl", "-o", "out.conllu")
+    assert result.exit_code == 1
+    assert all(f"Failed: in.jsonl, line {number}:" in result.stderr for number in (2, 3, 4))
+    assert [each.turns[0].text for each in dialogues.read("out.conllu")] == ["好的", "谢谢"]
+
+
+@pytest.mark.parametrize("run_of", ["(", "😀", "'s", "x"])
+def test_the_tokenizer_gets_no_long_run(run_of, monkeypatch):
+    nlp, seen = spacy.blank("en"), []
+    make_doc = nlp.make_doc
+    monkeypatch.setattr(nlp, "make_doc", lambda text: seen.extend(text.split()) or make_doc(text))
+    text = f"He can't {run_of * 1500}  run.\n{'y' * 1000}"
+    doc = documents.make_doc(nlp, text)
+    assert doc.text == make_dialogue(nlp, [("A", text)]).text == text
+    assert {word for word in seen if len(word) > 100} == {"y" * 1000}
+    assert doc[2].norm_ == "not" and not doc.has_annotation("SENT_START")
+
+
+def test_new_weights_give_a_bundled_pipeline_a_new_version(tmp_path, monkeypatch):
+    folder = shutil.copytree(pipelines._FOLDER / "en_dm", tmp_path / "bundled" / "en_dm")
+    before = pipelines.version("en_dm")
+    monkeypatch.setattr(pipelines, "_FOLDER", folder.parent)
+    assert pipelines.version("en_dm") == before
+    (folder / "semantic_parser" / "model").write_bytes(b"other weights")
+    assert pipelines.version("en_dm") != before
+
+
+def test_a_worker_loads_the_pipeline_once(en_dm, monkeypatch):
+    loaded = []
+    monkeypatch.setattr(shards, "load", lambda name: loaded.append(name) or en_dm)
+    for text in LINES[:3]:
+        shards.parse_on_worker(shards.Pipeline("once", "1"), [documents.Document("here", text)])
+    assert loaded == ["once"]
 
 
 def test_a_dialogue_past_the_limit_is_refused(monkeypatch):

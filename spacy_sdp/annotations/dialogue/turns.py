@@ -10,6 +10,7 @@ from spacy.util import get_words_and_spaces
 
 from spacy_sdp.annotations import storage
 from spacy_sdp.annotations.dialogue.records import Turn, join_words
+from spacy_sdp.annotations.tokenization import tokenize
 from spacy_sdp.annotations.words import Indices, space_mask
 from spacy_sdp.errors import SdpError
 
@@ -136,7 +137,7 @@ def _check_turn(turn: Any, number: int) -> tuple[str | None, str | Sequence[str]
 
 def _tokenize(nlp: Language, turn: Turn) -> tuple[list[str], list[bool]]:
     if turn.words is None:
-        doc = nlp.make_doc(turn.text)
+        doc = tokenize(nlp, turn.text)
         return [token.text for token in doc], [bool(token.whitespace_) for token in doc]
     return get_words_and_spaces(turn.words, turn.text)
 

@@ -7,27 +7,28 @@ from spacy_sdp.annotations.dialogue import Dialogue, Turn
 from spacy_sdp.errors import FormatError
 from spacy_sdp.formats.dialogues import fields
 from spacy_sdp.formats.json_values import read_values
+from spacy_sdp.formats.lines import Skip, refuse
 from spacy_sdp.formats.sheets import plain_name
 from spacy_sdp.formats.streams import StrPath, input_name
 
 
-def read(path: StrPath) -> Iterator[Dialogue]:
+def read(path: StrPath, skip: Skip = refuse) -> Iterator[Dialogue]:
     """A list of messages, alone or under `messages`, is a dialogue. Single messages are grouped
     by their dialogue id, if they have one, and come last."""
     grouped: dict[str | None, Dialogue] = {}
-    for line, value in read_values(path):
-        try:
-            is_collection = isinstance(value, list) and not any(map(_is_message, value))
-            for item in value if is_collection else [value]:
+    for line, value in read_values(path, skip):
+        is_collection = isinstance(value, list) and not any(map(_is_message, value))
+        for item in value if is_collection else [value]:
+            try:
                 if _is_message(item):
-                    id = _find(item, "dialogue")
+                    id, turn = _find(item, "dialogue"), _parse_turn(item)
                     if id is None and not grouped:
                         fields.warn_of_unused_ids(item, input_name(path))
-                    grouped.setdefault(id, Dialogue([], id=id)).turns.append(_parse_turn(item))
+                    grouped.setdefault(id, Dialogue([], id=id)).turns.append(turn)
                 else:
                     yield _parse_dialogue(item)
-        except FormatError as error:
-            raise FormatError(error.cause, input_name(path), line) from None
+            except FormatError as error:
+                skip(FormatError(error.cause, input_name(path), line))
     yield from grouped.values()
 
 
