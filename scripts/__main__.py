@@ -1,6 +1,7 @@
 """`python -m scripts STEP`: thin commands for project.yml."""
 
 from pathlib import Path
+from typing import Annotated
 
 import srsly
 import torch
@@ -59,7 +60,12 @@ def train(name: str, config: Path, output: Path, gpu_id: int = -1, overrides: st
 @app.command()
 @plain_messages()
 def distil(
-    name: str, teacher: str, output: Path, width: int = 256, steps: int = 32000, gpu_id: int = -1
+    name: str,
+    teacher: str,
+    output: Path,
+    width: int = 256,
+    steps: Annotated[int, typer.Option(min=1)] = 32000,
+    gpu_id: int = -1,
 ) -> None:
     """Make a narrower copy of a parser that was trained with configs/en_dm.cfg."""
     use_device(gpu_id)

@@ -47,6 +47,8 @@ def distil(teacher: Language, corpus: Path, output: Path, width: int, n_steps: i
     student = narrow(teacher, width)
     examples = make_corpus(corpus / "train.spacy", tokens="both")(student)
     lessons = list(_prepare(_parser_of(teacher), examples))
+    if not lessons:
+        raise SdpError(f"{corpus / 'train.spacy'} has no graphs to learn from.")
     print(f"Teacher: LF {100 * _score(teacher, corpus):.2f}")
     best = -1.0
     for step in _train(_parser_of(student), lessons, n_steps):
@@ -66,6 +68,8 @@ def narrow(teacher: Language, width: int) -> Language:
     layers = [model.get("tok2vec", {}).get(slot, {}).get("@architectures") for slot in _LAYERS]
     if layers != list(_LAYERS.values()) or model.get("gnn") or model.get("path_width"):
         raise SdpError(f"The teacher needs a {_PARSER} with the layers of configs/en_dm.cfg.")
+    if not model["tok2vec"]["embed"]["width"] == model["tok2vec"]["encode"]["width"] >= width:
+        raise SdpError(f"The teacher's embed and encode need the same width, of {width} or more.")
     model.update(edge_width=width * 3 // 4, label_width=width // 2, mixed_precision=True)
     model["tok2vec"]["embed"]["width"] = width
     model["tok2vec"]["encode"].update(width=width, dropout=0.15)

@@ -9,7 +9,7 @@ from spacy_sdp.architectures.shim import get_shim
 from spacy_sdp.training.contrastive.pretraining import Pretraining
 from tests.dialogue import helpers as dialogue
 from tests.few_shot.helpers import make_config, tiny_shards
-from tests.helpers import named, trained
+from tests.helpers import bilstm, named, train, trained
 
 pytestmark = pytest.mark.skipif(
     not (has_cupy_gpu and has_torch_cuda_gpu), reason="needs a GPU, CuPy and PyTorch's CUDA build"
@@ -46,6 +46,19 @@ def test_a_dialogue_parser_moves_to_the_cpu(precision, tmp_path):
     edges = dialogue.edges(nlp(dialogue.chat(nlp, *turns)))
     nlp = on_cpu(nlp, tmp_path)
     assert dialogue.edges(nlp(dialogue.chat(nlp, *turns))) == edges
+
+
+def test_a_segmenter_moves_to_the_cpu(precision, tmp_path):
+    nlp = spacy.blank("zh")
+    model = {"@architectures": "spacy_sdp.BoundaryLSTM.v1", "tok2vec": bilstm(), **precision}
+    segmenter = nlp.add_pipe("edu_segmenter", config={"model": model})
+    train(nlp, dialogue.chat_examples(nlp), 60)
+    assert get_shim(segmenter.model.layers[1]).device.type == "cuda"
+    score = nlp.evaluate(dialogue.chat_examples(nlp))["edu_f"]
+    nlp.to_disk(tmp_path)
+    spacy.require_cpu()
+    nlp = spacy.load(tmp_path)
+    assert nlp.evaluate(dialogue.chat_examples(nlp))["edu_f"] == score > 0.9
 
 
 def test_the_bundled_pipelines_parse(precision):

@@ -68,9 +68,13 @@ def train_dialogue(
 @app.command("train-edus")
 @plain_messages()
 def train_edus(name: str, output: Path, gpu_id: int = -1, overrides: str = "") -> None:
-    """Train the segmenter alone."""
+    """Train the segmenter alone. It is left to run in full precision."""
     config = _CONFIGS / f"edus-{corpora.find(name).lang}.cfg"
-    _train(config, output, _paths(name, "train-sentences") | parse_overrides(overrides), gpu_id)
+    settings = _paths(name, "train-sentences") | parse_overrides(overrides)
+    trained = _train(config, output, settings, gpu_id) / "config.cfg"
+    saved = spacy.util.load_config(trained)
+    saved["components"]["edu_segmenter"]["model"].pop("mixed_precision", None)
+    saved.to_disk(trained)
 
 
 @app.command("evaluate")

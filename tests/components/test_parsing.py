@@ -178,6 +178,28 @@ if __name__ == "__main__":
     assert one == two
 
 
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_dialogues_in_two_processes_after_two_threads(method, tmp_path):
+    (tmp_path / "run.py").write_text(
+        f"""
+import multiprocessing, spacy_sdp, torch
+if __name__ == "__main__":
+    multiprocessing.set_start_method({method!r})
+    torch.set_num_threads(2)
+    nlp = spacy_sdp.load("zh_dialogue")
+    texts = ["订单到了吗\\n还没到", "好的，谢谢"] * 3
+    for n_process in (1, 2):
+        docs = nlp.pipe(texts, n_process=n_process, batch_size=2)
+        print(ascii([[edge[:3] for edge in doc._.dialogue_tree.edges] for doc in docs]))
+""",
+        "utf-8",
+    )
+    env = {name: value for name, value in os.environ.items() if name != "OMP_NUM_THREADS"}
+    one, two = run_python("run.py", cwd=tmp_path, env=env).splitlines()
+    assert "qst-ans" in one
+    assert one == two
+
+
 def test_spacy_alone_finds_the_parser_without_loading_the_gnn_library(tmp_path):
     script = """
 import sys, spacy

@@ -51,6 +51,16 @@ def test_english_has_its_own_signals():
     assert [edu._.signal for edu in own._.edus] == ["more", "why"]
 
 
+def test_another_language_is_told_to_set_its_lexicon():
+    nlp = spacy.blank("de")
+    nlp.add_pipe("edu_segmenter")
+    detector = nlp.add_pipe("signal_detector")
+    with pytest.warns(spacy_sdp.SdpWarning, match="no signal words for the language 'de'"):
+        nlp("weil es regnet")
+    detector.lexicon = {"cause": ["weil"]}
+    assert nlp("weil es regnet")._.edus[0]._.signal == "cause"
+
+
 def test_a_saved_lexicon_is_not_replaced_by_the_languages(tmp_path):
     nlp = english_rules()
     nlp.get_pipe("signal_detector").lexicon = CHINESE
@@ -137,6 +147,9 @@ def test_the_segmenter_trains_alone(project, monkeypatch):
     monkeypatch.chdir(project)
     commands.make_corpus("gum", "source")
     overrides = f"paths.transformer=bert {STEPS}=100 training.eval_frequency=100"
+    overrides += " components.edu_segmenter.model.mixed_precision=true"
     commands.train_edus("gum", project / "edus", overrides=overrides)
+    saved = spacy.load("edus/model-best").config["components"]["edu_segmenter"]
+    assert not saved["model"]["mixed_precision"]
     commands.evaluate("gum", "edus/model-best", project / "edus.json")
     assert srsly.read_json("edus.json")["edu_f"] == 1

@@ -19,8 +19,8 @@ def bert(tmp_path_factory):
     return save_bert(tmp_path_factory.mktemp("bert"), {*chars, ",", "无"}, "BertForMaskedLM")
 
 
-def add_segmenter(nlp, tok2vec):
-    model = {"@architectures": "spacy_sdp.BoundaryTagger.v1", "tok2vec": tok2vec}
+def add_segmenter(nlp, tok2vec, architecture="BoundaryTagger"):
+    model = {"@architectures": f"spacy_sdp.{architecture}.v1", "tok2vec": tok2vec}
     nlp.add_pipe("edu_segmenter", config={"model": model})
 
 
@@ -49,6 +49,22 @@ def test_the_segmenter_and_the_parser_learn_with_any_encoder(encoder, request, t
     if encoder == "listener":
         with nlp.select_pipes(disable="tok2vec"), pytest.raises(SdpError, match="listens to"):
             nlp("好")
+        for name in ("edu_segmenter", "dialogue_parser"):
+            nlp.replace_listeners("tok2vec", name, ["model.tok2vec"])
+        nlp.remove_pipe("tok2vec")
+        alone = reloaded(nlp, tmp_path / "alone")
+        assert alone.evaluate(chat_examples(alone))["inner_las"] == scores["inner_las"]
+
+
+@pytest.mark.parametrize("model", ["BoundaryTagger", "BoundaryLSTM"])
+def test_a_trained_segmenter_takes_empty_and_long_input(model):
+    nlp = spacy.blank("zh")
+    add_segmenter(nlp, bilstm(), model)
+    train(nlp, chat_examples(nlp), 5)
+    inputs = ["", " ", "好\n\n好的", "还没到，" * 1000]
+    together = [texts(doc._.edus or []) for doc in nlp.pipe(inputs)]
+    assert together == [texts(nlp(text)._.edus or []) for text in inputs]
+    assert ["".join(edus) for edus in together] == ["", "", "好好的", inputs[-1]]
 
 
 def test_the_trainable_segmenter_needs_training_and_gold():
@@ -75,6 +91,31 @@ def test_the_masked_lm_learns_a_signal_that_is_left_unsaid(bert, tmp_path):
     edus = nlp(chat(nlp, "着急 着急", "订单 到", "好 的", "好 " * 600))._.edus
     assert [edu._.signal for edu in edus[:3]] == ["cond", "qst-ans", "elbr"]
     assert sum(edus[3]._.signal_scores.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("settings", "prompt"),
+    [
+        ({}, "the word that signals the discourse relation is :"),
+        ({"prompt": "signal :", "none_word": "nothing"}, "signal :"),
+    ],
+)
+def test_the_masked_lm_asks_in_english_or_as_it_is_told(settings, prompt, tmp_path):
+    words = {*prompt.split(), "if", "dry", settings.get("none_word", "none")}
+    name = save_bert(tmp_path, words, "BertForMaskedLM")["name"]
+    nlp = spacy.blank("en")
+    nlp.add_pipe("edu_segmenter")
+    model = {"@architectures": "spacy_sdp.PromptedMaskedLM.v1", "name": name, "n_masks": 1}
+    config = {"model": model | settings, "lexicon": {"cond": ["if"]}}
+    detector = nlp.add_pipe("signal_detector", config=config)
+    detector.initialize(list)
+    (shim,), asked = detector.model.shims, []
+    shim.module.register_forward_pre_hook(
+        lambda _, __, inputs: asked.extend(inputs["input_ids"].tolist()), with_kwargs=True
+    )
+    nlp("if dry")
+    pieces = shim.tokenizer.convert_ids_to_tokens(asked[0])
+    assert " ".join(pieces) == f"[CLS] {prompt} [MASK] [SEP] if dry [SEP]"
 
 
 def test_the_word_segmenter_learns_words_and_keeps_the_text(tmp_path):

@@ -1,6 +1,7 @@
 import pytest
 import spacy
 import torch
+from spacy.tokens import DocBin
 
 from scripts import distillation
 from spacy_sdp import SdpError, formats
@@ -33,6 +34,15 @@ def test_the_student_learns_and_is_saved(tmp_path):
     student = spacy.load(tmp_path / "student")
     assert lstm_weights(student).shape == (32, 8)
     assert student.evaluate(tiny_examples(student))["sdp_lf"] > 0.9 > before
+
+
+@pytest.mark.filterwarnings("ignore::spacy_sdp.SdpWarning")
+def test_a_corpus_without_graphs_or_too_great_a_width_is_refused(en_dm, tmp_path):
+    DocBin(docs=[en_dm.make_doc("Cats purr")]).to_disk(tmp_path / "train.spacy")
+    with pytest.raises(SdpError, match="no graph"):
+        distillation.distil(en_dm, tmp_path, tmp_path / "student", width=16, n_steps=1)
+    with pytest.raises(SdpError, match="of 1000 or more"):
+        distillation.narrow(en_dm, 1000)
 
 
 def test_a_teacher_with_other_layers_is_refused():

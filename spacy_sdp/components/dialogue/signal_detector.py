@@ -1,5 +1,6 @@
 """The `signal_detector` component."""
 
+import warnings
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from pathlib import Path
@@ -26,7 +27,7 @@ from spacy_sdp.components.dialogue.lexicon import (
 )
 from spacy_sdp.components.learner import Learner
 from spacy_sdp.components.setting import Setting
-from spacy_sdp.errors import SdpError
+from spacy_sdp.errors import SdpError, SdpWarning
 
 _LOOKUP_BATCH = 2000  # EDUs
 
@@ -104,6 +105,13 @@ class SignalDetector(Learner):
     def predict(self, docs: Iterable[Doc]) -> list[list[Scores]]:
         """The scores of each Doc's EDUs."""
         self._check_trained()
+        if self.vocab.lang not in ("zh", "en", "xx") and self.lexicon == CHINESE:
+            warnings.warn(
+                f"'{self.name}' has no signal words for the language {self.vocab.lang!r}, so it "
+                "looks for Chinese ones. Set its lexicon.",
+                SdpWarning,
+                stacklevel=2,
+            )
         lexicon = Lexicon(self.lexicon, self.default_signal)
         by_doc = [self._read_edus(doc, lexicon) for doc in docs]
         edus = [edu for each in by_doc for edu in each]
