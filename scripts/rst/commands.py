@@ -1,5 +1,6 @@
 """`python -m scripts rst STEP`."""
 
+import os
 import shutil
 from functools import partial
 from pathlib import Path
@@ -69,6 +70,9 @@ def train_dialogue(
 @plain_messages()
 def train_edus(name: str, output: Path, gpu_id: int = -1, overrides: str = "") -> None:
     """Train the segmenter alone. It is left to run in full precision."""
+    # In bfloat16, PyTorch keeps memory for each of the last 1,024 shapes: gigabytes with BERT.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "32")
     config = _CONFIGS / f"edus-{corpora.find(name).lang}.cfg"
     settings = _paths(name, "train-sentences") | parse_overrides(overrides)
     trained = _train(config, output, settings, gpu_id) / "config.cfg"
