@@ -38,6 +38,13 @@ class TorchShim(PyTorchShim):
         """Integers on the module's device."""
         return torch.as_tensor(values, dtype=torch.int64, device=self.device)
 
+    def predict(self, inputs: ArgsKwargs) -> Any:
+        """Thinc's would turn dropout back on afterwards, while another thread is predicting."""
+        if any(module.training for module in self._model.modules()):
+            self._model.eval()
+        with torch.no_grad():
+            return self._model(*inputs.args, **inputs.kwargs)
+
     def run(self, *inputs: Any, is_train: bool) -> tuple[Any, Callable[..., Any]]:
         """The module's output, and a callback from tensors and their gradients to the inputs'."""
         output, backprop = self(ArgsKwargs(inputs, {}), is_train)

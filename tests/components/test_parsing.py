@@ -1,6 +1,7 @@
 import os
 import pickle
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
@@ -156,6 +157,16 @@ def test_bytes_and_pickle_keep_the_weights_exactly():
     assert parsed._.semantic_graph.edges
     for copy in (pickle.loads(pickle.dumps(nlp)), trained(steps=1).from_bytes(nlp.to_bytes())):
         assert copy(SHORT)._.sdp_data == parsed._.sdp_data
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("en_dm", LONG), ("zh_dialogue", "我的订单到了吗\n还没到，请您再等一下")]
+)
+def test_threads_that_share_a_pipeline_get_the_same_parse(name, text):
+    nlp = spacy_sdp.load(name)
+    with ThreadPoolExecutor(4) as pool:
+        parses = [doc._.sdp_data for doc in pool.map(nlp, [text] * 40)]
+    assert parses == [nlp(text)._.sdp_data] * 40
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
