@@ -1,5 +1,6 @@
 """What `spacy-sdp parse` reads and writes for a pipeline with semantic parsers."""
 
+import warnings
 from collections.abc import Iterable
 
 from spacy.language import Language
@@ -10,18 +11,19 @@ from spacy_sdp import formats
 from spacy_sdp.annotations import to_sentences, without_graphs
 from spacy_sdp.cli import listing
 from spacy_sdp.components.semantic_parser import SemanticParser
-from spacy_sdp.errors import SdpError
+from spacy_sdp.errors import SdpError, SdpWarning
 from spacy_sdp.formats.lines import Skip, refuse
+from spacy_sdp.formats.streams import suffix
 from spacy_sdp.formats.text import Layout
 from spacy_sdp.jobs.documents import Content
 
 _LAYOUTS: dict[str, Layout] = {"text": "auto", "lines": "lines", "paragraphs": "paragraphs"}
+_FIELDED_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl")
 INPUT_FORMATS = (*_LAYOUTS, *formats.INPUT_FORMATS)
 
 
 class GraphJob:
     input_formats = INPUT_FORMATS
-    detect = staticmethod(formats.detect)
 
     def __init__(
         self, nlp: Language, output: str, format: str | None, graph_key: str | None
@@ -30,6 +32,18 @@ class GraphJob:
         self.format = listing.choose(output, format, formats.output_format)
         takes_all = self.format == "spacy" and graph_key is None
         self.graph_key = None if takes_all else _choose_key(nlp, graph_key)
+
+    @staticmethod
+    def detect(path: str) -> str:
+        format = formats.detect(path)
+        if format == "text" and suffix(path) in _FIELDED_SUFFIXES:
+            warnings.warn(
+                f"A {suffix(path)} file is parsed as raw text, with all of its fields and marks. "
+                "Save the text alone, in a .txt file.",
+                SdpWarning,
+                stacklevel=2,
+            )
+        return format
 
     def read_text(self, text: str) -> Iterable[Content]:
         return [text]

@@ -48,6 +48,14 @@ def test_standard_input_and_folders():
     assert [sentence.text for sentence in formats.read("out.conllu")] == [*SENTENCES, "Rain fell."]
 
 
+@pytest.mark.parametrize("name", ["in.csv", "in.JSONL"])
+def test_a_file_of_fields_is_not_quietly_taken_for_text(name):
+    Path("in.txt").rename(name)
+    guessed, named = run("parse", "en_dm", name), run("parse", "en_dm", name, "--from", "lines")
+    assert "parsed as raw text" in guessed.stderr
+    assert (named.stdout, named.stderr) == (guessed.stdout, "")
+
+
 def test_a_corpus_keeps_its_words_and_loses_its_edges():
     gold = list(formats.read(TINY))
     gold[0].words[5].form = "Old-English"
