@@ -1,4 +1,4 @@
-"""Every system on the same sentences, one after another, each in a new process."""
+"""Every system on the same sentences, in turns, each time in a new process."""
 
 import json
 import subprocess
@@ -6,14 +6,19 @@ import sys
 import time
 from itertools import islice
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
+from typing import Annotated
 
 import srsly
 import torch
+import typer
 
 from spacy_sdp import SdpError, formats
 from spacy_sdp.architectures.precision import has_bfloat16
 from spacy_sdp.formats import dialogues
+
+Commands = dict[str, list[str]]  # by system
 
 # Sentences of like length make full batches with little padding, as a large corpus would.
 _TRAINING_LENGTHS = range(20, 26)
@@ -26,6 +31,7 @@ def compare(
     n_sentences: int = 500,
     n_training: int = 200,
     n_chats: int = 100,
+    n_runs: Annotated[int, typer.Option(min=1)] = 3,
 ) -> None:
     """Time parsing and training. SUPAR is the Python of an environment that has SuPar 1.1.4."""
     with TemporaryDirectory() as name:
@@ -38,31 +44,54 @@ def compare(
         found = islice(dialogues.read(chats), n_chats)
         srsly.write_json(folder / "zh.json", ["\n".join(t.text for t in d.turns) for d in found])
 
-        with_spacy = [sys.executable, "-m", "benchmarks.with_spacy"]
-        with_supar = [str(supar), "-m", "benchmarks.with_supar"]
-        print("| Training | Words a second | Peak memory |\n| --- | --- | --- |")
-        precisions = ["full", "mixed"] if has_bfloat16(torch.device("cpu")) else ["full"]
+        training, parsing = _commands(name, supar)
+        print("| Training | Words a second | Range | Peak memory |\n" + "| --- " * 4 + "|")
+        _show(training, n_runs)
+        print("\n| Parsing | Words a second | Range | One input | Start-up | Peak memory |")
+        print("| --- " * 6 + "|")
+        _show(parsing, n_runs)
+
+
+def _commands(folder: str, supar: Path | None) -> tuple[Commands, Commands]:
+    """Those that train, and those that parse."""
+    with_spacy = [sys.executable, "-m", "benchmarks.with_spacy"]
+    precisions = ["full", "mixed"] if has_bfloat16(torch.device("cpu")) else ["full"]
+    training = {f"en_dm, {p} precision": [*with_spacy, "train", folder, p] for p in precisions}
+    parsing = {}
+    for own, spacys in (("en_dm", "en_core_web_sm"), ("zh_dialogue", "zh_core_web_sm")):
         for precision in precisions:
-            _show(f"en_dm, {precision} precision", [*with_spacy, "train", name, precision])
-        if supar:
-            _show("SuPar", [*with_supar, "train", name])
-        print("\n| Parsing | Words a second | One input | Start-up | Peak memory |")
-        print("| --- " * 5 + "|")
-        for own, spacys in (("en_dm", "en_core_web_sm"), ("zh_dialogue", "zh_core_web_sm")):
-            for precision in precisions:
-                _show(f"{own}, {precision} precision", [*with_spacy, "parse", name, own, precision])
-            _show(spacys, [*with_spacy, "parse", name, spacys])
-        if supar:
-            _show("SuPar", [*with_supar, "parse", name])
+            parsing[f"{own}, {precision} precision"] = [
+                *with_spacy,
+                "parse",
+                folder,
+                own,
+                precision,
+            ]
+        parsing[spacys] = [*with_spacy, "parse", folder, spacys]
+    if supar:
+        training["SuPar"] = [str(supar), "-m", "benchmarks.with_supar", "train", folder]
+        parsing["SuPar"] = [str(supar), "-m", "benchmarks.with_supar", "parse", folder]
+    return training, parsing
 
 
-def _show(system: str, command: list[str]) -> None:
+def _show(commands: Commands, n_runs: int) -> None:
+    """Print each system's medians. They take turns, so that a machine's slow spells hit all."""
+    rounds = [[_measure(*each) for each in commands.items()] for _ in range(n_runs)]
+    for system, *runs in zip(commands, *rounds, strict=True):
+        figures = {key: median(run[key] for run in runs) for key in runs[0]}
+        speeds = [run["speed"] for run in runs]
+        cells = [system, f"{figures['speed']:,.0f}", f"{min(speeds):,.0f} to {max(speeds):,.0f}"]
+        if "ready" in figures:
+            cells += f"{1000 * figures['latency']:.1f} ms", f"{figures['ready']:.1f} s"
+        print("|", " | ".join([*cells, f"{figures['megabytes']:,.0f} MB"]), "|", flush=True)
+
+
+def _measure(system: str, command: list[str]) -> dict[str, float]:
     start = time.time()
     process = subprocess.run(command, capture_output=True, text=True)
     if process.returncode:
         raise SdpError(f"{system} failed:\n{process.stderr[-2000:]}")
     figures = json.loads(process.stdout.splitlines()[-1])
-    cells = [system, f"{figures['speed']:,.0f}"]
     if "ready" in figures:
-        cells += f"{1000 * figures['latency']:.1f} ms", f"{figures['ready'] - start:.1f} s"
-    print("|", " | ".join([*cells, f"{figures['megabytes']:,.0f} MB"]), "|", flush=True)
+        figures["ready"] -= start
+    return figures
