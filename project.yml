@@ -14,6 +14,8 @@ vars:
   source: ""
   # Changes to the parser's config, such as "paths.vectors=en_core_web_md system.seed=1"
   overrides: ""
+  # For en-dm: how long the narrow parser learns from the wide one
+  distil_steps: 28000
 
   # For dialogues. A file in configs/dialogue/: small, transformer or paper
   dialogue_config: "small"
@@ -52,7 +54,7 @@ directories: ["assets", "corpus", "training", "metrics", "packages"]
 
 workflows:
   all: [fetch, convert, train, evaluate, package]
-  en-dm: [en-dm-corpus, en-dm-parser, en-dm-senter, en-dm-bundle, en-dm-evaluate]
+  en-dm: [en-dm-corpus, en-dm-parser, en-dm-distil, en-dm-senter, en-dm-bundle, en-dm-evaluate]
   dialogue: [dialogue-corpus, dialogue-learned]
   dialogue-rules: [dialogue-corpus, dialogue-paper]
   zh-dialogue: [dialogue-corpus, zh-dialogue-bundle]
@@ -104,11 +106,18 @@ commands:
     outputs: ["corpus/redwoods-all"]
 
   - name: en-dm-parser
-    help: "Train en_dm's parser, with word vectors from en_core_web_md"
+    help: "Train a wide parser to teach en_dm's, with word vectors from en_core_web_md"
     script:
       - "python -m scripts train redwoods-all configs/en_dm.cfg training/en_dm-parser --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
     deps: ["corpus/redwoods-all", "configs/en_dm.cfg"]
     outputs: ["training/en_dm-parser/model-best"]
+
+  - name: en-dm-distil
+    help: "Narrow it to en_dm's width, and have the copy learn from it"
+    script:
+      - "python -m scripts distil redwoods-all training/en_dm-parser/model-best training/en_dm-student --steps ${vars.distil_steps} --gpu-id ${vars.gpu_id}"
+    deps: ["corpus/redwoods-all", "training/en_dm-parser/model-best"]
+    outputs: ["training/en_dm-student"]
 
   - name: en-dm-senter
     help: "Train en_dm's sentence splitter"
@@ -120,8 +129,8 @@ commands:
   - name: en-dm-bundle
     help: "Assemble en_dm inside the package"
     script:
-      - "python -m scripts bundle training/en_dm-parser/model-best training/en_dm-senter/model-best spacy_sdp/pipelines/en_dm"
-    deps: ["training/en_dm-parser/model-best", "training/en_dm-senter/model-best"]
+      - "python -m scripts bundle training/en_dm-student training/en_dm-senter/model-best spacy_sdp/pipelines/en_dm"
+    deps: ["training/en_dm-student", "training/en_dm-senter/model-best"]
     outputs: ["spacy_sdp/pipelines/en_dm"]
 
   - name: en-dm-evaluate

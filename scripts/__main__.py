@@ -64,7 +64,7 @@ def distil(
     teacher: str,
     output: Path,
     width: int = 256,
-    steps: Annotated[int, typer.Option(min=1)] = 32000,
+    steps: Annotated[int, typer.Option(min=1)] = 28000,
     gpu_id: int = -1,
 ) -> None:
     """Make a narrower copy of a parser that was trained with configs/en_dm.cfg."""

@@ -9,13 +9,15 @@ import spacy
 
 from spacy_sdp.architectures.shim import TorchShim
 
-_SHARED_META = {"version": "1.0.0", "license": "See the model card", "requirements": ["spacy-sdp"]}
+_SHARED_META = {"license": "See the model card", "requirements": ["spacy-sdp"]}
 _EN_DM = {
     "name": "dm",
+    "version": "1.1.0",
     "description": "English semantic dependency graphs in the DM style, from raw text.",
 }
 _ZH_DIALOGUE = {
     "name": "dialogue",
+    "version": "1.0.0",
     "description": "One tree of syntax and discourse over a Chinese chat. For research use.",
 }
 
