@@ -25,7 +25,7 @@ _ZH_DIALOGUE = {
 def bundle(parser: Path, senter: Path, target: Path) -> None:
     """Save en_dm's components in a fresh pipeline, so that it has no static vectors or training
     strings."""
-    nlp = spacy.blank("en", config={"nlp": {"batch_size": 256}})
+    nlp = spacy.blank("en", config={"nlp": {"batch_size": 512}})
     nlp.add_pipe("paragraph_splitter")
     copy_component(senter, nlp, "senter")
     copy_component(parser, nlp, "semantic_parser")

@@ -13,8 +13,8 @@ def split_paragraphs(doc: Doc) -> Doc:
     """
     if len(doc) > 1 and doc[0].is_space and doc[1].is_sent_start is None:
         doc[1].is_sent_start = False
-    for token in doc[1:-1]:
-        ends_paragraph = token.is_space and (token.text.count("\n") > 1 or "\u2029" in token.text)
+    for token in (doc[i + 1] for i in doc.to_array("IS_SPACE")[1:-1].nonzero()[0].tolist()):
+        ends_paragraph = token.text.count("\n") > 1 or "\u2029" in token.text
         if ends_paragraph and token.nbor().is_sent_start is None:
             token.nbor().is_sent_start = True
     return doc

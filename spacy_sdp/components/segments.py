@@ -34,11 +34,11 @@ def windows(sentence: Indices, max_length: int, unit: str = "sentence") -> list[
     return numpy.array_split(sentence, -(-len(sentence) // max_length))
 
 
-def chunks(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+def chunks(items: Sequence[Item], size: int = _CHUNK_WORDS) -> Iterator[Sequence[Item]]:
     """Runs of Docs or segments with a bounded number of words, which bounds the memory."""
     start = n_words = 0
     for end, item in enumerate(items, start=1):
         n_words += len(item.words if isinstance(item, Segment) else item)
-        if n_words >= _CHUNK_WORDS or end == len(items):
+        if n_words >= size or end == len(items):
             yield items[start:end]
             start, n_words = end, 0

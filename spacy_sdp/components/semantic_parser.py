@@ -28,6 +28,7 @@ from spacy_sdp.nn.losses import sigmoid
 from spacy_sdp.scoring import score_examples
 
 _SAMPLE_SIZE = 200
+_CHUNK_WORDS = 20_000  # holds 512 usual sentences, which then sort into full batches
 
 
 class Parse(NamedTuple):
@@ -180,7 +181,7 @@ class SemanticParser(Labeller):
         checks.warn_of_characters(self.name, docs, self.cfg["long_word_share"])
         checks.warn_of_missing_sentences(self.name, docs)
         parses = [Parse([], []) for _ in docs]
-        for chunk in chunks(segments):
+        for chunk in chunks(segments, _CHUNK_WORDS):
             scores = self.model.predict(ParserInput(docs, chunk, threshold=self.threshold))
             for (doc, words), segment_scores in zip(chunk, scores, strict=True):
                 arcs, tops = self._decode(words, segment_scores)
