@@ -54,20 +54,15 @@ def compare(
 
 def _commands(folder: str, supar: Path | None) -> tuple[Commands, Commands]:
     """Those that train, and those that parse."""
-    with_spacy = [sys.executable, "-m", "benchmarks.with_spacy"]
+    train, parse = (
+        [sys.executable, "-m", "benchmarks.with_spacy", step, folder] for step in ("train", "parse")
+    )
     precisions = ["full", "mixed"] if has_bfloat16(torch.device("cpu")) else ["full"]
-    training = {f"en_dm, {p} precision": [*with_spacy, "train", folder, p] for p in precisions}
-    parsing = {}
+    training = {f"en_dm, {p} precision": [*train, p] for p in precisions}
+    parsing: Commands = {}
     for own, spacys in (("en_dm", "en_core_web_sm"), ("zh_dialogue", "zh_core_web_sm")):
-        for precision in precisions:
-            parsing[f"{own}, {precision} precision"] = [
-                *with_spacy,
-                "parse",
-                folder,
-                own,
-                precision,
-            ]
-        parsing[spacys] = [*with_spacy, "parse", folder, spacys]
+        parsing |= {f"{own}, {p} precision": [*parse, own, p] for p in precisions}
+        parsing[spacys] = [*parse, spacys]
     if supar:
         training["SuPar"] = [str(supar), "-m", "benchmarks.with_supar", "train", folder]
         parsing["SuPar"] = [str(supar), "-m", "benchmarks.with_supar", "parse", folder]
