@@ -1,6 +1,5 @@
 """`python -m scripts rst STEP`."""
 
-import os
 import shutil
 from functools import partial
 from pathlib import Path
@@ -22,6 +21,7 @@ from spacy_sdp import SdpError
 from spacy_sdp.cli.messages import plain_messages
 from spacy_sdp.cli.options import use_device
 from spacy_sdp.formats import dialogues
+from spacy_sdp.nn.caches import limit_kernel_caches
 
 app = typer.Typer(help="The steps of the en-dialogue and edus workflows.")
 
@@ -70,9 +70,7 @@ def train_dialogue(
 @plain_messages()
 def train_edus(name: str, output: Path, gpu_id: int = -1, overrides: str = "") -> None:
     """Train the segmenter alone. It is left to run in full precision."""
-    # In bfloat16, PyTorch keeps memory for each of the last 1,024 shapes: gigabytes with BERT.
-    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(cache, "32")
+    limit_kernel_caches(32)  # with BERT in bfloat16, they would take gigabytes
     config = _CONFIGS / f"edus-{corpora.find(name).lang}.cfg"
     settings = _paths(name, "train-sentences") | parse_overrides(overrides)
     trained = _train(config, output, settings, gpu_id) / "config.cfg"

@@ -14,8 +14,10 @@ from spacy.tokens import Doc, DocBin
 from spacy_sdp.components.semantic_parser import SemanticParser
 from spacy_sdp.errors import SdpError, SdpWarning
 from spacy_sdp.jobs.documents import Document, make_doc
+from spacy_sdp.nn.caches import limit_kernel_caches
 from spacy_sdp.pipelines import load
 
+_LARGE_BATCH = 64  # of so many documents, shapes rarely recur, and cached kernels save no time
 _one_at_a_time = threading.Lock()  # a Dask worker's threads share the pipeline
 
 
@@ -37,6 +39,8 @@ class Pipeline:
             raise SdpError(f"--gpu-id {self.gpu_id}: {error}") from error
         nlp = load(self.name)
         nlp.batch_size = self.batch_size or nlp.batch_size
+        if nlp.batch_size >= _LARGE_BATCH:
+            limit_kernel_caches(1)
         for _, pipe in nlp.pipeline:
             if isinstance(pipe, SemanticParser) and self.threshold is not None:
                 pipe.threshold = self.threshold

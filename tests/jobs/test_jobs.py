@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -161,6 +162,16 @@ def test_a_dialogue_past_the_limit_is_refused(monkeypatch):
 def test_a_shard_leaves_no_words_in_the_vocab(en_dm):
     shards.parse_shard(en_dm, [documents.Document("here", "The zyxwvut barked.")])
     assert "zyxwvut" not in en_dm.vocab.strings
+
+
+@pytest.mark.parametrize(
+    ("batch_size", "chosen", "capacity"), [(None, None, "1"), (8, None, None), (None, "99", "99")]
+)
+def test_large_batches_keep_one_kernel_by_default(batch_size, chosen, capacity, monkeypatch):
+    name = "ONEDNN_PRIMITIVE_CACHE_CAPACITY"
+    monkeypatch.setattr(os, "environ", {name: chosen} if chosen else {})
+    shards.Pipeline("en_dm", "1", batch_size=batch_size).load()
+    assert os.environ.get(name) == capacity
 
 
 def test_jobs_and_a_scheduler_exclude_each_other():
