@@ -1,8 +1,9 @@
 title: "spacy-sdp: train semantic graph parsers and dialogue parsers"
 description: >
   Run `python -m spacy project run all`. Set variables after the project's folder, as in
-  `python -m spacy project run all . --vars.corpus ewt --vars.gpu_id 0`. See docs/training.md,
-  docs/few-shot.md, docs/dialogue-training.md and docs/english-dialogues.md.
+  `python -m spacy project run all . --vars.corpus ewt --vars.gpu_id 0`. Write paths with
+  forward slashes, on Windows too. `python -m spacy_sdp` is the `spacy-sdp` command. The guides
+  are in docs/training/.
 
 vars:
   # redwoods, redwoods-all, ldc-dm, ldc-pas, ldc-psd, trial-dm, trial-pas, trial-psd, ewt, semeval16
@@ -37,7 +38,7 @@ vars:
   # For edus: gum or gcdt
   edu_corpus: "gum"
 
-  # For few-shot; see docs/few-shot.md. Your own graphs, development graphs and raw text, if any
+  # For few-shot; see docs/training/few-shot.md. Your own graphs, development graphs and raw text, if any
   gold: ""
   dev: ""
   raw: ""
@@ -66,160 +67,164 @@ commands:
   - name: fetch
     help: "Put the corpus in assets/, from its pinned commit or from the source folder"
     script:
-      - "python -m scripts fetch ${vars.corpus} '--source=${vars.source}'"
+      - python -m spacy_sdp workflow fetch ${vars.corpus} --source "${vars.source}"
     outputs: ["assets"]
 
   - name: convert
     help: "Split the corpus and convert it to .spacy files"
     script:
-      - "python -m scripts convert ${vars.corpus}"
+      - python -m spacy_sdp workflow convert ${vars.corpus}
     deps: ["assets"]
     outputs: ["corpus/${vars.corpus}"]
 
   - name: train
     help: "Train a pipeline"
     script:
-      - "python -m scripts train ${vars.corpus} configs/${vars.config}.cfg training/${vars.corpus}-${vars.config} --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
+      - python -m spacy_sdp config configs/${vars.config}.cfg --corpus ${vars.corpus} -o training/${vars.corpus}-${vars.config}/config.cfg paths.train=corpus/${vars.corpus}/train.spacy paths.dev=corpus/${vars.corpus}/dev.spacy ${vars.overrides}
+      - python -m spacy train training/${vars.corpus}-${vars.config}/config.cfg --output training/${vars.corpus}-${vars.config} --gpu-id ${vars.gpu_id}
     deps: ["corpus/${vars.corpus}", "configs/${vars.config}.cfg"]
     outputs: ["training/${vars.corpus}-${vars.config}/model-best"]
 
   - name: evaluate
-    help: "Score the pipeline on the test sets"
+    help: "Score the pipeline on the development set, and on each test set with gold tokens and from raw text"
     script:
-      - "python -m scripts evaluate ${vars.corpus} training/${vars.corpus}-${vars.config}/model-best metrics/${vars.corpus}-${vars.config}.json --gpu-id ${vars.gpu_id}"
+      - python -m spacy evaluate training/${vars.corpus}-${vars.config}/model-best corpus/${vars.corpus}/dev.spacy --output metrics/${vars.corpus}-${vars.config}-dev.json --gpu-id ${vars.gpu_id}
+      - python -m spacy_sdp workflow evaluate ${vars.corpus} training/${vars.corpus}-${vars.config}/model-best metrics/${vars.corpus}-${vars.config}.json --gpu-id ${vars.gpu_id}
     deps: ["corpus/${vars.corpus}", "training/${vars.corpus}-${vars.config}/model-best"]
-    outputs: ["metrics/${vars.corpus}-${vars.config}.json"]
+    outputs: ["metrics/${vars.corpus}-${vars.config}-dev.json", "metrics/${vars.corpus}-${vars.config}.json"]
 
   - name: package
     help: "Build a wheel of the pipeline"
     script:
-      - "python -m scripts package training/${vars.corpus}-${vars.config}/model-best packages/${vars.corpus}-${vars.config} ${vars.corpus}-${vars.config}"
+      - python -m spacy_sdp workflow package-meta training/${vars.corpus}-${vars.config}/model-best ${vars.corpus}-${vars.config} packages/${vars.corpus}-${vars.config}/meta.json
+      - python -m spacy package training/${vars.corpus}-${vars.config}/model-best packages/${vars.corpus}-${vars.config} --meta-path packages/${vars.corpus}-${vars.config}/meta.json --build wheel --force
     deps: ["training/${vars.corpus}-${vars.config}/model-best"]
     outputs: ["packages/${vars.corpus}-${vars.config}"]
 
   - name: en-dm-corpus
     help: "Fetch and convert the Redwoods profiles of all genres"
     script:
-      - "python -m scripts fetch redwoods-all '--source=${vars.source}'"
-      - "python -m scripts convert redwoods-all"
-    deps: ["scripts/corpora.py"]
+      - python -m spacy_sdp workflow fetch redwoods-all --source "${vars.source}"
+      - python -m spacy_sdp workflow convert redwoods-all
     outputs: ["corpus/redwoods-all"]
 
   - name: en-dm-parser
     help: "Train a wide parser to teach en_dm's, with word vectors from en_core_web_md"
     script:
-      - "python -m scripts train redwoods-all configs/en_dm.cfg training/en_dm-parser --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
+      - python -m spacy_sdp config configs/en_dm.cfg --corpus redwoods-all -o training/en_dm-parser/config.cfg paths.train=corpus/redwoods-all/train.spacy paths.dev=corpus/redwoods-all/dev.spacy ${vars.overrides}
+      - python -m spacy train training/en_dm-parser/config.cfg --output training/en_dm-parser --gpu-id ${vars.gpu_id}
     deps: ["corpus/redwoods-all", "configs/en_dm.cfg"]
     outputs: ["training/en_dm-parser/model-best"]
 
   - name: en-dm-distil
     help: "Narrow it to en_dm's width, and have the copy learn from it"
     script:
-      - "python -m scripts distil redwoods-all training/en_dm-parser/model-best training/en_dm-student --steps ${vars.distil_steps} --gpu-id ${vars.gpu_id}"
+      - python -m spacy_sdp workflow distil redwoods-all training/en_dm-parser/model-best training/en_dm-student --steps ${vars.distil_steps} --gpu-id ${vars.gpu_id}
     deps: ["corpus/redwoods-all", "training/en_dm-parser/model-best"]
     outputs: ["training/en_dm-student"]
 
   - name: en-dm-senter
     help: "Train en_dm's sentence splitter"
     script:
-      - "python -m spacy train configs/en_dm_senter.cfg --output training/en_dm-senter --paths.train corpus/redwoods-all/train.spacy --paths.dev corpus/redwoods-all/dev.spacy --gpu-id ${vars.gpu_id}"
+      - python -m spacy train configs/en_dm_senter.cfg --output training/en_dm-senter --paths.train corpus/redwoods-all/train.spacy --paths.dev corpus/redwoods-all/dev.spacy --gpu-id ${vars.gpu_id}
     deps: ["corpus/redwoods-all", "configs/en_dm_senter.cfg"]
     outputs: ["training/en_dm-senter/model-best"]
 
   - name: en-dm-bundle
     help: "Assemble en_dm inside the package"
     script:
-      - "python -m scripts bundle training/en_dm-student training/en_dm-senter/model-best spacy_sdp/pipelines/en_dm"
+      - python -m spacy_sdp workflow bundle training/en_dm-student training/en_dm-senter/model-best spacy_sdp/pipelines/en_dm
     deps: ["training/en_dm-student", "training/en_dm-senter/model-best"]
     outputs: ["spacy_sdp/pipelines/en_dm"]
 
   - name: en-dm-evaluate
     help: "Score en_dm on each genre, with gold tokens and from raw text"
     script:
-      - "python -m scripts evaluate redwoods-all spacy_sdp/pipelines/en_dm metrics/en_dm.json --gpu-id ${vars.gpu_id}"
+      - python -m spacy_sdp workflow evaluate redwoods-all spacy_sdp/pipelines/en_dm metrics/en_dm.json --gpu-id ${vars.gpu_id}
     deps: ["corpus/redwoods-all", "spacy_sdp/pipelines/en_dm"]
     outputs: ["metrics/en_dm.json"]
 
   - name: dialogue-corpus
     help: "Fetch and split CDDT, CODT and the unlabelled chats"
     script:
-      - "python -m scripts dialogue corpus '--source=${vars.source}' --max-length ${vars.max_length}"
-    deps: ["scripts/dialogue/corpora.py"]
-    outputs: ["corpus/dialogue/chats.conllu"]
+      - python -m spacy_sdp workflow dialogue corpus --source "${vars.source}" --max-length ${vars.max_length}
+    outputs: ["assets/cddt", "assets/codt", "assets/csds", "corpus/dialogue"]
 
   - name: dialogue-learned
     help: "Train and score the end-to-end dialogue pipeline"
     script:
-      - "python -m scripts dialogue learned ${vars.dialogue_config} --fold ${vars.fold} '--teacher=${vars.teacher}' --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
+      - python -m spacy_sdp workflow dialogue learned ${vars.dialogue_config} --fold ${vars.fold} --teacher=${vars.teacher} --gpu-id ${vars.gpu_id} ${vars.overrides}
     deps: ["corpus/dialogue", "configs/dialogue"]
     outputs: ["training/dialogue/learned", "metrics/dialogue/learned"]
 
   - name: dialogue-paper
     help: "Train and score one of the paper's zero-shot or k-shot settings"
     script:
-      - "python -m scripts dialogue paper ${vars.dialogue_config} --fold ${vars.fold} --shots ${vars.shots} --treebank ${vars.treebank} --signals ${vars.signals} --selection ${vars.selection} --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
+      - python -m spacy_sdp workflow dialogue paper ${vars.dialogue_config} --fold ${vars.fold} --shots ${vars.shots} --treebank ${vars.treebank} --signals ${vars.signals} --selection ${vars.selection} --gpu-id ${vars.gpu_id} ${vars.overrides}
     deps: ["corpus/dialogue", "configs/dialogue"]
     outputs: ["training/dialogue/paper", "metrics/dialogue/paper"]
 
   - name: zh-dialogue-bundle
     help: "Train zh_dialogue and its teachers, with word vectors from zh_core_web_md, and put it inside the package"
     script:
-      - "python -m scripts dialogue release spacy_sdp/pipelines/zh_dialogue --gpu-id ${vars.gpu_id} '--overrides=paths.vectors=zh_core_web_md edus:paths.vectors=zh_core_web_md ${vars.overrides}'"
+      - python -m spacy_sdp workflow dialogue release spacy_sdp/pipelines/zh_dialogue --gpu-id ${vars.gpu_id} paths.vectors=zh_core_web_md edus:paths.vectors=zh_core_web_md ${vars.overrides}
     deps: ["corpus/dialogue", "configs/dialogue"]
     outputs: ["spacy_sdp/pipelines/zh_dialogue"]
 
   - name: gum-corpus
     help: "Fetch GUM, and join its syntax and its discourse dependencies"
     script:
-      - "python -m scripts rst corpus gum '--source=${vars.source}'"
-    deps: ["scripts/rst/corpora.py"]
+      - python -m spacy_sdp workflow rst corpus gum --source "${vars.source}"
     outputs: ["corpus/gum"]
 
   - name: en-dialogue-train
     help: "Train a complete pipeline for English dialogues"
     script:
-      - "python -m scripts rst train-dialogue training/en-dialogue --encoder ${vars.encoder} --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
-    deps: ["corpus/gum", "configs/rst/en-dialogue.cfg"]
+      - python -m spacy_sdp config configs/rst/en-dialogue.cfg --with rst/encoders/${vars.encoder} -o training/en-dialogue/parser/config.cfg paths.train=corpus/gum/train.conllu paths.dev=corpus/gum/dev.conllu ${vars.overrides}
+      - python -m spacy train training/en-dialogue/parser/config.cfg --output training/en-dialogue/parser --gpu-id ${vars.gpu_id}
+      - python -m spacy_sdp workflow rst finish training/en-dialogue/parser/model-best training/en-dialogue/model-best --add-senter
+    deps: ["corpus/gum", "configs/rst/en-dialogue.cfg", "configs/rst/encoders"]
     outputs: ["training/en-dialogue/model-best"]
 
   - name: en-dialogue-evaluate
     help: "Score it on GUM's test set, beside simple rules"
     script:
-      - "python -m scripts rst evaluate gum training/en-dialogue/model-best metrics/en-dialogue.json --gpu-id ${vars.gpu_id}"
+      - python -m spacy_sdp workflow rst evaluate gum training/en-dialogue/model-best metrics/en-dialogue.json --gpu-id ${vars.gpu_id}
     deps: ["corpus/gum", "training/en-dialogue/model-best"]
     outputs: ["metrics/en-dialogue.json"]
 
   - name: edus-corpus
     help: "Fetch and convert GUM or GCDT"
     script:
-      - "python -m scripts rst corpus ${vars.edu_corpus} '--source=${vars.source}'"
-    deps: ["scripts/rst/corpora.py"]
+      - python -m spacy_sdp workflow rst corpus ${vars.edu_corpus} --source "${vars.source}"
     outputs: ["corpus/${vars.edu_corpus}"]
 
   - name: edus-train
     help: "Train the EDU segmenter alone"
     script:
-      - "python -m scripts rst train-edus ${vars.edu_corpus} training/edus-${vars.edu_corpus} --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
+      - python -m spacy_sdp config rst/edus-{lang} --corpus ${vars.edu_corpus} -o training/edus-${vars.edu_corpus}/segmenter/config.cfg paths.train=corpus/${vars.edu_corpus}/train-sentences.conllu paths.dev=corpus/${vars.edu_corpus}/dev.conllu ${vars.overrides}
+      - python -m spacy train training/edus-${vars.edu_corpus}/segmenter/config.cfg --output training/edus-${vars.edu_corpus}/segmenter --gpu-id ${vars.gpu_id}
+      - python -m spacy_sdp workflow rst finish training/edus-${vars.edu_corpus}/segmenter/model-best training/edus-${vars.edu_corpus}/model-best
     deps: ["corpus/${vars.edu_corpus}", "configs/rst"]
     outputs: ["training/edus-${vars.edu_corpus}/model-best"]
 
   - name: edus-evaluate
     help: "Score it on the test set, beside the punctuation rule"
     script:
-      - "python -m scripts rst evaluate ${vars.edu_corpus} training/edus-${vars.edu_corpus}/model-best metrics/edus-${vars.edu_corpus}.json --gpu-id ${vars.gpu_id}"
+      - python -m spacy_sdp workflow rst evaluate ${vars.edu_corpus} training/edus-${vars.edu_corpus}/model-best metrics/edus-${vars.edu_corpus}.json --gpu-id ${vars.gpu_id}
     deps: ["corpus/${vars.edu_corpus}", "training/edus-${vars.edu_corpus}/model-best"]
     outputs: ["metrics/edus-${vars.edu_corpus}.json"]
 
   - name: few-shot-corpus
     help: "Fetch and convert the gold graphs and the raw text that aren't your own"
     script:
-      - "python -m scripts few-shot corpus ${vars.corpus} '--gold=${vars.gold}' '--raw=${vars.raw}' '--source=${vars.source}'"
-    deps: ["scripts/corpora.py"]
-    outputs: ["corpus"]
+      - python -m spacy_sdp workflow few-shot corpus ${vars.corpus} --gold "${vars.gold}" --raw "${vars.raw}" --source "${vars.source}"
+    outputs: ["corpus/${vars.corpus}", "corpus/few-shot/raw.txt"]
 
   - name: few-shot-train
     help: "Train a complete pipeline on a few hundred graphs and raw text"
     script:
-      - "python -m scripts few-shot train ${vars.corpus} '--gold=${vars.gold}' '--dev=${vars.dev}' '--raw=${vars.raw}' '--size=${vars.size}' '--syntax=${vars.syntax}' '--vectors=${vars.vectors}' --pretrain-epochs ${vars.pretrain_epochs} --gpu-id ${vars.gpu_id} '--overrides=${vars.overrides}'"
+      - python -m spacy_sdp workflow few-shot train ${vars.corpus} --gold "${vars.gold}" --dev "${vars.dev}" --raw "${vars.raw}" --size=${vars.size} --syntax "${vars.syntax}" --vectors "${vars.vectors}" --pretrain-epochs ${vars.pretrain_epochs} --gpu-id ${vars.gpu_id} ${vars.overrides}
     outputs: ["training/few-shot/model-best"]
+    # Its inputs depend on the variables, so Weasel skips its parts one by one.
     no_skip: true

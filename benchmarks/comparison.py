@@ -14,9 +14,10 @@ import srsly
 import torch
 import typer
 
-from spacy_sdp import SdpError, formats
-from spacy_sdp.architectures.precision import has_bfloat16
-from spacy_sdp.formats import dialogues
+from spacy_sdp import SdpError
+from spacy_sdp.dialogues import formats as dialogue_formats
+from spacy_sdp.graphs import formats as graph_formats
+from spacy_sdp.ml.precision import has_bfloat16
 
 Commands = dict[str, list[str]]  # by system
 
@@ -36,12 +37,14 @@ def compare(
     """Time parsing and training. SUPAR is the Python of an environment that has SuPar 1.1.4."""
     with TemporaryDirectory() as name:
         folder = Path(name)
-        sentences = list(islice(formats.read(graphs), n_sentences))
-        formats.write(sentences, folder / "test.conllu")
-        alike = (each for each in formats.read(graphs) if len(each.words) in _TRAINING_LENGTHS)
-        formats.write(islice(alike, n_training), folder / "train.conllu")
+        sentences = list(islice(graph_formats.read(graphs), n_sentences))
+        graph_formats.write(sentences, folder / "test.conllu")
+        alike = (
+            each for each in graph_formats.read(graphs) if len(each.words) in _TRAINING_LENGTHS
+        )
+        graph_formats.write(islice(alike, n_training), folder / "train.conllu")
         srsly.write_json(folder / "en.json", [sentence.text for sentence in sentences])
-        found = islice(dialogues.read(chats), n_chats)
+        found = islice(dialogue_formats.read(chats), n_chats)
         srsly.write_json(folder / "zh.json", ["\n".join(t.text for t in d.turns) for d in found])
 
         training, parsing = _commands(name, supar)

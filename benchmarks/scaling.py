@@ -12,19 +12,22 @@ import networkx
 
 import spacy_sdp
 from benchmarks.timing import to_megabytes
-from spacy_sdp import SdpError, formats
-from spacy_sdp.annotations.dialogue import Dialogue
-from spacy_sdp.formats import dialogues
+from spacy_sdp import SdpError
+from spacy_sdp.dialogues import Dialogue
+from spacy_sdp.dialogues import formats as dialogue_formats
+from spacy_sdp.files import text as raw_text
 
 
 def scale(text: Path, chats: Path, n_documents: int = 2000, n_turns: int = 500) -> None:
     """Parse so many documents of raw text, and a dialogue of so many turns, then ten times each."""
     print("| Input | Seconds | Peak memory |\n| --- | --- | --- |")
     for count in (1, n_documents, 10 * n_documents):
-        seconds, megabytes = _parse_documents(list(islice(cycle(formats.text.read(text)), count)))
+        seconds, megabytes = _parse_documents(list(islice(cycle(raw_text.read(text)), count)))
         print(f"| {count:,} documents | {seconds:.1f} | {megabytes:,.0f} MB |", flush=True)
     nlp = spacy_sdp.load("zh_dialogue")
-    turns = [(turn.speaker, turn.text) for chat in dialogues.read(chats) for turn in chat.turns]
+    turns = [
+        (turn.speaker, turn.text) for chat in dialogue_formats.read(chats) for turn in chat.turns
+    ]
     turns = list(islice(cycle(turns), n_turns))
     nlp(spacy_sdp.make_dialogue(nlp, turns))  # to warm up
     for factor in (1, 10):
@@ -38,7 +41,7 @@ def parse_chats(chats: Path) -> None:
     with TemporaryDirectory() as folder:
         output = Path(folder, "trees.conllu")
         seconds, megabytes = _run_command("zh_dialogue", chats, "--raw", "-o", output)
-        found = list(dialogues.read(output))
+        found = list(dialogue_formats.read(output))
     n_whole, n_turns = sum(map(_is_whole, found)), sum(len(each.turns) for each in found)
     print(f"{n_whole:,} whole trees of {len(found):,} dialogues, with {n_turns:,} turns")
     print(f"{seconds:.0f} s, {n_turns / seconds:,.0f} turns a second, {megabytes:,.0f} MB")

@@ -4,7 +4,7 @@ import sys
 from collections import defaultdict
 
 import spacy_sdp
-from spacy_sdp.formats import dialogues
+from spacy_sdp.dialogues import formats as dialogues
 
 path, customer = sys.argv[1:]
 nlp = spacy_sdp.load("zh_dialogue")

@@ -3,7 +3,7 @@
 import sys
 
 import spacy_sdp
-from spacy_sdp import formats
+from spacy_sdp.graphs import formats
 
 nlp = spacy_sdp.load("en_dm")
 for doc in nlp.pipe(formats.text.read(sys.argv[1])):

@@ -2,15 +2,19 @@
 
 from importlib.metadata import version
 
-from spacy_sdp.annotations import Edge, SemanticGraph, prune, set_graph
-from spacy_sdp.annotations.dialogue import DialogueTree, make_dialogue, set_tree
-from spacy_sdp.annotations.glossary import explain
-from spacy_sdp.drawing import render
-from spacy_sdp.errors import FormatError, SdpError, SdpWarning
+from spacy_sdp import moved
+from spacy_sdp.core.edge import Edge
+from spacy_sdp.core.errors import FormatError, SdpError, SdpWarning
+from spacy_sdp.core.schemes import explain
+from spacy_sdp.core.storage import prune
+from spacy_sdp.dialogues.discourse import QAPair, SpanEdge
+from spacy_sdp.dialogues.turns import make_dialogue
+from spacy_sdp.dialogues.view import DialogueTree, set_tree
+from spacy_sdp.graphs.facts.triples import Triple
+from spacy_sdp.graphs.view import SemanticGraph, set_graph
+from spacy_sdp.matcher import GraphMatcher
 from spacy_sdp.pipelines import load
-from spacy_sdp.query.discourse import QAPair, SpanEdge
-from spacy_sdp.query.matcher import GraphMatcher
-from spacy_sdp.query.triples import Triple
+from spacy_sdp.rendering import render
 
 __all__ = [
     "DialogueTree",
@@ -32,3 +36,6 @@ __all__ = [
     "set_tree",
 ]
 __version__ = version("spacy-sdp")
+
+
+moved.install()

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import spacy_sdp
+from tests.graphs.pretraining.helpers import save_syntax, tiny_shards
 
 
 @pytest.fixture(scope="session")
@@ -24,3 +25,13 @@ def en_dm():
 def zh_dialogue():
     """Shared by all tests, so none may change it."""
     return spacy_sdp.load("zh_dialogue")
+
+
+@pytest.fixture(scope="session")
+def syntax(tmp_path_factory):
+    return save_syntax(tmp_path_factory.mktemp("syntax"))
+
+
+@pytest.fixture(scope="session")
+def shards(tmp_path_factory):
+    return tiny_shards(tmp_path_factory.mktemp("shards") / "sentences")

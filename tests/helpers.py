@@ -9,10 +9,9 @@ import spacy
 from thinc.api import Adam, fix_random_seed
 from typer.testing import CliRunner
 
-from spacy_sdp import formats
-from spacy_sdp.annotations import to_doc
 from spacy_sdp.cli import app
-from spacy_sdp.training.corpus import make_corpus
+from spacy_sdp.graphs import formats, to_doc
+from spacy_sdp.graphs.corpus import make_corpus
 
 ROOT = Path(__file__).parents[1]
 TINY = ROOT / "tests" / "data" / "tiny.conllu"

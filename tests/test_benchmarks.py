@@ -1,5 +1,5 @@
 from benchmarks.scaling import parse_chats
-from tests.dialogue.helpers import CHATS
+from tests.dialogues.helpers import CHATS
 
 
 def test_the_trees_of_a_corpus_of_chats_are_counted(capsys):

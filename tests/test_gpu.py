@@ -5,10 +5,10 @@ import spacy
 from thinc.compat import has_cupy_gpu, has_torch_cuda_gpu
 
 import spacy_sdp
-from spacy_sdp.architectures.shim import get_shim
-from spacy_sdp.training.contrastive.pretraining import Pretraining
-from tests.dialogue import helpers as dialogue
-from tests.few_shot.helpers import make_config, tiny_shards
+from spacy_sdp.graphs.pretraining.loop import Pretraining
+from spacy_sdp.ml.shim import get_shim
+from tests.dialogues import helpers as dialogue
+from tests.graphs.pretraining.helpers import make_config, tiny_shards
 from tests.helpers import bilstm, named, train, trained
 
 pytestmark = pytest.mark.skipif(

@@ -6,9 +6,10 @@ import pytest
 import spacy
 import srsly
 
-from spacy_sdp import SdpError, formats
-from tests.dialogue.helpers import chat_examples, edges
-from tests.few_shot.helpers import parser_settings
+from spacy_sdp import SdpError
+from spacy_sdp.graphs import formats
+from tests.dialogues.helpers import chat_examples, edges
+from tests.graphs.pretraining.helpers import parser_settings
 from tests.helpers import ROOT, bilstm, numbered, tiny_examples
 
 STORED = ROOT / "tests" / "data" / "stored"

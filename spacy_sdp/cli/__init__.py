@@ -5,6 +5,8 @@ from typing import Annotated
 import typer
 
 from spacy_sdp import __version__
+from spacy_sdp.cli import workflows
+from spacy_sdp.cli.config import config
 from spacy_sdp.cli.convert import convert
 from spacy_sdp.cli.evaluate import evaluate
 from spacy_sdp.cli.messages import plain_messages
@@ -23,10 +25,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (parse, convert, evaluate, transform, pseudo_label):
+for _command in (parse, convert, evaluate, transform, pseudo_label, config):
     app.command()(plain_messages()(_command))
 _TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 app.command(context_settings=_TAKES_OVERRIDES)(plain_messages()(pretrain))
+app.add_typer(workflows.app, name="workflow")
 
 
 def _print_version(asked: bool) -> None:

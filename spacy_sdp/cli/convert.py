@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from spacy_sdp import formats
 from spacy_sdp.cli.options import format_option
-from spacy_sdp.formats import dialogues
+from spacy_sdp.dialogues import formats as dialogue_formats
+from spacy_sdp.graphs import formats as graph_formats
 
-_FROM = format_option("--from", *formats.INPUT_FORMATS, *dialogues.INPUT_FORMATS)
-_TO = format_option("--to", *formats.OUTPUT_FORMATS, *dialogues.OUTPUT_FORMATS)
+_FROM = format_option("--from", *graph_formats.INPUT_FORMATS, *dialogue_formats.INPUT_FORMATS)
+_TO = format_option("--to", *graph_formats.OUTPUT_FORMATS, *dialogue_formats.OUTPUT_FORMATS)
 
 
 def convert(
@@ -35,10 +35,10 @@ def convert(
 ) -> None:
     """Convert semantic graphs or dialogues from one file format to another."""
     if from_format in (None, "conllu", "spacy"):
-        has_dialogues = to_format == "cddt" or dialogues.is_dialogue_file(inputs[0])
+        has_dialogues = to_format == "cddt" or dialogue_formats.is_dialogue_file(inputs[0])
     else:
-        has_dialogues = from_format in dialogues.INPUT_FORMATS
+        has_dialogues = from_format in dialogue_formats.INPUT_FORMATS
     if has_dialogues:
-        dialogues.convert(inputs, output, from_format, to_format)
+        dialogue_formats.convert(inputs, output, from_format, to_format)
     else:
-        formats.convert(inputs, output, from_format, to_format, graph_key=graph_key)
+        graph_formats.convert(inputs, output, from_format, to_format, graph_key=graph_key)

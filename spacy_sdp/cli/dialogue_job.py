@@ -9,30 +9,31 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from spacy_sdp import formats
-from spacy_sdp.annotations.dialogue import Dialogue, doc_to_dialogue
-from spacy_sdp.annotations.dialogue.edus import write_edus
-from spacy_sdp.annotations.dialogue.signals import write_signals
-from spacy_sdp.annotations.dialogue.tree import has_tree, without_tree
 from spacy_sdp.cli import listing
-from spacy_sdp.components.dialogue.dialogue_parser import DialogueParser
-from spacy_sdp.components.dialogue.edu_segmenter import EduSegmenter
-from spacy_sdp.errors import SdpWarning
-from spacy_sdp.formats import dialogues
-from spacy_sdp.formats.dialogues import messages, transcript
-from spacy_sdp.formats.lines import Skip, refuse
-from spacy_sdp.formats.streams import input_name
+from spacy_sdp.core.errors import SdpWarning
+from spacy_sdp.dialogues import formats as dialogue_formats
+from spacy_sdp.dialogues.conversion import doc_to_dialogue
+from spacy_sdp.dialogues.edus import write_edus
+from spacy_sdp.dialogues.formats import messages, transcript
+from spacy_sdp.dialogues.parser.component import DialogueParser
+from spacy_sdp.dialogues.records import Dialogue
+from spacy_sdp.dialogues.segmenter.component import EduSegmenter
+from spacy_sdp.dialogues.signals import write_signals
+from spacy_sdp.dialogues.view import has_tree, without_tree
+from spacy_sdp.files.lines import Skip, refuse
+from spacy_sdp.files.streams import input_name
+from spacy_sdp.graphs import formats as graph_formats
 from spacy_sdp.jobs.documents import Content
 
 
 class DialogueJob:
-    input_formats = dialogues.INPUT_FORMATS
-    detect = staticmethod(dialogues.detect)
+    input_formats = dialogue_formats.INPUT_FORMATS
+    detect = staticmethod(dialogue_formats.detect)
     graph_key = None
 
     def __init__(self, output: str, format: str | None) -> None:
         self.output = output
-        self.format = listing.choose(output, format, dialogues.output_format)
+        self.format = listing.choose(output, format, dialogue_formats.output_format)
         self._names: set[str] = set()
 
     def read_text(self, text: str) -> Iterable[Content]:
@@ -40,15 +41,21 @@ class DialogueJob:
 
     def read(self, path: str, format: str, *, raw: bool, skip: Skip = refuse) -> Iterable[Content]:
         if format == "spacy" and not raw:
-            return (_unparsed(doc).to_bytes() for doc in formats.read_docs(path, Vocab(), format))
-        found = messages.read(path, skip) if format == "messages" else dialogues.read(path, format)
+            return (
+                _unparsed(doc).to_bytes() for doc in graph_formats.read_docs(path, Vocab(), format)
+            )
+        found = (
+            messages.read(path, skip)
+            if format == "messages"
+            else dialogue_formats.read(path, format)
+        )
         return (each.as_text() if raw else each for each in self._named(found, path))
 
     def write(self, docs: Iterable[Doc]) -> None:
         if self.format == listing.NAME:
             listing.write_dialogues(map(doc_to_dialogue, docs), self.output)
         else:
-            dialogues.write_docs(docs, self.output, self.format)
+            dialogue_formats.write_docs(docs, self.output, self.format)
 
     def _named(self, found: Iterator[Dialogue], path: str) -> Iterator[Dialogue]:
         """Dialogues without an id are named after their file, and numbered if it has several."""

@@ -7,13 +7,14 @@ from typing import Annotated
 
 import typer
 
-from spacy_sdp import formats
-from spacy_sdp.annotations import Sentence
 from spacy_sdp.cli import score_tables
-from spacy_sdp.errors import FormatError, SdpError, SdpWarning
-from spacy_sdp.formats import dialogues
-from spacy_sdp.formats.streams import input_name
-from spacy_sdp.scoring import DialogueScores, GraphScores, score_dialogues, score_graphs
+from spacy_sdp.core.errors import FormatError, SdpError, SdpWarning
+from spacy_sdp.dialogues import formats as dialogue_formats
+from spacy_sdp.dialogues.scoring import DialogueScores, score_dialogues
+from spacy_sdp.files.streams import input_name
+from spacy_sdp.graphs import formats as graph_formats
+from spacy_sdp.graphs.records import Sentence
+from spacy_sdp.graphs.scoring import GraphScores, score_graphs
 
 
 def evaluate(
@@ -36,16 +37,16 @@ def evaluate(
     if gold == system == "-":
         raise SdpError("only one of GOLD and SYSTEM can be standard input")
     scores: GraphScores | DialogueScores
-    if graph_key is None and dialogues.is_dialogue_file(gold):
+    if graph_key is None and dialogue_formats.is_dialogue_file(gold):
         if not (tops and punct):
             raise SdpError("--no-tops and --no-punct are for semantic graphs, not dialogues")
-        scores = score_dialogues(dialogues.read(gold), dialogues.read(system))
+        scores = score_dialogues(dialogue_formats.read(gold), dialogue_formats.read(system))
         if not (scores.inner.gold or scores.inter.gold or scores.edus.gold):
             raise FormatError("the gold has no arcs or EDUs to score against", input_name(gold))
     else:
         scores = score_graphs(
-            _require_edges(formats.read(gold, graph_key=graph_key), gold),
-            formats.read(system, graph_key=graph_key),
+            _require_edges(graph_formats.read(gold, graph_key=graph_key), gold),
+            graph_formats.read(system, graph_key=graph_key),
             tops=tops,
             punctuation=punct,
         )

@@ -7,14 +7,16 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from spacy_sdp import formats
-from spacy_sdp.annotations import to_sentences, without_graphs
 from spacy_sdp.cli import listing
-from spacy_sdp.components.semantic_parser import SemanticParser
-from spacy_sdp.errors import SdpError, SdpWarning
-from spacy_sdp.formats.lines import Skip, refuse
-from spacy_sdp.formats.streams import suffix
-from spacy_sdp.formats.text import Layout
+from spacy_sdp.core.errors import SdpError, SdpWarning
+from spacy_sdp.files import text as raw_text
+from spacy_sdp.files.lines import Skip, refuse
+from spacy_sdp.files.streams import suffix
+from spacy_sdp.files.text import Layout
+from spacy_sdp.graphs import formats
+from spacy_sdp.graphs.conversion import to_sentences
+from spacy_sdp.graphs.parser.component import SemanticParser
+from spacy_sdp.graphs.view import without_graphs
 from spacy_sdp.jobs.documents import Content
 
 _LAYOUTS: dict[str, Layout] = {"text": "auto", "lines": "lines", "paragraphs": "paragraphs"}
@@ -50,7 +52,7 @@ class GraphJob:
 
     def read(self, path: str, format: str, *, raw: bool, skip: Skip = refuse) -> Iterable[Content]:
         if format in _LAYOUTS:
-            return formats.text.read(path, _LAYOUTS[format], skip=skip)
+            return raw_text.read(path, _LAYOUTS[format], skip=skip)
         if format == "spacy":
             docs = formats.read_docs(path, Vocab(), format)
             return (doc.text if raw else without_graphs(doc).to_bytes() for doc in docs)

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from spacy_sdp import formats
 from spacy_sdp.cli.dialogue_job import DialogueJob
 from spacy_sdp.cli.graph_job import GraphJob
-from spacy_sdp.errors import SdpError
-from spacy_sdp.formats.streams import input_name
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.files.folders import corpus_files
+from spacy_sdp.files.streams import input_name
 from spacy_sdp.jobs.documents import Document
 
 Reader = GraphJob | DialogueJob
@@ -24,7 +24,7 @@ def find_paths(source: str | None, output: str) -> list[str]:
         return ["-"]
     Path(source).stat()
     target = Path(output).resolve()
-    paths = formats.corpus_files(source)
+    paths = corpus_files(source)
     if any(path.resolve() == target for path in paths):
         raise SdpError(f"the output {output} is also an input, which would be lost; choose another")
     return list(map(str, paths))

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from rich.cells import cell_len, set_cell_size
 
-from spacy_sdp.annotations import Arc, Sentence
-from spacy_sdp.annotations.dialogue import Dialogue, Turn
-from spacy_sdp.errors import FormatError
-from spacy_sdp.formats import atomic_output
-from spacy_sdp.formats.streams import suffix
+from spacy_sdp.core.edge import Arc
+from spacy_sdp.core.errors import FormatError
+from spacy_sdp.dialogues.records import Dialogue, Turn
+from spacy_sdp.files.streams import atomic_output, suffix
+from spacy_sdp.graphs.records import Sentence
 
 NAME = "list"
 

@@ -9,17 +9,18 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from spacy_sdp import drawing
-from spacy_sdp.annotations import get_graph
-from spacy_sdp.annotations.dialogue import get_tree
-from spacy_sdp.annotations.dialogue.turns import get_dialogue_id
-from spacy_sdp.components.dialogue.dialogue_parser import DialogueParser
-from spacy_sdp.components.semantic_parser import SemanticParser
-from spacy_sdp.errors import SdpError
-from spacy_sdp.formats import atomic_output, records
-from spacy_sdp.formats.streams import suffix
-from spacy_sdp.query.discourse import find_pairs, require_known
-from spacy_sdp.query.triples import require_dm
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.dialogues.discourse import find_pairs, require_known
+from spacy_sdp.dialogues.parser.component import DialogueParser
+from spacy_sdp.dialogues.turns import get_dialogue_id
+from spacy_sdp.dialogues.view import get_tree
+from spacy_sdp.drawing import media
+from spacy_sdp.files import records
+from spacy_sdp.files.streams import atomic_output, suffix
+from spacy_sdp.graphs.facts.triples import require_dm
+from spacy_sdp.graphs.parser.component import SemanticParser
+from spacy_sdp.graphs.view import get_graph
+from spacy_sdp.rendering import render_parts
 
 _DRAWING_SUFFIXES = {".html": "html", ".htm": "html", ".svg": "svg"}
 _TRIPLE_COLUMNS = ("doc", "subject", "predicate", "object", "negated", "score", "sentence")
@@ -50,7 +51,7 @@ class Report:
             if isinstance(pipe, DialogueParser):
                 require_known(self.labels, pipe.labels)
             elif isinstance(pipe, SemanticParser) and pipe.graph_key == key:
-                require_dm(pipe.graph_key, pipe.labels, self.scheme)
+                require_dm(pipe.graph_key, pipe.labels, self.scheme or pipe.scheme)
 
     def write(self, docs: Iterable[Doc], graph_key: str | None) -> None:
         """Of the graph under `graph_key` or, if that is None, of the dialogue tree."""
@@ -62,7 +63,7 @@ class Report:
         else:
             found = (get_graph(doc, graph_key) if graph_key else get_tree(doc) for doc in docs)
             with atomic_output(self.path) as output:
-                output.writelines(drawing.render_parts(filter(None, found), format=self.format))
+                output.writelines(render_parts(filter(None, found), format=self.format))
 
 
 def choose_report(
@@ -84,7 +85,7 @@ def choose_report(
         raise SdpError("say what goes into the table: --extract triples or --extract pairs")
     is_screen = path == "-" and sys.stdout.isatty()
     format = format or ("arcs" if is_screen else _DRAWING_SUFFIXES.get(suffix(path)))
-    return Report(path, format, None) if format in drawing.FORMATS else None
+    return Report(path, format, None) if format in media.FORMATS else None
 
 
 def _triples(

@@ -10,27 +10,29 @@ from typing import Annotated
 import typer
 from spacy.language import Language
 
-from spacy_sdp import drawing, formats
 from spacy_sdp.cli import graph_job, inputs, listing
 from spacy_sdp.cli.dialogue_job import DialogueJob, parses_dialogues, reads_dialogues
 from spacy_sdp.cli.options import GpuId, format_option
 from spacy_sdp.cli.outputs import Extract, Report, choose_report
 from spacy_sdp.cli.progress import show_progress
-from spacy_sdp.errors import SdpError
-from spacy_sdp.formats import dialogues, records
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.dialogues import formats as dialogue_formats
+from spacy_sdp.drawing import media
+from spacy_sdp.files import records
+from spacy_sdp.graphs import formats as graph_formats
 from spacy_sdp.jobs import workers
 from spacy_sdp.jobs.documents import Document
 from spacy_sdp.jobs.running import Job, read_docs
 from spacy_sdp.jobs.shards import Parsed, Pipeline
 from spacy_sdp.pipelines import is_folder, version
 
-_FROM = format_option("--from", *graph_job.INPUT_FORMATS, *dialogues.INPUT_FORMATS)
+_FROM = format_option("--from", *graph_job.INPUT_FORMATS, *dialogue_formats.INPUT_FORMATS)
 _TO = format_option(
     "--to",
     listing.NAME,
-    *drawing.FORMATS,
-    *formats.OUTPUT_FORMATS,
-    *dialogues.OUTPUT_FORMATS,
+    *media.FORMATS,
+    *graph_formats.OUTPUT_FORMATS,
+    *dialogue_formats.OUTPUT_FORMATS,
     *records.FORMATS,
 )
 

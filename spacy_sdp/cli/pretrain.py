@@ -1,24 +1,22 @@
 """`spacy-sdp pretrain`."""
 
-from collections.abc import Iterable
 from pathlib import Path
-from statistics import fmean
 from typing import Annotated
 
 import srsly
 import typer
-from rich.console import Console
-from rich.progress import Progress
-from spacy.cli._util import parse_config_overrides, show_validation_error
 from spacy.util import load_config
-from weasel.util import get_checksum
+from weasel.util import get_checksum, parse_config_overrides
+from weasel.util.validation import show_validation_error
 
-from spacy_sdp import formats
-from spacy_sdp.architectures.pretrained import FILE_NAME
-from spacy_sdp.cli.options import GpuId, use_device
+from spacy_sdp.cli.options import GpuId
 from spacy_sdp.cli.progress import show_progress
-from spacy_sdp.errors import SdpError
-from spacy_sdp.training.contrastive.pretraining import Pretraining, Step
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.files.folders import corpus_files
+from spacy_sdp.graphs.parser.pretrained import FILE_NAME
+from spacy_sdp.graphs.pretraining.loop import Pretraining
+from spacy_sdp.ml.device import use_device
+from spacy_sdp.training.progress import show_steps
 from spacy_sdp.training.syntax import load_syntax, read_sentences, syntax_stamp, write_shards
 
 
@@ -50,9 +48,10 @@ def pretrain(
     if output.resolve().is_relative_to(source.resolve()):
         raise SdpError(f"the output {output} is inside the input; choose another")
     use_device(gpu_id)
-    with show_validation_error(config):
-        run = Pretraining(load_config(config, overrides=parse_config_overrides(context.args)))
-    paths = formats.corpus_files(source)
+    overrides = parse_config_overrides(context.args, "SPACY_CONFIG_OVERRIDES")
+    with show_validation_error(config, hint_fill=False):
+        run = Pretraining(load_config(config, overrides=overrides))
+    paths = corpus_files(source)
     sentences, stamp = output / "sentences", output / "sentences.json"
     origin = {
         "files": [get_checksum(path) for path in paths],
@@ -69,21 +68,3 @@ def pretrain(
             write_shards(docs, sentences, limit)
     show_steps(run.run(sentences, output), run.settings.checkpoint_steps)
     print(output / FILE_NAME)
-
-
-def show_steps(steps: Iterable[Step], period: int) -> None:
-    """Make the steps, with a bar on a terminal, and the mean loss at each checkpoint."""
-    console = Console(stderr=True, highlight=False)
-    recent: list[Step] = []
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("Pre-training", total=None)
-        for step in steps:
-            progress.update(task, completed=step.number, total=step.total)
-            recent.append(step)
-            if step.number % period == 0 or step.number == step.total:
-                console.print(
-                    f"Step {step.number:,} of {step.total:,}: "
-                    f"loss {fmean(each.loss for each in recent):.3f}, "
-                    f"accuracy {fmean(each.accuracy for each in recent):.1%}"
-                )
-                recent.clear()

@@ -2,26 +2,25 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import tee
 from typing import Annotated, Any
 
 import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_sdp import formats
-from spacy_sdp.annotations import to_doc, to_sentences
-from spacy_sdp.annotations.dialogue import dialogue_to_doc, doc_to_dialogue
 from spacy_sdp.cli import inputs
 from spacy_sdp.cli.dialogue_job import DialogueJob, parses_dialogues
 from spacy_sdp.cli.graph_job import GraphJob, find_parsers
-from spacy_sdp.cli.options import GpuId, use_device
+from spacy_sdp.cli.options import GpuId
 from spacy_sdp.cli.progress import show_progress
-from spacy_sdp.errors import SdpError
-from spacy_sdp.formats import dialogues
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.dialogues import formats as dialogue_formats
+from spacy_sdp.graphs import formats as graph_formats
 from spacy_sdp.jobs.documents import make_doc
+from spacy_sdp.ml.device import use_device
+from spacy_sdp.ml.selection import SURE
 from spacy_sdp.pipelines import load
-from spacy_sdp.training.selection import parse_again, select_graph, select_turns
+from spacy_sdp.training.self_training import label_chats, label_sentences
 
 
 def pseudo_label(
@@ -39,7 +38,7 @@ def pseudo_label(
     threshold: Annotated[
         float,
         typer.Option(min=0, max=1, help="What a parse's confidence must exceed."),
-    ] = 0.98,
+    ] = SURE,
     gpu_id: GpuId = -1,
 ) -> None:
     """Parse unlabelled chats or text, and keep the confident turns or sentences to train on."""
@@ -56,29 +55,21 @@ def pseudo_label(
 
 
 def _label_chats(parsers: list[Language], paths: list[str], output: str, threshold: float) -> None:
-    first, *others = parsers
-    format = dialogues.output_format(output)
-    job = DialogueJob(output, format)
-    docs = _read(first, job, paths)
-    with show_progress(first.pipe(docs), None, prints_results=output == "-") as parsed:
-        own, *copies = tee(parsed, 1 + len(others))
-        views = zip(own, *map(_parse_again, others, copies), strict=True)
-        selected = (select_turns(each, threshold) for each in views)
-        counts = ((each, len(each.turn_roots), len(each.turns)) for each in selected)
-        dialogues.write(_counted(counts, "turns", threshold), output, format)
+    job = DialogueJob(output, format := dialogue_formats.output_format(output))
+    with show_progress(_read(parsers[0], job, paths), None, prints_results=output == "-") as docs:
+        counts = (
+            (d, len(d.turn_roots), len(d.turns)) for d in label_chats(parsers, docs, threshold)
+        )
+        dialogue_formats.write(_counted(counts, "turns", threshold), output, format)
 
 
 def _label_text(parsers: list[Language], paths: list[str], output: str, threshold: float) -> None:
-    first = parsers[0]
-    job = GraphJob(first, output, format := formats.output_format(output), None)
-    docs = _read(first, job, paths)
-    with show_progress(first.pipe(docs), None, prints_results=output == "-") as parsed:
-        sentences = (to_doc(first.vocab, [each]) for doc in parsed for each in to_sentences(doc))
-        own, copies = tee(sentences)
-        views = zip(own, *parse_again(parsers[1:], copies), strict=True)
-        selected = (select_graph(each, threshold) for each in views)
-        counts = ((doc, int(doc is not None), 1) for doc in selected)
-        formats.write_docs(_counted(counts, "sentences", threshold), output, format)
+    job = GraphJob(parsers[0], output, format := graph_formats.output_format(output), None)
+    with show_progress(_read(parsers[0], job, paths), None, prints_results=output == "-") as docs:
+        counts = (
+            (doc, int(doc is not None), 1) for doc in label_sentences(parsers, docs, threshold)
+        )
+        graph_formats.write_docs(_counted(counts, "sentences", threshold), output, format)
 
 
 def _read(nlp: Language, reader: inputs.Reader, paths: list[str]) -> Iterator[Doc]:
@@ -86,11 +77,6 @@ def _read(nlp: Language, reader: inputs.Reader, paths: list[str]) -> Iterator[Do
         yield from (
             make_doc(nlp, each) for each in reader.read(path, reader.detect(path), raw=False)
         )
-
-
-def _parse_again(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
-    """Every view parses the first one's words."""
-    return nlp.pipe(dialogue_to_doc(nlp, doc_to_dialogue(doc), annotated=False) for doc in docs)
 
 
 def _counted(found: Iterable[tuple[Any, int, int]], unit: str, threshold: float) -> Iterator[Any]:

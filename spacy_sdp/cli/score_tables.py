@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from spacy_sdp.scoring import Counts, DialogueScores, GraphScores
+from spacy_sdp.core.counts import Counts
+from spacy_sdp.dialogues.scoring import DialogueScores
+from spacy_sdp.graphs.scoring import GraphScores
 
 
 def summary(scores: GraphScores | DialogueScores) -> Iterator[str]:

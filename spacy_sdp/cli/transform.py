@@ -5,11 +5,12 @@ from typing import Annotated
 import typer
 
 from spacy_sdp.cli import inputs
-from spacy_sdp.cli.options import GpuId, use_device
-from spacy_sdp.components.dialogue.transformation import Transformation
-from spacy_sdp.formats import dialogues
+from spacy_sdp.cli.options import GpuId
+from spacy_sdp.dialogues import formats as dialogue_formats
+from spacy_sdp.dialogues.pre_transformation import rule_pipeline, transform_treebank
+from spacy_sdp.dialogues.transformation import Transformation
+from spacy_sdp.ml.device import use_device
 from spacy_sdp.pipelines import load
-from spacy_sdp.training.pre_transformation import rule_pipeline, transform_treebank
 
 
 def transform(
@@ -23,14 +24,14 @@ def transform(
     ] = None,
     min_span: Annotated[
         int, typer.Option(min=1, help="An arc inside an EDU changes if it spans this many words.")
-    ] = 2,
+    ] = Transformation.min_span,
     gpu_id: GpuId = -1,
 ) -> None:
     """Turn some of a treebank's syntactic arcs into discourse arcs (PreTran)."""
-    format = dialogues.output_format(output)
+    format = dialogue_formats.output_format(output)
     paths = inputs.find_paths(source, output)
     use_device(gpu_id)
     nlp = rule_pipeline() if pipeline is None else load(pipeline)
-    treebank = (sentence for path in paths for sentence in dialogues.read(path))
+    treebank = (sentence for path in paths for sentence in dialogue_formats.read(path))
     transformed = transform_treebank(nlp, treebank, Transformation(min_span=min_span))
-    dialogues.write(transformed, output, format)
+    dialogue_formats.write(transformed, output, format)

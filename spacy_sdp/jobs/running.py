@@ -14,10 +14,10 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import create_vocab
 
-from spacy_sdp.annotations import Sentence
-from spacy_sdp.annotations.dialogue import Dialogue
-from spacy_sdp.errors import SdpError, SdpWarning
-from spacy_sdp.formats.streams import atomic_binary_output
+from spacy_sdp.core.errors import SdpError, SdpWarning
+from spacy_sdp.dialogues.records import Dialogue
+from spacy_sdp.files.streams import atomic_binary_output
+from spacy_sdp.graphs.records import Sentence
 from spacy_sdp.jobs.documents import Content, Document
 from spacy_sdp.jobs.shards import Parsed, Pipeline
 from spacy_sdp.jobs.workers import Workers, finished

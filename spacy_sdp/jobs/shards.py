@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
-from spacy_sdp.components.semantic_parser import SemanticParser
-from spacy_sdp.errors import SdpError, SdpWarning
+from spacy_sdp.core.errors import SdpError, SdpWarning
+from spacy_sdp.graphs.parser.component import SemanticParser
 from spacy_sdp.jobs.documents import Document, make_doc
-from spacy_sdp.nn.caches import limit_kernel_caches
+from spacy_sdp.ml.device import use_device
+from spacy_sdp.ml.layers.caches import limit_kernel_caches
 from spacy_sdp.pipelines import load
 
 _LARGE_BATCH = 64  # of so many documents, shapes rarely recur, and cached kernels save no time
@@ -32,11 +32,7 @@ class Pipeline:
     gpu_id: int = -1
 
     def load(self) -> Language:
-        try:
-            if self.gpu_id >= 0:
-                spacy.require_gpu(self.gpu_id)
-        except ValueError as error:
-            raise SdpError(f"--gpu-id {self.gpu_id}: {error}") from error
+        use_device(self.gpu_id)
         nlp = load(self.name)
         nlp.batch_size = self.batch_size or nlp.batch_size
         if nlp.batch_size >= _LARGE_BATCH:

@@ -1,1 +1,1 @@
-"""Using graphs and trees: walking, matching, triples, question-answer pairs and exports."""
+"""Walking, matching and exports, over any edges."""

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import networkx
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core.structure import Structure
 
-from spacy_sdp.annotations.glossary import GLOSSARIES
-from spacy_sdp.annotations.structure import Structure
-from spacy_sdp.errors import SdpError
-
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # both are slow to import
+    from networkx import MultiDiGraph
     from torch_geometric.data import Data
 
 
-def to_networkx(structure: Structure) -> networkx.MultiDiGraph:
+def to_networkx(structure: Structure) -> "MultiDiGraph":
     """Attributes are plain values, so that NetworkX can save them."""
-    graph = networkx.MultiDiGraph()
+    from networkx import MultiDiGraph
+
+    graph = MultiDiGraph()
     roots = {root.i for root in structure.roots}
     for token in structure.span:
         if not token.text.isspace():
@@ -29,8 +29,7 @@ def to_pyg(structure: Structure, labels: Sequence[str] | None) -> "Data":
     import torch
     from torch_geometric.data import Data
 
-    if labels is None:
-        labels = list(GLOSSARIES.get(structure.scheme or "", ()))
+    labels = list(structure.glossary) if labels is None else labels
     ids = {label: number for number, label in enumerate(labels)}
     span, edges = structure.span, structure.edges
     if unknown := sorted({edge.label for edge in edges} - ids.keys()):

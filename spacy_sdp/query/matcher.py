@@ -10,15 +10,14 @@ from spacy.matcher import Matcher
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from spacy_sdp.annotations import Edge, get_graph, graph_keys
-from spacy_sdp.annotations.dialogue import get_tree
-from spacy_sdp.annotations.words import space_mask
-from spacy_sdp.errors import SdpError
+from spacy_sdp.core.edge import Edge
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core.words import space_mask
 from spacy_sdp.query.patterns import Pattern, Relation, compile_pattern
 from spacy_sdp.query.walking import neighbours, search
 
 Match = tuple[int, list[int]]  # the key's hash, and a token index for each node
-Callback = Callable[["GraphMatcher", Any, int, list[Match]], object]
+Callback = Callable[[Any, Any, int, list[Match]], object]
 
 
 class _Rule(NamedTuple):
@@ -26,25 +25,11 @@ class _Rule(NamedTuple):
     tokens: Matcher  # finds each node's candidates, under the node's number
 
 
-class GraphMatcher:
-    """Finds patterns in a Doc's semantic graph or, if it has none, in its dialogue tree.
+class EdgeMatcher:
+    """Finds patterns among the edges that a subclass reads from a text."""
 
-    graph_key: which of several graphs.
-    dialogue: use the tree, even where there is a graph.
-    validate: accepted as `DependencyMatcher` does, but patterns are always checked.
-    """
-
-    def __init__(
-        self,
-        vocab: Vocab,
-        *,
-        graph_key: str | None = None,
-        dialogue: bool = False,
-        validate: bool = True,
-    ) -> None:
-        if dialogue and graph_key is not None:
-            raise SdpError("Give graph_key for a graph or dialogue for a tree, not both.")
-        self.vocab, self.graph_key, self.dialogue = vocab, graph_key, dialogue
+    def __init__(self, vocab: Vocab) -> None:
+        self.vocab = vocab
         self._given: dict[int, tuple[Callback | None, list[Any]]] = {}
         self._rules: dict[int, list[_Rule]] = {}
 
@@ -118,14 +103,7 @@ class GraphMatcher:
         return rule
 
     def _edges(self, text: Doc | Span) -> list[Edge]:
-        keys = graph_keys(text.doc)
-        uses_tree = self.dialogue or (self.graph_key is None and not keys)
-        if found := get_tree(text) if uses_tree else get_graph(text, self.graph_key):
-            return found.edges
-        if self.graph_key is not None:
-            raise SdpError(f"The Doc has no graph {self.graph_key!r}, only: {', '.join(keys)}.")
-        wanted = "dialogue tree" if self.dialogue else "semantic graph or dialogue tree"
-        raise SdpError(f"The Doc has no {wanted} to match. Run a parser on it first.")
+        raise NotImplementedError
 
 
 class _Search:

@@ -1,47 +1,70 @@
 """Ways through a graph or a tree. Each visits a word once, so cycles do no harm."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from heapq import heappop, heappush
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Span, Token
 
-from spacy_sdp.annotations.edge import Edge
-from spacy_sdp.annotations.structure import Structure
-from spacy_sdp.errors import SdpError
+from spacy_sdp.core.edge import Edge
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core.structure import Structure
+from spacy_sdp.query import exports
+
+if TYPE_CHECKING:
+    from networkx import MultiDiGraph
+    from torch_geometric.data import Data
 
 Neighbours = dict[int, list[tuple[int, Edge]]]  # by token index, each with the edge to it
 
 
-def arguments(structure: Structure, word: Token | Span, labels: Collection[str]) -> list[Token]:
-    own = _indices(structure, word)
-    edges = (e for e in structure.edges if e.head.i in own and e.dependent.i not in own)
-    return sorted({edge.dependent for edge in edges if not labels or edge.label in labels})
+class Walkable(Structure):
+    """The questions that any edges can answer."""
 
+    @cached_property
+    def _hierarchy(self) -> "Hierarchy":
+        return Hierarchy(self)
 
-def shortest_path(
-    structure: Structure, source: Token | Span, target: Token | Span, *, directed: bool
-) -> list[Edge] | None:
-    targets = _indices(structure, target)
-    steps = search(neighbours(structure.edges, directed=directed), _indices(structure, source))
-    word = next((word for word in steps if word in targets), None)
-    if word is None:
-        return None
-    path = []
-    while step := steps[word]:
-        word, edge = step
-        path.append(edge)
-    return path[::-1]
+    def arguments(self, word: Token | Span, *labels: str | Sequence[str]) -> list[Token]:
+        """The dependents of a word or a Span, outside it, with any of the labels or with any."""
+        wanted = [label for each in labels for label in ([each] if isinstance(each, str) else each)]
+        own = _indices(self, word)
+        edges = (e for e in self.edges if e.head.i in own and e.dependent.i not in own)
+        return sorted({edge.dependent for edge in edges if not wanted or edge.label in wanted})
 
+    def path(
+        self, source: Token | Span, target: Token | Span, *, directed: bool = False
+    ) -> list[Edge] | None:
+        """The fewest edges that lead from source to target, or None if none do."""
+        targets = _indices(self, target)
+        steps = search(neighbours(self.edges, directed=directed), _indices(self, source))
+        word = next((word for word in steps if word in targets), None)
+        if word is None:
+            return None
+        path = []
+        while step := steps[word]:
+            word, edge = step
+            path.append(edge)
+        return path[::-1]
 
-def phrase(structure: Structure, word: Token) -> Span:
-    if not isinstance(word, Token):
-        raise SdpError(f"A phrase is headed by a Token, not by {word!r}.")
-    _indices(structure, word)
-    words = structure._hierarchy.below(word.i)
-    return word.doc[min(words) : max(words) + 1]
+    def phrase(self, word: Token) -> Span:
+        """The word with its arguments and modifiers."""
+        if not isinstance(word, Token):
+            raise SdpError(f"A phrase is headed by a Token, not by {word!r}.")
+        _indices(self, word)
+        words = self._hierarchy.below(word.i)
+        return word.doc[min(words) : max(words) + 1]
+
+    def to_networkx(self) -> "MultiDiGraph":
+        """The words by `Token.i`, and the edges with their `label` and `score`."""
+        return exports.to_networkx(self)
+
+    def to_pyg(self, labels: Sequence[str] | None = None) -> "Data":
+        """A node for each token. A label's id is its place in `labels`, or in the glossary."""
+        return exports.to_pyg(self, labels)
 
 
 class Hierarchy:

@@ -1,1 +1,1 @@
-"""What `spacy train` needs besides the component: a corpus reader and a batcher."""
+"""The runner that trains pipelines, the recipes built on it, and the corpora that they use."""

@@ -13,18 +13,16 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from spacy_sdp import formats
-from spacy_sdp.annotations.words import sentence_starts, sentence_words
-from spacy_sdp.architectures.syntax import head_nodes
-from spacy_sdp.components import transformer_tensor
-from spacy_sdp.components.stanza import StanzaTokenizer
-from spacy_sdp.errors import SdpError
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core.words import sentence_starts, sentence_words
+from spacy_sdp.files import text as raw_text
+from spacy_sdp.graphs import formats
+from spacy_sdp.graphs.parser.syntax import SYNTAX_ATTRS, head_nodes
+from spacy_sdp.ml import transformer_tensor
+from spacy_sdp.ml.stanza import StanzaTokenizer
+from spacy_sdp.ml.tensors import store_tensor, stored_tensor
 from spacy_sdp.pipelines import load, version
-from spacy_sdp.training.tensors import store_tensor, stored_tensor
 
-SYNTAX_ATTRS: list[int | str] = [
-    *("HEAD", "DEP", "TAG", "POS", "MORPH", "LEMMA", "ENT_IOB", "ENT_TYPE")
-]
 _SHARD_SENTENCES = 1000
 _BATCH_SIZE = 32
 _SORTED_TOGETHER = 8 * _BATCH_SIZE
@@ -73,7 +71,7 @@ def read_sentences(paths: Iterable[Path], vocab: Vocab, nlp: Language | None) ->
             docs = formats.read_docs(path, nlp.vocab if nlp else vocab)
             docs = add_syntax(nlp, docs) if nlp else docs
         elif nlp:
-            texts = (" ".join(text.split()) for text in formats.text.read(path))
+            texts = (" ".join(text.split()) for text in raw_text.read(path))
             docs = _parse(nlp, texts)
             if nlp.has_pipe(transformer_tensor.NAME):
                 docs = (store_tensor(doc, doc.tensor) for doc in docs)

@@ -5,9 +5,8 @@ import pytest
 from spacy.vocab import Vocab
 from typer.testing import CliRunner
 
-from spacy_sdp import formats
-from spacy_sdp.annotations import Sentence, Word, graph_keys, set_graph, to_doc
 from spacy_sdp.cli import app
+from spacy_sdp.graphs import Sentence, Word, formats, graph_keys, set_graph, to_doc
 
 SDP = "#SDP 2015\n#7\n1\tCats\tcat\tNNS\t-\t-\tn:x\tARG1\n2\tpurr\tpurr\tVBP\t+\t+\t_\t_\n\n"
 

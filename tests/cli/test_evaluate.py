@@ -4,9 +4,8 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from spacy_sdp import formats
-from spacy_sdp.annotations import Arc, Sentence, Word
 from spacy_sdp.cli import app
+from spacy_sdp.graphs import Arc, Sentence, Word, formats
 
 
 @pytest.fixture(autouse=True)

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_sdp import formats
 from spacy_sdp.cli import progress
+from spacy_sdp.graphs import formats
 from tests.helpers import TINY, run
 
 TEXT = "The dog barked. Cats sleep.\nShe left.\n"

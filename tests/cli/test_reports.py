@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 import spacy_sdp
-from spacy_sdp.formats import records
+from spacy_sdp.files import records
 from tests.helpers import ROOT, run
 
 CHAT = ROOT / "docs" / "chat.txt"

@@ -7,8 +7,9 @@ from spacy.tokens import Doc
 
 import spacy_sdp
 from spacy_sdp import SdpError, render
-from spacy_sdp.drawing.figure import make_figures
+from spacy_sdp.dialogues.figure import make_figures as tree_figures
 from spacy_sdp.drawing.layout import Box, lay_out
+from spacy_sdp.graphs.figure import make_figures as graph_figures
 from tests.drawing.helpers import HOSTILE, awkward, random_dialogue, random_graph
 from tests.query.helpers import EN, graph_doc, support_chat, teaching
 
@@ -42,6 +43,7 @@ def test_nothing_hides_anything_else(kind, seed):
             else random_dialogue(seed)._.dialogue_tree
         )
 
+    make_figures = graph_figures if kind == "graph" else tree_figures
     (figure,) = make_figures(make(seed), make(seed + 1) if seed % 2 else None)
     layout = lay_out(figure)
     assert len(layout.routes) == len(figure.arrows)

@@ -10,8 +10,9 @@ import pytest
 import spacy
 from spacy.language import Language
 
-from spacy_sdp import formats, make_dialogue, pipelines
-from spacy_sdp.formats import dialogues
+from spacy_sdp import make_dialogue, pipelines
+from spacy_sdp.dialogues import formats as dialogue_formats
+from spacy_sdp.graphs import formats as graph_formats
 from spacy_sdp.jobs import documents, shards, workers
 from tests.helpers import run
 
@@ -32,7 +33,7 @@ def undisturbed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("undisturbed")
     (folder / "in.txt").write_text("\n".join(LINES))
     run("parse", "en_dm", folder / "in.txt", "--shard-size", 4, "-o", folder / "out.conllu")
-    assert [sentence.text for sentence in formats.read(folder / "out.conllu")] == LINES
+    assert [sentence.text for sentence in graph_formats.read(folder / "out.conllu")] == LINES
     return (folder / "out.conllu").read_text()
 
 
@@ -92,7 +93,7 @@ def test_documents_and_files_that_fail_are_listed_and_the_rest_is_written(en_dm)
     assert "b.txt, document 10: the text that starts" in second and "2 failed" in total
     result = run("parse", "fragile", "texts", "-o", "out.conllu")
     assert "a.conllu, line 3" in result.stderr and "3 failed" in result.stderr
-    texts = [sentence.text for sentence in formats.read("out.conllu")]
+    texts = [sentence.text for sentence in graph_formats.read("out.conllu")]
     assert texts == ["Hi", *LINES[:7], LINES[8], "Bye."]
 
 
@@ -109,7 +110,7 @@ def test_a_bad_line_is_skipped_unless_it_comes_early(line, cause):
     parse_with_line_at(200)
     assert not Path("out.conllu").exists()
     parse_with_line_at(201)
-    assert [sentence.text for sentence in formats.read("out.conllu")] == LINES[:210]
+    assert [sentence.text for sentence in graph_formats.read("out.conllu")] == LINES[:210]
 
 
 def test_bad_json_chats_are_skipped():
@@ -121,7 +122,7 @@ def test_bad_json_chats_are_skipped():
     result = run("parse", "zh_dialogue", "in.jsonl", "-o", "out.conllu")
     assert result.exit_code == 1
     assert all(f"Failed: in.jsonl, line {number}:" in result.stderr for number in (2, 3, 4))
-    assert [each.turns[0].text for each in dialogues.read("out.conllu")] == ["好的", "谢谢"]
+    assert [each.turns[0].text for each in dialogue_formats.read("out.conllu")] == ["好的", "谢谢"]
 
 
 @pytest.mark.parametrize("run_of", ["(", "😀", "'s", "x"])

@@ -3,9 +3,10 @@ import spacy
 import torch
 from spacy.tokens import DocBin
 
-from scripts import distillation
-from spacy_sdp import SdpError, formats
-from spacy_sdp.architectures.shim import get_shim
+from spacy_sdp import SdpError
+from spacy_sdp.graphs import formats
+from spacy_sdp.ml.shim import get_shim
+from spacy_sdp.training import distillation
 from tests.helpers import TINY, add_parser, tiny_examples, train
 
 

@@ -8,9 +8,11 @@ import spacy
 import srsly
 from spacy.training.initialize import init_nlp
 
-from scripts import bundling, fetching
-from scripts.corpora import CORPORA
-from spacy_sdp import SdpError, formats
+from spacy_sdp import SdpError
+from spacy_sdp.graphs import formats
+from spacy_sdp.training import bundling
+from spacy_sdp.training.corpora import sources as fetching
+from spacy_sdp.training.corpora.graphs import CORPORA
 from tests.helpers import ROOT, TINY, numbered, run_python, tiny_examples, train
 
 
@@ -22,8 +24,7 @@ def initialized(config, **overrides):
 
 def test_the_whole_workflow(tmp_path):
     project = tmp_path / "project"
-    for folder in ("configs", "scripts"):
-        shutil.copytree(ROOT / folder, project / folder)
+    shutil.copytree(ROOT / "configs", project / "configs")
     shutil.copy(ROOT / "project.yml", project)
     source = tmp_path / "my corpora"
     (source / "ud-ewt").mkdir(parents=True)

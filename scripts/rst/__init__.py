@@ -1,1 +1,0 @@
-"""The workflows on corpora with gold EDUs and discourse dependencies: GUM and GCDT."""

@@ -1,0 +1,110 @@
+"""The steps of the few-shot workflow, and its experiments."""
+
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from spacy_sdp.cli.options import Changes, GpuId, Quoted
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.files.folders import corpus_files
+from spacy_sdp.graphs.records import DEFAULT_KEY
+from spacy_sdp.ml.device import use_device
+from spacy_sdp.training.configs import find_config, parse_overrides, read_config
+from spacy_sdp.training.corpora import graphs as corpora
+from spacy_sdp.training.corpora import sources
+from spacy_sdp.training.few_shot import data, grid, recipe, report
+
+_MEDIUM = "en_core_web_md"
+
+
+def make_corpus(name: str, gold: Quoted = "", raw: Quoted = "", source: Quoted = "") -> None:
+    """Fetch and convert the corpus and the raw text, unless they are your own."""
+    for each in [] if gold else name.split(","):
+        if upstream := corpora.find(each).upstream:
+            sources.fetch(upstream, source)
+        corpora.convert(each, sources.ASSETS)
+    if not raw:
+        data.write_raw_text(source)
+
+
+def train(
+    name: str,
+    gold: Quoted = "",
+    dev: Quoted = "",
+    raw: Quoted = "",
+    size: str = "",
+    syntax: Quoted = "en_core_web_trf",
+    vectors: Quoted = _MEDIUM,
+    config: str = recipe.BEST,
+    pretrain_epochs: int = 0,
+    gpu_id: GpuId = -1,
+    changes: Changes = None,
+) -> None:
+    """Train a complete pipeline, on 339 of the corpus's sentences or on all of your own."""
+    use_device(gpu_id)
+    found = (
+        _own_data(Path(gold), dev, raw, syntax, vectors)
+        if gold
+        else _data(name, raw, syntax, vectors)
+    )
+    count = found.count(size or ("all" if gold else str(recipe.BASE_SIZE)))
+    settings: dict[str, Any] = {"contrastive.epochs": pretrain_epochs or 1}
+    if raw and "self_training" in read_config(config):
+        settings["self_training.teachers"] = 1
+    settings |= parse_overrides(changes)
+    run = recipe.Run(
+        Path(config).stem, found, count, 0, config, settings, gpu_id, pretrain_epochs > 0
+    )
+    run.pipeline(output := recipe.TRAINED / "model-best")
+    for test, scores in run.score().items():
+        print(f"{test}: LF {100 * scores['lf']:.1f} with gold tokens")
+    print(f"The pipeline is in {output}")
+
+
+def run_grid(
+    names: str,
+    methods: str = "biaffine,gnn,pretrained,best",
+    gnns: str = "ggnn",
+    features: str = grid.FEATURES[-1],
+    sizes: str = str(recipe.BASE_SIZE),
+    seeds: int = 3,
+    raw: Quoted = "",
+    syntax: Quoted = _MEDIUM,
+    vectors: Quoted = _MEDIUM,
+    config: str = recipe.PAPER,
+    gpu_id: GpuId = -1,
+    overrides: str = "",
+) -> None:
+    """Run each combination of the comma-separated choices, and report on all finished runs."""
+    use_device(gpu_id)
+    axes = methods.split(","), gnns.split(","), features.split(","), sizes.split(",")
+    changes = parse_overrides(shlex.split(overrides))
+    runs = grid.Grid(*axes, range(seeds), find_config(config), changes, gpu_id)
+    for name in names.split(","):
+        runs.run(_data(name, raw, syntax, vectors))
+    print(report.write_report(grid.METRICS))
+
+
+def _data(name: str, raw: str, syntax: str, vectors: str) -> data.Data:
+    corpus, folder = corpora.find(name), sources.CONVERTED / name
+    if not folder.is_dir():
+        raise SdpError(f"There is no {folder}. Run the few-shot-corpus command first.")
+    train, dev = folder / "train.spacy", folder / "dev.spacy"
+    tests = tuple(path for path in corpus_files(folder) if path not in (train, dev))
+    text = Path(raw or data.RAW_TEXT)
+    return data.Data(
+        name, train, dev, tests, text, syntax, vectors, corpus.graph_key, corpus.allow_cycles
+    )
+
+
+def _own_data(gold: Path, dev: str, raw: str, syntax: str, vectors: str) -> data.Data:
+    text, held_out = Path(raw or data.RAW_TEXT), Path(dev) if dev else None
+    for path in filter(None, (gold, text, held_out)):
+        path.stat()
+    return data.Data(
+        "own", gold, held_out, (), text, syntax, vectors, DEFAULT_KEY, data.has_cycles(gold)
+    )
+
+
+COMMANDS: dict[str, Callable] = {"corpus": make_corpus, "train": train, "grid": run_grid}

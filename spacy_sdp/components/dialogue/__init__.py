@@ -1,1 +1,0 @@
-"""The dialogue components: EDU segmenter, signal detector and parser."""

@@ -1,0 +1,137 @@
+"""CoNLL-U with a whole dialogue as one sentence, since heads cross turns.
+
+A `speakers` comment lists every turn's speaker. MISC marks where turns, sentences and EDUs start.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote, unquote
+
+from spacy.util import get_words_and_spaces
+
+from spacy_sdp.core.edge import Arc
+from spacy_sdp.core.errors import FormatError
+from spacy_sdp.dialogues.formats import masking
+from spacy_sdp.dialogues.records import Dialogue, Turn
+from spacy_sdp.dialogues.schemes import known_relations, tree_scheme
+from spacy_sdp.files import tables
+from spacy_sdp.files.json_values import parse_json
+from spacy_sdp.files.lines import read_lines
+from spacy_sdp.files.streams import StrPath, atomic_output, input_name
+from spacy_sdp.files.tables import Block, Row
+
+SPEAKERS_COMMENT = re.compile(r"\s*#\s*speakers\s*=\s*\[")
+
+
+def read(path: StrPath) -> Iterator[Dialogue]:
+    block, start = Block(), 1
+    for number, line in enumerate(map(str.strip, read_lines(path)), start=1):
+        has_speakers = any(SPEAKERS_COMMENT.match("#" + each) for each in block.comments)
+        if (block.rows and line.startswith("#")) or (not line and (block.rows or has_speakers)):
+            yield _parse_block(block, input_name(path), start)
+            block, start = Block(), number + (not line)
+        if line.startswith("#"):
+            block.comments.append(line[1:])
+        elif line:
+            block.rows.append(Row(line, input_name(path), number))
+    if block.rows or block.comments:
+        yield _parse_block(block, input_name(path), start)
+
+
+def write(dialogues: Iterable[Dialogue], path: StrPath) -> None:
+    with atomic_output(path) as output:
+        for dialogue in dialogues:
+            tables.check_labels(dialogue.arcs, path, "CoNLL-U")
+            if dialogue.id is not None:
+                output.write(f"# sent_id = {tables.one_line(dialogue.id)}\n")
+            speakers = json.dumps([turn.speaker for turn in dialogue.turns], ensure_ascii=False)
+            text = tables.one_line(" ".join(turn.text for turn in dialogue.turns))
+            output.write(f"# speakers = {speakers}\n# text = {text}\n")
+            output.writelines([*_format_rows(dialogue), "\n"])
+
+
+def _parse_block(block: Block, name: str, line: int) -> Dialogue:
+    comments = tables.parse_comments(block.comments)
+    try:
+        speakers = parse_json(comments.get("speakers") or "", name, line)
+    except FormatError:
+        speakers = None
+    if not isinstance(speakers, list) or not all(isinstance(s, str | None) for s in speakers):
+        raise FormatError('a dialogue needs a comment such as # speakers = ["A", "B"]', name, line)
+    dialogue = Dialogue([Turn(speaker, "", []) for speaker in speakers], id=comments.get("sent_id"))
+    turn = 0
+    for word, row in enumerate(block.rows):
+        cells = row.cells(10)
+        row.check_word(cells, word + 1)
+        misc = dict(item.partition("=")[::2] for item in cells[9].split("|"))
+        number = misc.get("Turn", str(turn))
+        if not tables.is_number(number) or not turn <= int(number) < len(speakers):
+            raise row.error(f"Turn={number} is out of order, or the speakers have no such turn")
+        turn = int(number)
+        _add_word(dialogue.turns[turn], cells[1], misc)
+        if not tables.optional(cells[6]):
+            continue
+        if head := row.head(cells[6], len(block.rows)):
+            dialogue.arcs.append(Arc(head - 1, word, cells[7], _parse_score(row, misc)))
+        else:
+            dialogue.turn_roots.append(word)
+    for each in dialogue.turns:
+        each.text = each.text.rstrip(" ")
+    errors = masking.mask_errors(dialogue, lambda word: f"word {word + 1}")
+    masking.report(f"{name}, line {line}", errors)
+    if not any(each.edus for each in dialogue.turns) and len(speakers) > 1:
+        dialogue.find_edus(known_relations(tree_scheme(arc.label for arc in dialogue.arcs)))
+    return dialogue
+
+
+def _add_word(turn: Turn, form: str, misc: dict[str, str]) -> None:
+    assert turn.words is not None
+    if "EDU" in misc:
+        turn.edus = sorted({0, *(turn.edus or []), len(turn.words)})
+    if "Sent" in misc:
+        turn.sentences = sorted({0, *(turn.sentences or []), len(turn.words)})
+    if "Signal" in misc:
+        turn.signals = [*(turn.signals or []), unquote(misc["Signal"])]
+    turn.words.append(form)
+    turn.text += form if misc.get("SpaceAfter") == "No" else form + " "
+
+
+def _parse_score(row: Row, misc: dict[str, str]) -> float:
+    score = misc.get("Score", "1")
+    if not re.fullmatch(r"\d+(\.\d*)?(e-\d+)?", score) or float(score) > 1:
+        raise row.error(f"Score={score} is not a number from 0 to 1")
+    return float(score)
+
+
+def _format_rows(dialogue: Dialogue) -> Iterator[str]:
+    incoming = {root: Arc(-1, root, "root") for root in dialogue.turn_roots}
+    incoming |= {arc.dependent: arc for arc in dialogue.arcs}
+    for number, (turn, words) in enumerate(zip(dialogue.turns, dialogue.ranges, strict=True)):
+        signals = dict(zip(turn.edus or [], turn.signals or [], strict=False))
+        for position, (form, has_space) in enumerate(_spaced_words(turn)):
+            arc = incoming.get(words[position])
+            misc = {
+                "EDU": "Start" if position in (turn.edus or []) else None,
+                "Score": f"{arc.score:.6g}" if arc and arc.score != 1 else None,
+                "Sent": "Start" if position in (turn.sentences or []) else None,
+                "Signal": quote(signals[position]) if position in signals else None,
+                "SpaceAfter": None if has_space else "No",
+                "Turn": number if position == 0 else None,
+            }
+            yield tables.format_row(
+                words[position] + 1,
+                form,
+                *[None] * 4,
+                *((arc.head + 1, arc.label) if arc else (None, None)),
+                None,
+                "|".join(f"{key}={value}" for key, value in misc.items() if value is not None),
+            )
+
+
+def _spaced_words(turn: Turn) -> Iterator[tuple[str, bool]]:
+    """Each word, and whether whitespace or the end of the turn follows."""
+    forms, spaces = get_words_and_spaces(turn.words or [], turn.text)
+    for form, space, following in zip(forms, spaces, [*forms[1:], " "], strict=False):
+        if not form.isspace():
+            yield form, space or following.isspace()

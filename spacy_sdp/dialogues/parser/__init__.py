@@ -1,0 +1,1 @@
+"""The `dialogue_parser` component."""

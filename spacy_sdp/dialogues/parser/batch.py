@@ -1,0 +1,79 @@
+"""The turns of several dialogues, with their words in one sequence of rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy
+import torch
+from spacy.tokens import Doc
+from torch import Tensor
+
+from spacy_sdp.dialogues.parser.links import Turns
+from spacy_sdp.dialogues.signals import Scores, read_signals
+from spacy_sdp.dialogues.turns import place_turns
+from spacy_sdp.dialogues.units import find_units
+from spacy_sdp.ml.encoders.encoding import Segment
+from spacy_sdp.ml.segments import windows
+
+
+class BatchTurn(NamedTuple):
+    """A turn or, for a parser that takes sentences, one of those."""
+
+    doc: int
+    number: int  # among all the Doc's turns
+    position: int  # among the Doc's units that have words
+    speaker: str | None
+    rows: range
+    segments: range  # one, unless the turn is parsed in windows
+    offset: int = 0  # its first word, counted within the turn
+
+
+@dataclass
+class Batch:
+    """Turns without words are left out."""
+
+    docs: Sequence[Doc]
+    segments: list[Segment] = field(default_factory=list)
+    turns: list[BatchTurn] = field(default_factory=list)
+    tokens: list[int] = field(default_factory=list)  # each row's index in its Doc
+    signals: list[Scores] = field(default_factory=list)  # of each row's EDU; empty if it has none
+
+    @classmethod
+    def of(cls, docs: Sequence[Doc], max_length: int, unit: str = "turn") -> "Batch":
+        batch = cls(docs)
+        for index, doc in enumerate(docs):
+            signals = read_signals(doc)
+            placed = place_turns(doc)
+            for position, (number, offset, words) in enumerate(find_units(doc, unit)):
+                parts = windows(words, max_length, "turn" if unit == "turn" else "turn's sentence")
+                speaker = placed[number].speaker
+                rows = range(len(batch.tokens), len(batch.tokens) + len(words))
+                segments = range(len(batch.segments), len(batch.segments) + len(parts))
+                batch.turns.append(
+                    BatchTurn(index, number, position, speaker, rows, segments, offset)
+                )
+                batch.segments += (Segment(index, part) for part in parts)
+                batch.tokens += words.tolist()
+                batch.signals += (signals.get(token, {}) for token in words.tolist())
+        return batch
+
+    @property
+    def lengths(self) -> list[int]:
+        return [len(segment.words) for segment in self.segments]
+
+    def link_inputs(
+        self, roots: Sequence[int], signal_names: Sequence[str], device: torch.device
+    ) -> tuple[Tensor, Turns]:
+        """What the link scorer takes besides the words, given each turn's root."""
+        names = dict.fromkeys(turn.speaker for turn in self.turns if turn.speaker is not None)
+        speakers: dict[str | None, int] = {name: number for number, name in enumerate(names)}
+        columns = [
+            (len(turn.rows), root, speakers.get(turn.speaker, -1), turn.position)
+            for turn, root in zip(self.turns, roots, strict=True)
+        ]
+        signals = numpy.array([[s.get(name, 0) for name in signal_names] for s in self.signals])
+        return (
+            torch.as_tensor(signals, dtype=torch.float32, device=device),
+            Turns(*torch.tensor(columns, device=device).T.contiguous()),
+        )

@@ -1,0 +1,289 @@
+"""The `dialogue_parser` component."""
+
+import warnings
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any, Self
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_get_examples
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from spacy_sdp.core.errors import SdpError, SdpWarning
+from spacy_sdp.core.schemes import CDDT, Scheme
+from spacy_sdp.dialogues.conversion import doc_to_dialogue
+from spacy_sdp.dialogues.detector.component import SignalDetector, detect_again
+from spacy_sdp.dialogues.parser.batch import Batch
+from spacy_sdp.dialogues.parser.loss import link_loss, read_gold, turn_loss
+from spacy_sdp.dialogues.parser.parse import Parse
+from spacy_sdp.dialogues.parser.prediction import Predictor
+from spacy_sdp.dialogues.schemes import DEFAULT_SIGNAL, LabelCounts, corpus_scheme
+from spacy_sdp.dialogues.transformation import REPLY_LABELS
+from spacy_sdp.dialogues.units import find_units, unit_setting
+from spacy_sdp.dialogues.view import has_tree
+from spacy_sdp.ml import checks
+from spacy_sdp.ml.encoders.encoding import Segmented
+from spacy_sdp.ml.learner import DEFAULT_TOK2VEC, Learner, Parser, bundled_advice
+from spacy_sdp.ml.parser_model import get_network
+from spacy_sdp.ml.segments import chunks
+from spacy_sdp.ml.setting import Setting, default_config, flag, length_limit
+
+_SAMPLE_SIZE = 200
+
+
+class DialogueParser(Parser):
+    """Predicts one tree over all the words of a dialogue, and the EDUs that go with it.
+
+    links: "learned", or "rule" to hang each turn's root from the one before.
+    post_transform: turns some predicted syntactic arcs into discourse arcs (PostTran).
+    keep_edus: fit the tree to the segmenter's EDUs, not the EDUs to the tree.
+    set_syntax: also write the arcs inside turns to `Token.head` and `Token.dep_`.
+    max_length: a turn of more words is parsed in windows.
+    unit: what gets a tree of its own before the links: each "turn", or each "sentence".
+    discourse_labels: the labels of arcs between EDUs, which by default the training data tells.
+    reply_labels: what the rule may call a link to another speaker, the last being its default.
+    """
+
+    untrained_advice = bundled_advice("dialogue_parser", "zh_dialogue", "Chinese parser")
+    links = Setting(lambda value: value in ("learned", "rule"), "'learned' or 'rule'")
+    keep_edus = flag()
+    set_syntax = flag()
+    max_length = length_limit()
+    unit = unit_setting()
+    reply_labels = Setting(lambda value: isinstance(value, list | None), "a list of labels")
+    given_relations = Setting(reply_labels.is_valid, reply_labels.expected, None)
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str = "dialogue_parser",
+        *,
+        links: str = "learned",
+        post_transform: Callable | None = None,
+        keep_edus: bool = False,
+        set_syntax: bool = False,
+        max_length: int = 250,
+        unit: str = "turn",
+        discourse_labels: Sequence[str] | None = None,
+        reply_labels: list[str] | None = None,
+        scorer: Callable | None = None,
+    ) -> None:
+        super().__init__(vocab, model, name, scorer)
+        self.post_transform = post_transform
+        self._detectors: list[SignalDetector] = []
+        self._configure(
+            links=links,
+            keep_edus=keep_edus,
+            set_syntax=set_syntax,
+            max_length=max_length,
+            unit=unit,
+            given_relations=None if discourse_labels is None else list(discourse_labels),
+            reply_labels=reply_labels,
+        )
+        self._settle_labels(LabelCounts())
+
+    @property
+    def discourse_labels(self) -> tuple[str, ...]:
+        """Those that training settled on, unless others have been given since."""
+        given, trained = self.given_relations, self.cfg["discourse_labels"]
+        if given is None or given == self.cfg["relations_in_training"]:
+            return tuple(trained)
+        return tuple(dict.fromkeys([*given, self.cfg["default_label"]]))
+
+    @discourse_labels.setter
+    def discourse_labels(self, labels: Sequence[str] | None) -> None:
+        self.given_relations = list(labels) if isinstance(labels, tuple) else labels
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: list[str] | None = None,
+    ) -> None:
+        """Collect the labels from the gold trees, and give the model fresh weights."""
+        validate_get_examples(get_examples, "DialogueParser.initialize")
+        counts = LabelCounts()
+        link_labels: set[str] = set()
+        sample: list[Example] = []
+        for example in filter(lambda example: has_tree(example.reference), get_examples()):
+            if len(sample) < _SAMPLE_SIZE:
+                sample.append(example)
+            gold = doc_to_dialogue(example.reference)
+            counts.add(gold)
+            units = enumerate(find_units(example.reference, self.unit))
+            unit_of = [number for number, unit in units for _ in unit.words]
+            link_labels.update(
+                a.label for a in gold.arcs if unit_of[a.head] != unit_of[a.dependent]
+            )
+        if not counts.labels:
+            raise self._no_gold_error()
+        if self.links == "learned" and not link_labels:
+            message = f"No example has a link between turns, so '{self.name}' links them by rule."
+            warnings.warn(message, SdpWarning, stacklevel=2)
+            self.links = "rule"
+        checks.warn_of_misalignment(self.name, sample)
+        self._settle_labels(counts)
+        default = self.cfg["default_label"]
+        self._set_labels(counts.labels.union(labels or [], [default]))
+        self.cfg["discourse_labels"] += sorted(link_labels.difference(self.discourse_labels))
+        self.cfg["learned_links"] = self.links == "learned"
+        self.cfg["long_word_share"] = checks.long_word_share(eg.reference for eg in sample)
+        self._note_requirements(nlp)
+        self.model.set_dim("n_signals", len(self.discourse_labels), force=True)
+        self.model.initialize(X=Segmented([example.predicted for example in sample[:10]], []))
+
+    def predict(self, docs: Iterable[Doc]) -> list[Parse]:
+        """Parse Docs without changing them."""
+        self._check_trained()
+        docs = list(docs)
+        checks.warn_of_characters(self.name, docs, self.cfg["long_word_share"])
+        predictor = Predictor(
+            get_network(self.model),
+            self.labels,
+            self.discourse_labels,
+            self.cfg["discourse_labels"],
+            self.post_transform,
+            keep_edus=self.keep_edus,
+            learned_links=self.links == "learned",
+            default_label=self.cfg["default_label"],
+            reply_labels=self._reply_labels(),
+        )
+        parses: list[Parse] = []
+        for chunk in chunks(docs):
+            batch = Batch.of(chunk, self.max_length, self.unit)
+            self._check_batch(batch)
+            if batch.turns:
+                parses += predictor(batch, self.model.predict(Segmented(chunk, batch.segments)))
+            else:
+                parses += (Parse() for _ in chunk)
+        return parses
+
+    def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
+        docs = list(docs)
+        for doc, parse in zip(docs, parses, strict=True):
+            parse.write(doc, self.scheme)
+            if self.set_syntax:
+                parse.write_syntax(doc)
+        detect_again(docs, self._detectors)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        kwargs["discourse_labels"] = self.discourse_labels
+        return self.scorer(examples, **kwargs) if self.scorer else {}
+
+    def _backprop_loss(self, examples: list[Example]) -> float:
+        batch = Batch.of([example.predicted for example in examples], self.max_length, self.unit)
+        if not batch.turns:
+            return 0.0
+        if not any(has_tree(example.reference) for example in examples):
+            raise self._no_gold_error()
+        self._check_input(batch.docs, batch.segments)
+        network = get_network(self.model)
+        gold = read_gold(examples, batch, self.labels, network.root.device)
+        words, backprop = self.model.begin_update(Segmented(batch.docs, batch.segments))
+        loss, roots = turn_loss(network, words, batch, gold)
+        if self.links == "learned" and any(turn.position for turn in batch.turns):
+            loss = loss + link_loss(
+                network, words, batch, gold, roots, self.cfg["discourse_labels"]
+            )
+            self.cfg["learned_links"] = True
+        loss = loss / len(words)
+        loss.backward()
+        backprop(words.grad)
+        return loss.item()
+
+    def _settle_labels(self, counts: LabelCounts) -> None:
+        """The default label is CDDT's or, in another scheme, the commonest between EDUs."""
+        self.cfg["relations_in_training"] = given = self.given_relations
+        given = counts.discourse_labels if given is None else given
+        is_cddt = counts.is_cddt or DEFAULT_SIGNAL in given or not given
+        default = DEFAULT_SIGNAL if is_cddt else max(given, key=counts.between.__getitem__)
+        self.cfg["default_label"] = default
+        self.cfg["discourse_labels"] = list(dict.fromkeys([*given, default]))
+
+    def _reconfigure(self, configured: dict[str, Any], skip: Collection[str] = ()) -> Self:
+        """A parser may be saved without the labels that it was given. Its own start with them."""
+        if "given_relations" not in self.cfg["configured"]:
+            given, trained = configured["given_relations"], self.cfg["discourse_labels"]
+            own = list(dict.fromkeys([*(given or []), self.cfg["default_label"]]))
+            is_same = trained[: len(own)] == own and trained != list(CDDT.relations)
+            self.cfg["relations_in_training"] = given if is_same else None
+        return super()._reconfigure(configured, skip)
+
+    def _recognize_scheme(self) -> Scheme | None:
+        return corpus_scheme(self.labels)
+
+    def _follow(self, earlier: Learner) -> None:
+        if isinstance(earlier, SignalDetector) and earlier not in self._detectors:
+            self._detectors.insert(0, earlier)
+
+    def _reply_labels(self) -> Sequence[str]:
+        if self.reply_labels is not None:
+            return self.reply_labels
+        return REPLY_LABELS if self.cfg["default_label"] == DEFAULT_SIGNAL else []
+
+    def _check_batch(self, batch: Batch) -> None:
+        self._check_input(batch.docs, batch.segments)
+        if self.links == "learned" and not self.cfg["learned_links"]:
+            raise SdpError(f"'{self.name}' was trained without links, so `links` must be 'rule'.")
+        reads_signals = self.post_transform or (
+            self.links == "rule" and any(turn.position for turn in batch.turns)
+        )
+        if reads_signals and not all(batch.signals):
+            raise SdpError(
+                f"'{self.name}' needs signals for its rules. Put an edu_segmenter and a "
+                "signal_detector before it."
+            )
+
+    def _no_gold_error(self) -> SdpError:
+        return SdpError(
+            f"'{self.name}' has nothing to learn from: no example has a dialogue tree. Read the "
+            "corpus with spacy_sdp.DialogueCorpus.v1, and save a DocBin with store_user_data=True."
+        )
+
+
+@Language.factory(
+    "dialogue_parser",
+    assigns=["doc._.dialogue_tree", "doc._.edus"],
+    default_config=default_config(DialogueParser)
+    | {
+        "model": {"@architectures": "spacy_sdp.TreeParser.v1", "tok2vec": DEFAULT_TOK2VEC},
+        "scorer": {"@scorers": "spacy_sdp.tree_scorer.v1"},
+    },
+    default_score_weights={
+        "inner_las": 0.5,
+        "inter_las": 0.5,
+        "edu_f": 0.0,
+        **dict.fromkeys(["inner_uas", "inter_uas", "edu_p", "edu_r", "dialogue_per_label"]),
+    },
+)
+def make_dialogue_parser(
+    nlp: Language,
+    name: str,
+    model: Model,
+    links: str,
+    post_transform: Callable | None,
+    keep_edus: bool,
+    set_syntax: bool,
+    max_length: int,
+    discourse_labels: list[str] | None,
+    scorer: Callable | None,
+    unit: str = DialogueParser.unit.default,
+    reply_labels: list[str] | None = None,
+) -> DialogueParser:
+    return DialogueParser(
+        nlp.vocab,
+        model,
+        name,
+        links=links,
+        post_transform=post_transform,
+        keep_edus=keep_edus,
+        set_syntax=set_syntax,
+        max_length=max_length,
+        unit=unit,
+        discourse_labels=discourse_labels,
+        reply_labels=reply_labels,
+        scorer=scorer,
+    )

@@ -1,0 +1,92 @@
+"""A dialogue and its tree as plain values: what files hold and the scorer compares."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+from unicodedata import east_asian_width, normalize
+
+from spacy_sdp.core.edge import Arc
+from spacy_sdp.core.schemes import CDDT
+
+DISCOURSE_LABELS = CDDT.relations
+
+
+@dataclass(slots=True)
+class Turn:
+    """What one speaker says. Whatever the source doesn't give is `None`."""
+
+    speaker: str | None
+    text: str
+    words: list[str] | None = None
+    edus: list[int] | None = None  # each EDU's first word, counted within the turn
+    signals: list[str] | None = None  # one for each EDU
+    sentences: list[int] | None = None  # each sentence's first word, counted within the turn
+
+
+@dataclass(slots=True)
+class Dialogue:
+    """Turns and a tree, which may be partial. Words are counted from 0 through all turns.
+
+    `turn_roots` are the words with no head in their own turn. In a whole tree, all but one of them
+    have an arc from another turn.
+    """
+
+    turns: list[Turn]
+    arcs: list[Arc] = field(default_factory=list)
+    turn_roots: list[int] = field(default_factory=list)
+    id: str | None = None
+
+    @property
+    def words(self) -> list[str]:
+        return [word for turn in self.turns for word in turn.words or []]
+
+    @property
+    def ranges(self) -> list[range]:
+        """Each turn's words."""
+        bounds = accumulate((len(turn.words or []) for turn in self.turns), initial=0)
+        return [range(*pair) for pair in pairwise(bounds)]
+
+    def as_text(self) -> "Dialogue":
+        """The dialogue with only its id, speakers and raw text."""
+        return Dialogue([Turn(turn.speaker, turn.text) for turn in self.turns], id=self.id)
+
+    def find_edus(self, discourse_labels: Collection[str] = DISCOURSE_LABELS) -> None:
+        """Give each turn whose words all have a head the EDUs that the tree implies."""
+        incoming = {arc.dependent: arc for arc in self.arcs}
+        roots = set(self.turn_roots)
+        for turn, words in zip(self.turns, self.ranges, strict=True):
+            if words and all(word in roots or word in incoming for word in words):
+                arcs = [None if word in roots else incoming[word] for word in words]
+                heads = [
+                    arc.head - words.start if arc and arc.label not in discourse_labels else -1
+                    for arc in arcs
+                ]
+                turn.edus = edu_starts(heads)
+
+
+def edu_starts(syntax_heads: Sequence[int]) -> list[int]:
+    """Where one syntactic subtree gives way to another. A subtree's root has the head -1."""
+    roots = [word if head < 0 else head for word, head in enumerate(syntax_heads)]
+    for _ in range(len(roots).bit_length()):
+        roots = [roots[ancestor] for ancestor in roots]
+    return [word for word, root in enumerate(roots) if word == 0 or root != roots[word - 1]]
+
+
+def cycles(heads: dict[int, int]) -> Iterator[list[int]]:
+    """The cycles among words that have one head each."""
+    seen: set[int] = set()
+    for word in heads:
+        path = []
+        while word in heads and word not in seen:
+            seen.add(word)
+            path.append(word)
+            word = heads[word]
+        if word in path:
+            yield path[path.index(word) :]
+
+
+def join_words(words: Sequence[str]) -> str:
+    """Words as Chinese is written: with a space only between narrow letters or digits."""
+    edges = (normalize("NFC", left)[-1] + right[0] for left, right in pairwise(words))
+    gaps = [edge.isalnum() and "W" not in map(east_asian_width, edge) for edge in edges]
+    return "".join(word + " " * gap for word, gap in zip(words, [*gaps, False], strict=False))

@@ -1,0 +1,148 @@
+"""The dialogue metrics of Jiang et al. (2023), and the F1 of words and of EDU boundaries."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise, zip_longest
+from typing import Any
+
+from spacy_sdp.core.counts import Counts, normalize
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.dialogues.records import Dialogue
+from spacy_sdp.dialogues.schemes import LabelCounts
+
+Place = tuple[int, int, int]  # a word's turn, and its range among that turn's characters
+Attachment = tuple[Place | None, str]  # the head, which is None for a turn's root, and the label
+
+
+@dataclass
+class Accuracy:
+    """How many gold arcs there are, how many have the right head, and how many the label too."""
+
+    gold: int = 0
+    attached: int = 0
+    labelled: int = 0
+
+    @property
+    def uas(self) -> float | None:
+        return self.attached / self.gold if self.gold else None
+
+    @property
+    def las(self) -> float | None:
+        return self.labelled / self.gold if self.gold else None
+
+
+@dataclass
+class DialogueScores:
+    n_dialogues: int = 0
+    inner: Accuracy = field(default_factory=Accuracy)
+    inter: Accuracy = field(default_factory=Accuracy)
+    words: Counts = field(default_factory=Counts)
+    edus: Counts = field(default_factory=Counts)
+    per_label: dict[str, Counts] = field(default_factory=dict)
+
+    def to_dict(self, *, per_label: bool = False) -> dict[str, Any]:
+        """Fractions, and None for what the gold has nothing of."""
+        scores: dict[str, Any] = {}
+        for name, arcs in {"inner": self.inner, "inter": self.inter}.items():
+            scores |= {f"{name}_uas": arcs.uas, f"{name}_las": arcs.las}
+        for name, counts in {"edu": self.edus, "word": self.words}.items():
+            scores |= {f"{name}_{k}": v if counts.gold else None for k, v in _prf(counts).items()}
+        if per_label:
+            scores["per_label"] = {label: _prf(c) for label, c in sorted(self.per_label.items())}
+        return scores
+
+
+def score_dialogues(
+    gold: Iterable[Dialogue],
+    system: Iterable[Dialogue],
+    *,
+    discourse_labels: Collection[str] | None = None,
+) -> DialogueScores:
+    """Compare dialogues with the same turns, whose words may be split differently.
+
+    An arc is `inter` if in the gold it joins two turns or has a discourse label, and else `inner`.
+    Being a turn's root counts as an inner arc. What the gold leaves out is not scored. By default,
+    each gold dialogue's own labels and EDUs tell which labels are discourse labels.
+    """
+    scores = DialogueScores()
+    for right, found in zip_longest(gold, system):
+        scores.n_dialogues += 1
+        _check_texts(right, found, scores.n_dialogues)
+        _add_words_and_edus(scores, right, found)
+        own = (
+            LabelCounts([right]).discourse_labels if discourse_labels is None else discourse_labels
+        )
+        _add_arcs(scores, _attachments(right), _attachments(found), own)
+    return scores
+
+
+def _check_texts(gold: Dialogue | None, system: Dialogue | None, number: int) -> None:
+    if gold is None or system is None:
+        raise SdpError(f"the {'system' if gold else 'gold'} ends after {number - 1:,} dialogues")
+    place = f"dialogue {number}" + (f" (id {gold.id})" if gold.id else "")
+    if len(gold.turns) != len(system.turns):
+        counts = f"{len(gold.turns)} turns in the gold and {len(system.turns)} in the system"
+        raise SdpError(f"{place} has {counts}")
+    for index, (right, found) in enumerate(zip(gold.turns, system.turns, strict=True)):
+        if _spelling(right.words or [right.text]) != _spelling(found.words or [found.text]):
+            texts = f"{right.text!r:.60} in the gold and {found.text!r:.60} in the system"
+            raise SdpError(f"the texts differ: {place}, turn {index} is {texts}")
+
+
+def _spelling(words: list[str]) -> str:
+    return "".join(map(normalize, words))
+
+
+def _places(dialogue: Dialogue) -> list[list[Place]]:
+    offsets = (
+        accumulate((len(normalize(word)) for word in turn.words or []), initial=0)
+        for turn in dialogue.turns
+    )
+    return [[(turn, *pair) for pair in pairwise(each)] for turn, each in enumerate(offsets)]
+
+
+def _add_words_and_edus(scores: DialogueScores, gold: Dialogue, system: Dialogue) -> None:
+    turns = zip(gold.turns, system.turns, _places(gold), _places(system), strict=True)
+    for right, found, right_words, found_words in turns:
+        scores.words.add(set(right_words), set(found_words))
+        if right.edus:
+            boundaries = {right_words[word][1] for word in right.edus[1:]}
+            scores.edus.add(boundaries, {found_words[w][1] for w in (found.edus or [])[1:]})
+
+
+def _attachments(dialogue: Dialogue) -> dict[tuple[Place, bool], Attachment]:
+    """Each word's attachment inside its turn, and any link from another turn."""
+    places = [place for words in _places(dialogue) for place in words]
+    attachments: dict[tuple[Place, bool], Attachment] = {
+        (places[root], False): (None, "root") for root in dialogue.turn_roots
+    }
+    for arc in dialogue.arcs:
+        head, dependent = places[arc.head], places[arc.dependent]
+        attachments[dependent, head[0] != dependent[0]] = head, arc.label
+    return attachments
+
+
+def _add_arcs(
+    scores: DialogueScores,
+    gold: dict[tuple[Place, bool], Attachment],
+    system: dict[tuple[Place, bool], Attachment],
+    discourse_labels: Collection[str],
+) -> None:
+    for (word, is_link), (head, label) in gold.items():
+        found = system.get((word, is_link))
+        accuracy = scores.inter if is_link or label in discourse_labels else scores.inner
+        accuracy.gold += 1
+        accuracy.attached += found is not None and found[0] == head
+        accuracy.labelled += found == (head, label)
+        counts = scores.per_label.setdefault(label, Counts())
+        counts.gold += 1
+        counts.correct += found == (head, label)
+    annotated = {word for word, _ in gold}
+    labels = Counter(label for (word, _), (_, label) in system.items() if word in annotated)
+    for label, count in labels.items():
+        scores.per_label.setdefault(label, Counts()).system += count
+
+
+def _prf(counts: Counts) -> dict[str, float]:
+    return {"p": counts.precision, "r": counts.recall, "f": counts.f}

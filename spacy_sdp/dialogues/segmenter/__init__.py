@@ -1,0 +1,1 @@
+"""The `edu_segmenter` component."""

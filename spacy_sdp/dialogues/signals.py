@@ -1,0 +1,60 @@
+"""Signals on a Doc: for each EDU, a distribution over the discourse relations that it suggests."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from spacy.tokens import Doc, Span
+
+from spacy_sdp.core import storage
+from spacy_sdp.core.words import Indices
+
+_LAYER = "signal"
+
+Scores = dict[str, float]
+TurnSignals = list[tuple[int, Scores]]  # each EDU's first word within the turn, and its scores
+
+
+def write_signals(doc: Doc, turns: Sequence[Indices], signals: Sequence[TurnSignals]) -> None:
+    records = (
+        (words.tolist(), {"signals": [list(edu) for edu in each]})
+        for words, each in zip(turns, signals, strict=True)
+        if each
+    )
+    storage.write_layer(doc, _LAYER, records)
+
+
+def read_signals(doc: Doc) -> dict[int, Scores]:
+    """The scores of each word's EDU, by token index."""
+    scores = {
+        record.offset(word): _scores_at(record, word)
+        for record in storage.read_layers(doc).get(_LAYER, [])
+        for word in reversed(record.present)
+    }
+    return dict(zip(storage.indices_at(doc, list(scores)), scores.values(), strict=True))
+
+
+def signal_names(doc: Doc) -> tuple[str, ...]:
+    """The signals that the Doc's first EDU has scores for."""
+    records = storage.read_layers(doc).get(_LAYER)
+    return tuple(sorted(records[0].values["signals"][0][1])) if records else ()
+
+
+def get_signal_scores(span: Span) -> Scores | None:
+    """The scores of the EDU that holds the Span, if one does."""
+    found = [
+        _scores_at(record, word)
+        for record in storage.read_records(span.doc, _LAYER, span.start_char, span.end_char)
+        for word in record.present
+        if span.start_char <= record.offset(word) < span.end_char
+    ]
+    return dict(found[0]) if found and all(each == found[0] for each in found) else None
+
+
+def get_signal(span: Span) -> str | None:
+    scores = get_signal_scores(span)
+    return max(scores, key=scores.__getitem__) if scores else None
+
+
+def _scores_at(record: storage.Record, word: int) -> Scores:
+    edus = record.values["signals"]
+    return edus[bisect_right(edus, word, key=lambda edu: edu[0]) - 1][1]

@@ -1,0 +1,152 @@
+"""Turns and speakers on a Doc."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy
+from spacy.language import Language
+from spacy.tokens import Doc, Span, Token
+from spacy.util import get_words_and_spaces
+
+from spacy_sdp.core import storage
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core.tokenization import tokenize
+from spacy_sdp.core.words import Indices, space_mask
+from spacy_sdp.dialogues.records import Turn, join_words
+
+_LAYER = "turn"
+
+
+class PlacedTurn(NamedTuple):
+    tokens: range
+    speaker: str | None
+
+
+def make_dialogue(
+    nlp: Language,
+    turns: Iterable[tuple[str | None, str | Sequence[str]]],
+    *,
+    id: str | None = None,
+) -> Doc:
+    """A Doc of `(speaker, content)` turns, with a line break between them, to call `nlp` on.
+
+    The content is raw text, or a list of words to keep. An unknown speaker is `None`.
+    """
+    has_spaces = nlp.vocab.writing_system.get("has_letters", True)
+    records = []
+    for number, turn in enumerate(turns):
+        speaker, content = _check_turn(turn, number)
+        if isinstance(content, str):
+            records.append(Turn(speaker, content))
+        else:
+            text = " ".join(content) if has_spaces else join_words(content)
+            records.append(Turn(speaker, text, list(content)))
+    return join_turns(nlp, records, id)
+
+
+def join_turns(nlp: Language, turns: Sequence[Turn], id: str | None) -> Doc:
+    words: list[str] = []
+    spaces: list[bool] = []
+    starts: list[bool | int | None] = []
+    records = []
+    for number, turn in enumerate(turns, start=1):
+        forms, gaps = _tokenize(nlp, turn)
+        # An empty turn is stored on the line break after it.
+        tokens = range(len(words), len(words) + max(len(forms), 1))
+        records.append((tokens, {"speaker": turn.speaker, "empty": not forms, "dialogue": id}))
+        has_break = number < len(turns) or not forms
+        words += [*forms, *["\n"] * has_break]
+        spaces += [*gaps, *[False] * has_break]
+        starts += [*_sentence_starts(forms, turn.sentences), *[None] * has_break]
+    starts[:1] = [True] * bool(words)
+    if len(words) > 1 and all(start is None for start in starts[1:]):
+        starts[-1] = False  # so that `doc.sents` works with one turn too
+    doc = Doc(nlp.vocab, words=words, spaces=spaces, sent_starts=starts)
+    storage.write_layer(doc, _LAYER, records)
+    return doc
+
+
+def _sentence_starts(forms: list[str], sentences: list[int] | None) -> list[bool | None]:
+    """A turn starts a sentence. Where its others aren't known, a component may set them."""
+    starts: list[bool | None] = [None] * len(forms)
+    if sentences:
+        later, words = set(sentences[1:]), (n for n, form in enumerate(forms) if not form.isspace())
+        for number, token in enumerate(words):
+            starts[token] = number in later
+    return [True, *starts[1:]] if forms else []
+
+
+def place_turns(doc: Doc) -> list[PlacedTurn]:
+    """The stored turns. In text that they don't cover, each line is a turn."""
+    records = storage.read_layers(doc).get(_LAYER, [])
+    if not records:
+        return [PlacedTurn(line, None) for line in _lines(doc, 0, len(doc))]
+    turns: list[PlacedTurn] = []
+    end = 0
+    for record, tokens in zip(records, storage.token_ranges(doc, _LAYER), strict=True):
+        turns += (PlacedTurn(line, None) for line in _lines(doc, end, tokens.start) if line)
+        start, end = max(tokens.start, end), tokens.stop
+        own = range(start, start if record.values["empty"] else end)
+        turns.append(PlacedTurn(own, record.values["speaker"]))
+    return turns + [PlacedTurn(line, None) for line in _lines(doc, end, len(doc)) if line]
+
+
+def turn_words(doc: Doc) -> list[Indices]:
+    """The token indices of each turn's words. An empty turn has none."""
+    words = numpy.flatnonzero(~space_mask(doc))
+    bounds = [(turn.tokens.start, turn.tokens.stop) for turn in place_turns(doc)]
+    return [words[start:end] for start, end in words.searchsorted(bounds).tolist()]
+
+
+def get_turns(doc: Doc) -> list[Span]:
+    return [doc[turn.tokens.start : turn.tokens.stop] for turn in place_turns(doc)]
+
+
+def get_speaker(text: Span | Token) -> str | None:
+    """Who says this, if that is known and is one person."""
+    doc = text.doc
+    start, end = (text.i, text.i + 1) if isinstance(text, Token) else (text.start, text.end)
+    if start >= len(doc):
+        return None
+    last = doc[max(start, end - 1)]
+    records = storage.read_records(doc, _LAYER, doc[start].idx, last.idx + len(last))
+    speakers = {record.values["speaker"] for record in records}
+    return speakers.pop() if len(speakers) == 1 else None
+
+
+def get_dialogue_id(doc: Doc) -> str | None:
+    records = storage.read_layers(doc).get(_LAYER, [])
+    return records[0].values["dialogue"] if records else None
+
+
+def has_turns(doc: Doc) -> bool:
+    return _LAYER in storage.read_layers(doc)
+
+
+def _check_turn(turn: Any, number: int) -> tuple[str | None, str | Sequence[str]]:
+    match turn:
+        case (str() | None as speaker, str() as text):
+            return speaker, text
+        case (str() | None as speaker, [*words]) if all(isinstance(w, str) and w for w in words):
+            return speaker, words
+    raise SdpError(
+        f"Turn {number} is {turn!r:.80}. A turn is (speaker, content): the speaker is a string or "
+        "None, and the content is a string or a list of non-empty strings."
+    )
+
+
+def _tokenize(nlp: Language, turn: Turn) -> tuple[list[str], list[bool]]:
+    if turn.words is None:
+        doc = tokenize(nlp, turn.text)
+        return [token.text for token in doc], [bool(token.whitespace_) for token in doc]
+    return get_words_and_spaces(turn.words, turn.text)
+
+
+def _lines(doc: Doc, start: int, end: int) -> Iterator[range]:
+    for index in range(start, end):
+        text = doc[index].text
+        for _ in range(text.count("\n") if text.isspace() else 0):
+            yield range(min(start, index), index)
+            start = index + 1
+    if start < end:
+        yield range(start, end)

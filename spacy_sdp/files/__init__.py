@@ -1,0 +1,1 @@
+"""Bytes to records and back: streams, lines, tables and folders."""

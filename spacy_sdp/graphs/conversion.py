@@ -1,0 +1,155 @@
+"""From plain sentences to Docs, and back."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import Any
+
+from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
+from spacy.tokens import Doc, Token
+from spacy.vocab import Vocab
+
+from spacy_sdp.core import storage
+from spacy_sdp.core.edge import Arc
+from spacy_sdp.core.errors import SdpError, SdpWarning
+from spacy_sdp.core.words import sentence_words
+from spacy_sdp.graphs.records import DEFAULT_KEY, Sentence, Word
+from spacy_sdp.graphs.view import get_graph, graph_keys, set_graph
+
+_SOURCE_LAYER = "source"  # what a file says of a sentence, and a Doc has no attribute for
+
+
+def to_doc(
+    vocab: Vocab, sentences: Iterable[Sentence], *, graph_key: str | None = DEFAULT_KEY
+) -> Doc:
+    """Join sentences into a Doc. Their graph goes under `graph_key`, or nowhere if that is None."""
+    sentences = [sentence for sentence in sentences if sentence.words]
+    starts = [0, *accumulate(len(sentence.words) for sentence in sentences)]
+    placed = list(zip(starts, sentences, strict=False))
+    words = [word for sentence in sentences for word in sentence.words]
+    spaces = [word.space_after for word in words]
+    doc = Doc(
+        vocab,
+        words=[word.form for word in words],
+        # A space after every word means a source without spacing: spaCy then keeps its tokens.
+        spaces=None if all(spaces) else spaces,
+        lemmas=_column(word.lemma for word in words),
+        tags=_column(word.tag for word in words),
+        pos=_column(word.pos if word.pos in UNIVERSAL_TAGS else None for word in words),
+        morphs=_column(word.morph if _has_features(word) else None for word in words),
+        **_syntax(placed),
+    )
+    sources = [(range(at, at + len(s.words)), _source(s)) for at, s in placed]
+    storage.write_layer(doc, _SOURCE_LAYER, sources)
+    if graph_key is not None:
+        set_graph(
+            doc,
+            [(at + head, at + dep, *rest) for at, s in placed for head, dep, *rest in s.arcs],
+            [at + top for at, sentence in placed for top in sentence.tops],
+            key=graph_key,
+            frames={index: word.frame for index, word in enumerate(words) if word.frame},
+        )
+    return doc
+
+
+def to_sentences(doc: Doc, *, graph_key: str | None = None) -> list[Sentence]:
+    """The Doc's sentences, with the graph under `graph_key` or else the main one.
+
+    Sentences that an edge joins come as one.
+    """
+    graph = get_graph(doc, graph_key)
+    if graph is None and (keys := graph_keys(doc)):
+        raise SdpError(f"The Doc has no graph {graph_key!r}, only: {', '.join(keys)}.")
+    edges = graph.edges if graph else []
+    joined = [(edge.head.i, edge.dependent.i) for edge in edges]
+    joined += [(tokens[0], tokens[-1]) for tokens in storage.token_ranges(doc, _SOURCE_LAYER)]
+    sentences = []
+    places: dict[int, tuple[Sentence, int]] = {}
+    for indices in sentence_words(doc, joined):
+        positions = {token: position for position, token in enumerate(indices.tolist())}
+        sentence = Sentence([_word(doc[token], positions) for token in positions])
+        places.update((token, (sentence, position)) for token, position in positions.items())
+        sentences.append(sentence)
+    for edge in edges:
+        sentence, dependent = places[edge.dependent.i]
+        sentence.arcs.append(Arc(places[edge.head.i][1], dependent, edge.label, edge.score))
+    for top in graph.tops if graph else []:
+        sentence, position = places[top.i]
+        sentence.tops.append(position)
+    for token, frame in graph.frames.items() if graph else []:
+        sentence, position = places[token.i]
+        sentence.words[position].frame = frame
+    for record in storage.read_layers(doc).get(_SOURCE_LAYER, []):
+        sentence, _ = places[storage.token_at(doc, record.start_char).i]
+        sentence.id, sentence.metadata = record.values["id"], dict(record.values["metadata"])
+        for word, name, value in record.values["columns"]:
+            if word in record.present:
+                _, position = places[storage.token_at(doc, record.offset(word)).i]
+                setattr(sentence.words[position], name, value)
+    return sentences
+
+
+def _has_features(word: Word) -> bool:
+    """Whether spaCy can hold the morphology, as it can't CoNLL-X's `nom|sg`."""
+    return all(feature.count("=") == 1 for feature in (word.morph or "").split("|"))
+
+
+def _column(values: Iterable[str | None]) -> list[str] | None:
+    column = [value or "" for value in values]
+    return column if any(column) else None
+
+
+def _syntax(placed: Sequence[tuple[int, Sentence]]) -> dict[str, Any]:
+    """Heads and relations if every sentence has a tree, which implies its boundaries."""
+    words = [(at, word) for at, sentence in placed for word in sentence.words]
+    if placed and all(_is_tree(sentence.words) for _, sentence in placed):
+        return {
+            "heads": [at + (word.head or 0) for at, word in words],
+            "deps": [word.dep or "dep" for _, word in words],
+        }
+    if any(word.head is not None for _, word in words):
+        warnings.warn(
+            "Syntactic heads that don't form one tree a sentence were left out of the Doc.",
+            SdpWarning,
+            stacklevel=3,
+        )
+    return {"sent_starts": [index == at for index, (at, _) in enumerate(words)]}
+
+
+def _is_tree(words: Sequence[Word]) -> bool:
+    ancestors = [word.head for word in words if word.head is not None]
+    if len(ancestors) < len(words):
+        return False
+    for _ in range(len(words).bit_length()):
+        ancestors = [ancestors[ancestor] for ancestor in ancestors]
+    root = ancestors[0]
+    return set(ancestors) == {root} and words[root].head == root
+
+
+def _source(sentence: Sentence) -> dict[str, Any]:
+    columns = []
+    for index, word in enumerate(sentence.words):
+        if word.misc:
+            columns.append([index, "misc", word.misc])
+        if word.pos and word.pos not in UNIVERSAL_TAGS:
+            columns.append([index, "pos", word.pos])
+        if word.morph and not _has_features(word):
+            columns.append([index, "morph", word.morph])
+    return {"id": sentence.id, "metadata": dict(sentence.metadata), "columns": columns}
+
+
+def _word(token: Token, positions: dict[int, int]) -> Word:
+    following = token.nbor().text if token.i + 1 < len(token.doc) else ""
+    head = token.head
+    while head.text.isspace() and head.head.i != head.i:
+        head = head.head
+    return Word(
+        token.text,
+        space_after=bool(token.whitespace_) or following.isspace(),
+        lemma=token.lemma_ or None,
+        tag=token.tag_ or None,
+        pos=token.pos_ or None,
+        morph=str(token.morph) or None,
+        head=positions.get(head.i, positions[token.i]) if token.has_dep() else None,
+        dep=token.dep_ or None,
+    )

@@ -1,0 +1,1 @@
+"""What a DM graph says."""

@@ -1,0 +1,1 @@
+"""The `semantic_parser` component."""

@@ -1,0 +1,247 @@
+"""The `semantic_parser` component."""
+
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_get_examples
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from spacy_sdp.core.edge import Arc
+from spacy_sdp.core.errors import SdpWarning
+from spacy_sdp.core.schemes import Scheme
+from spacy_sdp.core.words import Indices, sentence_words
+from spacy_sdp.graphs.parser.batch import GraphLogits, ParserInput, score_segments
+from spacy_sdp.graphs.parser.checks import no_gold_error, require_gold, warn_of_missing_sentences
+from spacy_sdp.graphs.parser.decoding import acyclic_edges, choose_tops
+from spacy_sdp.graphs.parser.gold import Target, gold_graph, has_several_tops, make_targets
+from spacy_sdp.graphs.parser.loss import graph_loss
+from spacy_sdp.graphs.parser.pretrained import Transfer, load_pretrained
+from spacy_sdp.graphs.records import DEFAULT_KEY
+from spacy_sdp.graphs.schemes import graph_scheme
+from spacy_sdp.graphs.view import graph_keys, set_graph
+from spacy_sdp.ml import checks
+from spacy_sdp.ml.encoders.encoding import Segment, Segmented
+from spacy_sdp.ml.layers.losses import sigmoid
+from spacy_sdp.ml.learner import DEFAULT_TOK2VEC, Learner, Parser, bundled_advice
+from spacy_sdp.ml.segments import chunks, windows
+from spacy_sdp.ml.setting import Setting, default_config, flag, length_limit
+
+_SAMPLE_SIZE = 200
+_CHUNK_WORDS = 20_000  # holds 512 usual sentences, which then sort into full batches
+
+
+class Parse(NamedTuple):
+    """One Doc's predicted graph, by token index."""
+
+    arcs: list[Arc]
+    tops: list[int]
+
+
+class SemanticParser(Parser):
+    """Predicts a semantic graph for each sentence.
+
+    graph_key: where the graph goes in `doc._.semantic_graphs`.
+    threshold: the probability that an edge must exceed.
+    allow_cycles: keep edges that close a cycle, as enhanced UD has them.
+    max_length: a sentence of more words is parsed in windows.
+    edge_weight: the edges' share of the loss, against the labels'.
+    """
+
+    untrained_advice = bundled_advice("semantic_parser", "en_dm", "English parser")
+    graph_key = Setting(lambda key: isinstance(key, str) and key != "", "a name")
+    threshold = Setting(lambda value: 0 <= value <= 1, "from 0 to 1")
+    allow_cycles = flag()
+    max_length = length_limit()
+    edge_weight = Setting(lambda value: 0 < value < 1, "between 0 and 1")
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str = "semantic_parser",
+        *,
+        graph_key: str = DEFAULT_KEY,
+        threshold: float = 0.5,
+        allow_cycles: bool = False,
+        max_length: int = 250,
+        edge_weight: float = 0.5,
+        scorer: Callable | None = None,
+    ) -> None:
+        super().__init__(vocab, model, name, scorer)
+        self._earlier: dict[str, SemanticParser] = {}
+        self._configure(
+            graph_key=graph_key,
+            threshold=threshold,
+            allow_cycles=allow_cycles,
+            max_length=max_length,
+            edge_weight=edge_weight,
+        )
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: list[str] | None = None,
+        pretrained: str | Path | None = None,
+        transfer: Transfer = "encoder",
+    ) -> None:
+        """Collect the labels from the gold graphs, and give the model fresh weights.
+
+        pretrained: the output of `spacy-sdp pretrain`.
+        transfer: take only the "gnn" from there, or the "encoder" too.
+        """
+        validate_get_examples(get_examples, "SemanticParser.initialize")
+        found: set[str] = set()
+        several_tops = False
+        sample: list[Example] = []
+        for example in get_examples():
+            if len(sample) < _SAMPLE_SIZE and len(example.predicted):
+                sample.append(example)
+            if graph := gold_graph(example, self.graph_key):
+                found.update(edge.label for edge in graph.edges)
+                several_tops = several_tops or has_several_tops(example.reference, graph)
+        if not found:
+            raise no_gold_error(self.name, self.graph_key, sample)
+        checks.warn_of_misalignment(self.name, sample)
+        self._set_labels(found.union(labels or []))
+        self.cfg["several_tops"] = several_tops
+        self.cfg["long_word_share"] = checks.long_word_share(eg.reference for eg in sample)
+        self._note_requirements(nlp)
+        self.model.initialize(X=Segmented([example.predicted for example in sample[:10]], []))
+        if pretrained:
+            load_pretrained(self.model, Path(pretrained), transfer)
+
+    def predict(self, docs: Iterable[Doc]) -> list[Parse]:
+        """Parse Docs without changing them."""
+        docs = list(docs)
+        segments = [
+            Segment(index, words)
+            for index, doc in enumerate(docs)
+            for sentence in sentence_words(doc)
+            for words in windows(sentence, self.max_length)
+        ]
+        self._check_input(docs, segments)
+        checks.warn_of_characters(self.name, docs, self.cfg["long_word_share"])
+        warn_of_missing_sentences(self.name, docs)
+        parses = [Parse([], []) for _ in docs]
+        for chunk in chunks(segments, _CHUNK_WORDS):
+            scores, _ = score_segments(
+                self.model, ParserInput(docs, chunk, threshold=self.threshold)
+            )
+            for (doc, words), segment_scores in zip(chunk, scores, strict=True):
+                arcs, tops = self._decode(words, segment_scores)
+                parses[doc].arcs.extend(arcs)
+                parses[doc].tops.extend(tops)
+        return parses
+
+    def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
+        for doc, parse in zip(docs, parses, strict=True):
+            self._warn_of_overwriting(doc)
+            set_graph(doc, parse.arcs, parse.tops, key=self.graph_key, scheme=self.scheme)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """Each score as `sdp_lf`, which parsers share, and as `sdp_dm_lf` for the key `dm`."""
+        scores = self.scorer(examples, graph_key=self.graph_key, **kwargs) if self.scorer else {}
+        own = {name.replace("sdp_", f"sdp_{self.graph_key}_", 1): s for name, s in scores.items()}
+        return {name: score for name, score in scores.items() if score is not None} | own
+
+    def _recognize_scheme(self) -> Scheme | None:
+        return graph_scheme(self.graph_key, self.labels)
+
+    def _follow(self, earlier: Learner) -> None:
+        if isinstance(earlier, SemanticParser) and earlier is not self:
+            self._earlier[earlier.name] = earlier
+
+    def _warn_of_overwriting(self, doc: Doc) -> None:
+        for name, parser in self._earlier.items():
+            if parser.graph_key == self.graph_key and self.graph_key in graph_keys(doc):
+                warnings.warn(
+                    f"'{self.name}' replaces the graph of '{name}', since both have the graph_key "
+                    f"{self.graph_key!r}. Give one another, as in "
+                    f"nlp.get_pipe({self.name!r}).graph_key = 'psd'.",
+                    SdpWarning,
+                    stacklevel=2,
+                )
+
+    def _backprop_loss(self, examples: list[Example]) -> float:
+        segments, targets = self._make_targets(examples)
+        if not segments:
+            return 0.0
+        docs = [example.predicted for example in examples]
+        self._check_input(docs, segments)
+        pairs = [target.pairs for target in targets]
+        scores, backprop = score_segments(
+            self.model, ParserInput(docs, segments, pairs), is_train=True
+        )
+        loss, d_scores = graph_loss(targets, scores, self.edge_weight)
+        backprop(d_scores)
+        return loss
+
+    def _make_targets(self, examples: Sequence[Example]) -> tuple[list[Segment], list[Target]]:
+        graphs = [gold_graph(example, self.graph_key) for example in examples]
+        require_gold(self.name, self.graph_key, examples)
+        labels = self.labels
+        segments, targets = [], []
+        for index, (example, graph) in enumerate(zip(examples, graphs, strict=True)):
+            for target in make_targets(example, graph, labels, self.max_length) if graph else []:
+                segments.append(Segment(index, target.words))
+                targets.append(target)
+        return segments, targets
+
+    def _decode(self, words: Indices, scores: GraphLogits) -> Parse:
+        logits = scores.edges[0]
+        heads, dependents = scores.pairs.T
+        # Rounding hides the last bits, which depend on what else is in the batch.
+        probabilities = sigmoid(logits[heads + 1, dependents + 1]).astype(float).round(4).tolist()
+        pairs = words[scores.pairs].tolist()
+        labels = [self.cfg["labels"][label] for label in scores.labels.argmax(axis=1).tolist()]
+        kept = range(len(pairs)) if self.allow_cycles else acyclic_edges(pairs, probabilities)
+        arcs = [Arc(pairs[i][0], pairs[i][1], labels[i], probabilities[i]) for i in kept]
+        tops = choose_tops(sigmoid(logits[0, 1:]), self.threshold, several=self.cfg["several_tops"])
+        return Parse(arcs, words[tops].tolist())
+
+
+@Language.factory(
+    "semantic_parser",
+    assigns=["doc._.semantic_graphs"],
+    default_config=default_config(SemanticParser)
+    | {
+        "model": {"@architectures": "spacy_sdp.GraphParser.v1", "tok2vec": DEFAULT_TOK2VEC},
+        "scorer": {"@scorers": "spacy_sdp.graph_scorer.v1"},
+    },
+    default_score_weights={
+        "sdp_lf": 1.0,
+        "sdp_lp": 0.0,
+        "sdp_lr": 0.0,
+        "sdp_uf": 0.0,
+        **dict.fromkeys(["sdp_up", "sdp_ur", "sdp_lm", "sdp_um", "sdp_per_label"]),
+    },
+)
+def make_semantic_parser(
+    nlp: Language,
+    name: str,
+    model: Model,
+    graph_key: str,
+    threshold: float,
+    allow_cycles: bool,
+    max_length: int,
+    edge_weight: float,
+    scorer: Callable | None,
+) -> SemanticParser:
+    return SemanticParser(
+        nlp.vocab,
+        model,
+        name,
+        graph_key=graph_key,
+        threshold=threshold,
+        allow_cycles=allow_cycles,
+        max_length=max_length,
+        edge_weight=edge_weight,
+        scorer=scorer,
+    )

@@ -1,0 +1,99 @@
+"""The semantic parser's model: an encoder, then the network that scores graphs."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, Literal
+
+from spacy import registry
+from spacy.tokens import Doc
+from thinc.api import Model
+from thinc.types import Floats2d
+from torch import Tensor
+
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.graphs.parser.batch import read_tensor
+from spacy_sdp.graphs.parser.gnn import GNN, GNNKind
+from spacy_sdp.graphs.parser.network import GraphScorer
+from spacy_sdp.graphs.parser.paths import N_RELATIONS, PathScorer
+from spacy_sdp.ml.encoders.encoding import Segmented
+from spacy_sdp.ml.encoders.vocabulary import Vocabulary
+from spacy_sdp.ml.layers.biaffine import EdgeScorer, LabelScorer
+from spacy_sdp.ml.parser_model import parser_model
+from spacy_sdp.ml.shim import TorchShim
+
+
+@registry.architectures("spacy_sdp.GraphParser.v1")
+def build_graph_parser(
+    tok2vec: Model[list[Doc], list[Floats2d]],
+    edge_width: int = 256,
+    label_width: int = 128,
+    diagonal_labels: bool = True,
+    distances: bool = True,
+    dropout: float = 0.2,
+    gnn: GNNKind | None = None,
+    gnn_graph: Literal["syntax", "predicted"] = "syntax",
+    gnn_width: int = 192,
+    gnn_depth: int = 3,
+    gnn_dropout: float = 0.25,
+    gat_heads: int = 3,
+    learn_rate_scale: float = 1.0,
+    typed_edges: bool = False,
+    path_width: int = 0,
+    mixed_precision: bool = False,
+    doc_tensor: bool = False,
+) -> Model[Segmented, Tensor]:
+    """Biaffine edge and label scorers over `tok2vec`, with or without a GNN between them.
+
+    diagonal_labels: keep only the diagonal of each label's matrix, which is far smaller.
+    distances: let edge scores depend on the distance between the words.
+    gnn_graph: what the GNN runs over: the Doc's syntax tree, or a graph that the model predicts.
+    learn_rate_scale: how many times as fast as a pre-trained `tok2vec` the new layers learn.
+    typed_edges: the GNN's messages depend on each edge's direction and syntactic label.
+    path_width: the size of the features of the tree path between two words; 0 leaves them out.
+    mixed_precision: multiply matrices in bfloat16, on a GPU or CPU that has it.
+    doc_tensor: add the states that an earlier component left in `Doc.tensor` to the words' own.
+    """
+    if typed_edges and not gnn:
+        raise SdpError("typed_edges needs a gnn.")
+    if gnn == "gat" and gnn_width % gat_heads:
+        raise SdpError(f"gnn_width ({gnn_width}) must be a multiple of gat_heads ({gat_heads}).")
+    make_gnn = partial(
+        GNN,
+        width=gnn_width,
+        depth=gnn_depth,
+        dropout=gnn_dropout,
+        n_heads=gat_heads,
+        typed_edges=typed_edges,
+    )
+    make_path_scorer = partial(PathScorer, width=path_width, dropout=dropout)
+    make_module = partial(
+        GraphScorer,
+        make_edge_scorer=partial(
+            EdgeScorer, width=edge_width, dropout=dropout, distances=distances
+        ),
+        make_label_scorer=partial(
+            LabelScorer, width=label_width, dropout=dropout, diagonal=diagonal_labels
+        ),
+        make_gnn=partial(make_gnn, kind=gnn) if gnn else None,
+        predicts_graph=gnn_graph == "predicted",
+        make_path_scorer=make_path_scorer if path_width else None,
+        mixed_precision=mixed_precision,
+    )
+    attrs: dict[str, Any] = {"reads_syntax": bool(path_width or (gnn and gnn_graph == "syntax"))}
+    if doc_tensor:
+        attrs["reads_tensor"] = True
+    if path_width or (typed_edges and gnn_graph == "syntax"):
+        attrs["relations"] = Vocabulary(N_RELATIONS, min_count=1)
+    return parser_model(
+        "graph_parser",
+        tok2vec,
+        TorchShim(make_module, learn_rate_scale),
+        _sizes,
+        mixed_precision=mixed_precision,
+        dims={"nO": None},
+        attrs=attrs,
+    )
+
+
+def _sizes(model: Model, docs: Sequence[Doc]) -> dict[str, int]:
+    return {"tensor_width": read_tensor(docs[0]).shape[1]} if "reads_tensor" in model.attrs else {}

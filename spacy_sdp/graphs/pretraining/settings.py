@@ -1,0 +1,37 @@
+"""The `[contrastive]` section of a config. The defaults are the paper's, but for the epochs."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+from thinc.api import Config
+
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.graphs.pretraining.negatives import NegativeKind
+
+_ADAM = {"@optimizers": "Adam.v1", "learn_rate": 0.001, "beta2": 0.95, "use_averages": False}
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    component: str = "semantic_parser"
+    synonyms: bool = True
+    entities: Path | None = None
+    negatives: list[NegativeKind] = Field(["random", "reversed", "moved"], min_length=1)
+    level: Literal["sentence", "word"] = "sentence"
+    in_batch: bool = False
+    temperature: PositiveFloat = 0.1
+    epochs: PositiveInt = 1
+    batch_words: PositiveInt = 1000
+    max_length: PositiveInt = 60
+    checkpoint_steps: PositiveInt = 100
+    optimizer: dict[str, Any] = _ADAM
+
+    @classmethod
+    def of(cls, config: Config) -> "Settings":
+        try:
+            return cls(**config.get("contrastive", {}))
+        except ValidationError as error:
+            problems = (f"{each['loc'][0]}: {each['msg']}" for each in error.errors())
+            raise SdpError(f"In [contrastive], {'; '.join(problems)}") from None

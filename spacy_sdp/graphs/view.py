@@ -1,0 +1,198 @@
+"""Semantic graphs on a Doc: storing them, and the views that users read."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from spacy.tokens import Doc, Span, Token
+
+from spacy_sdp.core import storage
+from spacy_sdp.core.edge import Edge, to_arc, to_index
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core.storage import name_scheme, named_scheme
+from spacy_sdp.core.words import char_range, sentence_words
+from spacy_sdp.drawing.media import draw
+from spacy_sdp.graphs.facts.triples import Triple, find_triples, require_dm
+from spacy_sdp.graphs.figure import make_figures
+from spacy_sdp.graphs.records import DEFAULT_KEY
+from spacy_sdp.graphs.schemes import graph_scheme
+from spacy_sdp.query.walking import Walkable
+
+_LAYER = storage.GRAPH_LAYER
+
+
+@dataclass(frozen=True)
+class SemanticGraph(Walkable):
+    """The graph over a Doc or a Span, with edges ordered by head and then by dependent."""
+
+    edges: list[Edge]
+    tops: list[Token]
+    frames: dict[Token, str] = field(repr=False)
+    key: str = field(compare=False)
+    text: Doc | Span | None = field(default=None, repr=False, compare=False)
+    named_scheme: str | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def roots(self) -> list[Token]:
+        return self.tops
+
+    @property
+    def scheme(self) -> str | None:
+        if self.named_scheme:
+            return self.named_scheme
+        scheme = graph_scheme(self.key, (edge.label for edge in self.edges))
+        return scheme.name if scheme else None
+
+    def triples(self, *, scheme: str | None = None) -> list[Triple]:
+        """Each predicate of a DM graph, with its subject and object.
+
+        scheme: "dm", if that is what the graph is although its key says otherwise.
+        """
+        require_dm(self.key, (edge.label for edge in self.edges), scheme or self.named_scheme)
+        return find_triples(self)
+
+    def _repr_html_(self) -> str | None:
+        return None if self.text is None else "".join(draw(make_figures(self)))
+
+
+def set_graph(
+    doc: Doc,
+    edges: Iterable[tuple[Any, ...]],
+    tops: Iterable[int | Token] = (),
+    *,
+    key: str = DEFAULT_KEY,
+    frames: Mapping[int, str] | None = None,
+    scheme: str | None = None,
+) -> None:
+    """Store a graph over the whole Doc, in place of any other under `key`.
+
+    An edge is `(head, dependent, label)` or `(head, dependent, label, score)`. Edge ends and tops
+    are Tokens or their indices. `scheme` names the labels' scheme, such as `dm`.
+    """
+    arcs = [to_arc(edge) for edge in edges]
+    ends = [(arc.head, arc.dependent) for arc in arcs]
+    sentences = [words.tolist() for words in sentence_words(doc, joined=ends)]
+    named = name_scheme(scheme)
+    records: list[dict[str, Any]] = [
+        named | {"edges": [], "tops": [], "frames": []} for _ in sentences
+    ]
+    places = {
+        token: (record, word)
+        for record, words in zip(records, sentences, strict=True)
+        for word, token in enumerate(words)
+    }
+
+    def place(token: int) -> tuple[dict[str, Any], int]:
+        if token not in places:
+            raise SdpError(
+                f"A graph joins words, but token {token} is whitespace or outside the Doc, "
+                f"which has {len(doc)} tokens."
+            )
+        return places[token]
+
+    for (head, dependent), arc in zip(ends, arcs, strict=True):
+        record, word = place(dependent)
+        record["edges"].append([place(head)[1], word, arc.label, arc.score])
+    for top in tops:
+        record, word = place(to_index(top))
+        record["tops"].append(word)
+    for token, frame in (frames or {}).items():
+        record, word = place(token)
+        record["frames"].append([word, frame])
+    storage.write_layer(doc, _LAYER + key, zip(sentences, records, strict=True))
+
+
+def get_graph(text: Doc | Span, key: str | None = None) -> SemanticGraph | None:
+    """The graph under `key`, or the Doc's main graph. A Span's has the edges inside it."""
+    doc = text.doc
+    key = main_key(doc) if key is None else key
+    if key is None or key not in graph_keys(doc):
+        return None
+    start, end = char_range(text)
+    edges: list[Edge] = []
+    tops: set[Token] = set()
+    frames: dict[Token, str] = {}
+    for record in (records := storage.read_records(doc, _LAYER + key, start, end)):
+        offsets = {word: record.offset(word) for word in record.present}
+        tokens = {
+            word: storage.token_at(doc, at) for word, at in offsets.items() if start <= at < end
+        }
+        edges.extend(_edges(record.values["edges"], tokens))
+        tops.update(tokens[word] for word in record.values["tops"] if word in tokens)
+        frames.update(
+            (tokens[word], name) for word, name in record.values["frames"] if word in tokens
+        )
+    return SemanticGraph(_distinct(edges), sorted(tops), frames, key, text, named_scheme(records))
+
+
+def edges_at(token: Token) -> list[Edge]:
+    """The edges of the main graph that start or end at a token."""
+    doc = token.doc
+    key = main_key(doc)
+    if key is None:
+        return []
+    start, end = token.idx, token.idx + len(token)
+    edges: list[Edge] = []
+    for record in storage.read_records(doc, _LAYER + key, start, end):
+        own = {word for word in record.present if start <= record.offset(word) < end}
+        rows = [row for row in record.values["edges"] if row[0] in own or row[1] in own]
+        ends = {word for row in rows for word in row[:2] if word in record.present}
+        edges.extend(_edges(rows, {w: storage.token_at(doc, record.offset(w)) for w in ends}))
+    return _distinct(edges)
+
+
+def graph_keys(doc: Doc) -> list[str]:
+    """The keys of the graphs on a Doc."""
+    layers = storage.read_layers(doc)
+    return sorted(layer.removeprefix(_LAYER) for layer in layers if layer.startswith(_LAYER))
+
+
+def main_key(doc: Doc) -> str | None:
+    """The key of the Doc's only graph or, among several, the default key."""
+    keys = graph_keys(doc)
+    if len(keys) <= 1:
+        return keys[0] if keys else None
+    if DEFAULT_KEY not in keys:
+        raise SdpError(
+            f"This Doc has several semantic graphs: {', '.join(keys)}. "
+            f"Choose one, as in doc._.semantic_graphs[{keys[0]!r}]."
+        )
+    return DEFAULT_KEY
+
+
+def gold_key(doc: Doc, graph_key: str) -> str | None:
+    """The key of the graph that is gold for a parser: its own, or else the default one.
+
+    A parser with the default key takes a Doc's only graph, whatever its key.
+    """
+    keys = graph_keys(doc)
+    if graph_key == DEFAULT_KEY and len(keys) == 1:
+        return keys[0]
+    return next((key for key in (graph_key, DEFAULT_KEY) if key in keys), None)
+
+
+def annotated_tokens(doc: Doc, key: str) -> list[range]:
+    """The tokens of each sentence that the graph covers, with or without edges."""
+    return storage.token_ranges(doc, _LAYER + key)
+
+
+def without_graphs(doc: Doc) -> Doc:
+    """Drop every graph from the Doc, in place."""
+    for key in graph_keys(storage.prune(doc)):
+        storage.write_layer(doc, _LAYER + key, [])
+    return doc
+
+
+def _edges(rows: Iterable[Any], tokens: dict[int, Token]) -> Iterator[Edge]:
+    """The stored edges between the given words, less those inside a merged token."""
+    for head, dependent, label, score in rows:
+        present = head in tokens and dependent in tokens
+        if present and (head == dependent or tokens[head].i != tokens[dependent].i):
+            yield Edge(tokens[head], tokens[dependent], label, score)
+
+
+def _distinct(edges: Iterable[Edge]) -> list[Edge]:
+    """Sort edges, and keep the likeliest of those that a merge has made equal."""
+    by_score = sorted(edges, key=lambda edge: edge.score)
+    best = {(edge.head.i, edge.dependent.i, edge.label): edge for edge in by_score}
+    return [best[key] for key in sorted(best)]

@@ -1,0 +1,1 @@
+"""What the trainable components share: layers, encoders, and their bridge to Thinc and spaCy."""

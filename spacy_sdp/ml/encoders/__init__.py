@@ -1,0 +1,1 @@
+"""Registered Thinc layers that give each word a vector."""

@@ -1,0 +1,58 @@
+"""The paper's BiLSTM, for the `encode` slot of `spacy.Tok2Vec.v2`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from spacy import registry
+from thinc.api import Model, xp2torch
+from thinc.types import Floats2d
+
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.ml.layers.lstm import BiLSTM
+from spacy_sdp.ml.shim import TorchShim, get_shim, split_rows
+
+
+@registry.architectures("spacy_sdp.BiLSTM.v1")
+def build_bilstm(
+    width: int, depth: int, dropout: float = 0.2, residual: bool = True
+) -> Model[list[Floats2d], list[Floats2d]]:
+    """Encode each sequence with `depth` layers. `width` counts both directions."""
+    check_width(width)
+    make_module = partial(BiLSTM, width=width, depth=depth, dropout=dropout, residual=residual)
+    return Model(
+        "bilstm",
+        run_on_sequences,
+        init=_init,
+        dims={"nI": None, "nO": width},
+        shims=[TorchShim(make_module)],
+    )
+
+
+def check_width(width: int) -> None:
+    if width % 2:
+        raise SdpError(f"A BiLSTM's width counts both directions, so it can't be odd ({width}).")
+
+
+def _init(model: Model, X: list[Floats2d] | None = None, Y: Any = None) -> None:
+    if X:
+        model.set_dim("nI", X[0].shape[1], force=True)
+    get_shim(model).build(input_width=model.get_dim("nI"))
+
+
+def run_on_sequences(
+    model: Model, X: list[Floats2d], is_train: bool
+) -> tuple[list[Floats2d], Callable]:
+    """The forward pass of a module that takes concatenated sequences and their lengths."""
+    lengths = [len(sequence) for sequence in X]
+    if not any(lengths):
+        return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in X], lambda dY: X
+    shim, xp = get_shim(model), model.ops.xp
+    words = xp2torch(xp.concatenate(X), requires_grad=is_train, device=shim.device)
+    output, backprop = shim.run(words, lengths, is_train=is_train)
+
+    def backprop_bilstm(dY: list[Floats2d]) -> list[Floats2d]:
+        d_words, _ = backprop([output], [xp2torch(xp.concatenate(dY), device=shim.device)])
+        return split_rows(d_words, lengths)
+
+    return split_rows(output, lengths), backprop_bilstm

@@ -1,0 +1,124 @@
+"""Word vectors for sentences, from a `tok2vec` layer that is inline or listens to a component."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc
+from thinc.api import Model
+from thinc.types import Floats2d
+
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core.words import Indices
+from spacy_sdp.ml.encoders.clean_text import (
+    ANNOTATED_ATTRS,
+    clean_docs,
+    columns_read,
+    reads_only_forms,
+)
+from spacy_sdp.ml.layers.batching import length_batches
+
+_TRANSFORMER_BATCH_WORDS = 1000
+_READ: list[int | str] = ["ORTH", "SPACY", *ANNOTATED_ATTRS]
+
+
+class Segment(NamedTuple):
+    """Words that are parsed together: a sentence or turn, or a window of a very long one."""
+
+    doc: int  # the Doc's place in the batch
+    words: Indices
+
+
+class Segmented(NamedTuple):
+    docs: Sequence[Doc]
+    segments: Sequence[Segment]
+
+
+def initialize_encoder(tok2vec: Model, docs: Sequence[Doc]) -> int:
+    """Initialize the layer, and return the width of its vectors."""
+    if not docs:
+        raise SdpError("The model needs sample Docs to be initialized.")
+    tok2vec.initialize(X=docs)
+    listener = find_listener(tok2vec)
+    return listener.get_dim("nO") if listener else tok2vec.predict(docs)[0].shape[1]
+
+
+def encode(
+    tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment], is_train: bool
+) -> tuple[list[Floats2d], Callable]:
+    """Each segment's vectors, and the callback for their gradients.
+
+    An inline layer sees each segment alone, as clean text. A listener has seen the whole Docs.
+    """
+    listener = find_listener(tok2vec)
+    if listener is None:
+        reuse = reads_only_forms(tok2vec)
+        clean = [
+            sentence
+            for doc, group in groupby(segments, key=lambda segment: segment.doc)
+            for sentence in clean_docs(docs[doc], [segment.words for segment in group], reuse=reuse)
+        ]
+        pads_batches = any(node.name == "transformer" for node in tok2vec.walk())
+        return _by_length(tok2vec, clean, is_train) if pads_batches else tok2vec(clean, is_train)
+    if not is_train:
+        _check_upstream(listener, (docs[doc] for doc in {segment.doc for segment in segments}))
+    vectors, backprop = tok2vec(docs, is_train)
+
+    def backprop_segments(d_segments: list[Floats2d]) -> None:
+        d_vectors: list[Any] = [tok2vec.ops.alloc2f(*doc_vectors.shape) for doc_vectors in vectors]
+        for segment, d_segment in zip(segments, d_segments, strict=True):
+            d_vectors[segment.doc][segment.words] = d_segment
+        backprop(d_vectors)
+
+    return [
+        tok2vec.ops.asarray2f(vectors[doc][words]) for doc, words in segments
+    ], backprop_segments
+
+
+def find_listener(tok2vec: Model) -> Model | None:
+    return next((node for node in tok2vec.walk() if hasattr(node, "upstream_name")), None)
+
+
+def annotations_read(tok2vec: Model) -> set[str]:
+    """The attributes that a layer embeds and that another component has to set."""
+    return columns_read(tok2vec).intersection(ANNOTATED_ATTRS)
+
+
+def _by_length(tok2vec: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
+    """Run a transformer on batches with little padding. Outside training, copies run once."""
+    first: dict[bytes, int] = {}
+    sources = [
+        index if is_train else first.setdefault(doc.to_array(_READ).tobytes(), index)
+        for index, doc in enumerate(docs)
+    ]
+    lengths = [len(doc) * (sources[index] == index) for index, doc in enumerate(docs)]
+    vectors: dict[int, Floats2d] = {}
+    callbacks = []
+    for batch in length_batches(lengths, _TRANSFORMER_BATCH_WORDS):
+        outputs, backprop = tok2vec([docs[index] for index in batch], is_train)
+        vectors.update(zip(batch, outputs, strict=True))
+        if is_train:
+            callbacks.append((batch, backprop))
+
+    def backprop_batches(d_vectors: list[Floats2d]) -> None:
+        for batch, backprop in callbacks:
+            backprop([d_vectors[index] for index in batch])
+
+    return [vectors[index] for index in sources], backprop_batches
+
+
+def _check_upstream(listener: Model, docs: Iterable[Doc]) -> None:
+    """A listener that finds no vectors would silently give zeros."""
+    is_transformer = listener.name == "transformer-listener"
+    for doc in docs:
+        if is_transformer:
+            has_run = doc._.trf_data is not None
+        else:
+            has_run = doc.tensor.shape == (len(doc), listener.get_dim("nO"))
+        if not has_run:
+            upstream = "transformer" if is_transformer else "tok2vec"
+            raise SdpError(
+                f"The model listens to a {upstream} component, which hasn't run on this Doc. "
+                f"Enable the {upstream} that it was trained with, or give the model its own "
+                "copy with nlp.replace_listeners before you source it."
+            )

@@ -1,1 +1,0 @@
-"""Networks, losses and decoders in plain PyTorch and NumPy. Nothing here knows of spaCy."""

@@ -1,0 +1,100 @@
+"""`spacy_sdp.render`, which takes graphs and trees."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core.structure import Structure
+from spacy_sdp.dialogues.figure import make_figures as tree_figures
+from spacy_sdp.dialogues.view import DialogueTree, get_tree
+from spacy_sdp.drawing.figure import Figure
+from spacy_sdp.drawing.media import draw
+from spacy_sdp.graphs.figure import make_figures as graph_figures
+from spacy_sdp.graphs.view import SemanticGraph, get_graph, gold_key, graph_keys
+
+Drawable = Doc | Span | Structure
+
+
+def render(
+    parsed: Drawable | Iterable[Drawable],
+    *,
+    gold: Drawable | Iterable[Drawable] | None = None,
+    format: str = "html",
+    graph_key: str | None = None,
+    page: bool = True,
+) -> str:
+    """Draw the graphs and the tree of a Doc or a Span, or a graph or a tree, or several of those.
+
+    gold: the same words with their right edges, to mark the differences.
+    format: "html", "svg", or "arcs" for a terminal.
+    graph_key: draw only this graph.
+    page: in HTML, a whole page, and not a part to put into one.
+    """
+    return "".join(render_parts(parsed, gold=gold, format=format, graph_key=graph_key, page=page))
+
+
+def render_parts(
+    parsed: Drawable | Iterable[Drawable],
+    *,
+    gold: Drawable | Iterable[Drawable] | None = None,
+    format: str = "html",
+    graph_key: str | None = None,
+    page: bool = True,
+) -> Iterator[str]:
+    """As `render`, but streamed."""
+    return draw(_figures(parsed, gold, graph_key), format, page=page)
+
+
+def _figures(parsed: Any, gold: Any, graph_key: str | None) -> Iterator[Figure]:
+    items, golds = _each(parsed), None if gold is None else _each(gold)
+    for item in items:
+        right = None if golds is None else next(golds, None)
+        if golds is not None and right is None:
+            raise SdpError("There are fewer gold Docs than parsed ones.")
+        for structure in (found := _structures(item, graph_key)):
+            expected: Any = None if right is None else _like(structure, right)
+            if isinstance(structure, DialogueTree):
+                yield from tree_figures(structure, expected)
+            else:
+                caption = getattr(structure, "key", "") if len(found) > 1 else ""
+                yield from graph_figures(structure, expected, caption)
+    if golds is not None and next(golds, None) is not None:
+        raise SdpError("There are more gold Docs than parsed ones.")
+
+
+def _each(given: Any) -> Iterator[Drawable]:
+    is_one = isinstance(given, Drawable | str) or not isinstance(given, Iterable)
+    for item in [given] if is_one else given:
+        if not isinstance(item, Drawable):
+            raise SdpError(f"Can draw a parsed Doc, a Span, a graph or a tree, not {item!r:.60}.")
+        yield item
+
+
+def _structures(item: Drawable, graph_key: str | None) -> list[Structure]:
+    if isinstance(item, Structure):
+        return [item]
+    keys = graph_keys(item.doc)
+    found: list[Structure | None] = [get_graph(item, k) for k in keys if graph_key in (None, k)]
+    found.append(get_tree(item) if graph_key is None else None)
+    if not any(found) and item.text.strip():
+        if keys:
+            raise SdpError(f"The Doc has no graph {graph_key!r}, only: {', '.join(keys)}.")
+        raise SdpError("The Doc has no semantic graph or dialogue tree. Run a parser on it first.")
+    return list(filter(None, found))
+
+
+def _like(structure: Structure, gold: Drawable) -> Structure:
+    """The gold's graph for a graph, and its tree for a tree."""
+    found: Structure | None
+    if isinstance(gold, Structure):
+        found = gold if type(gold) is type(structure) else None
+    elif isinstance(structure, SemanticGraph):
+        key = gold_key(gold.doc, structure.key)
+        found = None if key is None else get_graph(gold, key)
+    else:
+        found = get_tree(gold)
+    if found is None:
+        raise SdpError(f"The gold has no {type(structure).__name__} to compare with.")
+    return found

@@ -1,0 +1,83 @@
+"""Assembles complete pipelines from their trained parts."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import spacy
+from spacy.util import load_config
+
+from spacy_sdp.ml.shim import TorchShim
+from spacy_sdp.pipelines import load
+
+_SHARED_META = {"license": "See the model card", "requirements": ["spacy-sdp"]}
+_EN_DM = {
+    "name": "dm",
+    "version": "1.1.0",
+    "description": "English semantic dependency graphs in the DM style, from raw text.",
+}
+_ZH_DIALOGUE = {
+    "name": "dialogue",
+    "version": "1.0.0",
+    "description": "One tree of syntax and discourse over a Chinese chat. For research use.",
+}
+
+
+def bundle(parser: Path, senter: Path, target: Path) -> None:
+    """Save en_dm's components in a fresh pipeline, so that it has no static vectors or training
+    strings."""
+    nlp = spacy.blank("en", config={"nlp": {"batch_size": 512}})
+    nlp.add_pipe("paragraph_splitter")
+    copy_component(senter, nlp, "senter")
+    copy_component(parser, nlp, "semantic_parser")
+    _save(nlp, _EN_DM, target)
+
+
+def bundle_dialogue(pipeline: Path, target: Path) -> None:
+    _save(spacy.load(pipeline), _ZH_DIALOGUE, target)
+
+
+def finish(trained: Path, target: Path, *, add_senter: bool = False) -> None:
+    """Copy a dialogue pipeline to run in full precision, perhaps after en_dm's `senter`."""
+    components = load_config(trained / "config.cfg")["components"]
+    mixed = (
+        name for name, each in components.items() if "mixed_precision" in each.get("model", {})
+    )
+    nlp = spacy.load(
+        trained, config={f"components.{n}.model.mixed_precision": False for n in mixed}
+    )
+    if add_senter:
+        copy_component(load("en_dm"), nlp, "senter", first=True)
+        nlp.meta["name"] = "dialogue"
+    shutil.rmtree(target, ignore_errors=True)
+    nlp.to_disk(target)
+    print(f"The pipeline is in {target}")
+
+
+def _save(nlp: spacy.Language, meta: dict[str, str], target: Path) -> None:
+    """Save with the PyTorch weights in half precision. The model card in `target` stays."""
+    nlp.meta.update(_SHARED_META | meta)
+    models = (pipe.model for _, pipe in nlp.pipeline if hasattr(pipe, "model"))
+    for shim in (shim for model in models for node in model.walk() for shim in node.shims):
+        if isinstance(shim, TorchShim):
+            shim.module.half().float()
+    with TemporaryDirectory() as draft:
+        nlp.to_disk(draft)
+        shutil.copytree(draft, target, dirs_exist_ok=True)
+    target.chmod(target.parent.stat().st_mode)
+
+
+def copy_component(
+    source: Path | spacy.Language, nlp: spacy.Language, name: str, *, first: bool | None = None
+) -> Any:
+    """Add a trained component without its pipeline's vocab, unlike `add_pipe(source=...)`.
+
+    The copy runs in full precision, so that its results don't depend on the hardware.
+    """
+    trained = source if isinstance(source, spacy.Language) else spacy.load(source)
+    settings = trained.config.interpolate()["components"][name]
+    settings["model"].pop("mixed_precision", None)
+    pipe: Any = nlp.add_pipe(settings.pop("factory"), name, config=settings, first=first)
+    original: Any = trained.get_pipe(name)
+    return pipe.from_bytes(original.to_bytes(exclude=["vocab"]))

@@ -1,0 +1,1 @@
+"""The dialogue recipes, and their scores."""

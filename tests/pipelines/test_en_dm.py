@@ -1,0 +1,53 @@
+import re
+
+import pytest
+import spacy
+
+import spacy_sdp
+from spacy_sdp.graphs import formats, to_doc, to_sentences
+from spacy_sdp.graphs.scoring import score_graphs
+from tests.helpers import ROOT, named
+
+TEXT = "He wants to teach me English."
+GRAPH = {
+    "top wants",
+    "wants ARG1 He",
+    "wants ARG2 teach",
+    "teach ARG1 He",
+    "teach ARG2 English",
+    "teach ARG3 me",
+}
+
+
+def test_the_papers_example(en_dm):
+    assert named(en_dm(TEXT)._.semantic_graph) == GRAPH
+
+
+def test_the_parser_works_in_another_pipeline_beside_a_copy(en_dm):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    nlp.add_pipe("semantic_parser", source=en_dm)
+    nlp.add_pipe("semantic_parser", "copy", source=spacy_sdp.load("en_dm")).graph_key = "copy"
+    graphs = nlp(TEXT)._.semantic_graphs
+    assert {key: named(graph) for key, graph in graphs.items()} == {"dm": GRAPH, "copy": GRAPH}
+
+
+def test_it_fits_in_20_megabytes(en_dm):
+    assert sum(path.stat().st_size for path in en_dm.path.rglob("*")) <= 20_000_000
+
+
+def test_the_readmes_first_example_runs(capsys):
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1], {})
+    assert "teach ARG1 He" in capsys.readouterr().out
+
+
+@pytest.mark.filterwarnings("ignore::spacy_sdp.SdpWarning")
+@pytest.mark.parametrize(("profile", "floor"), [("wsj21", 0.90), ("bcs", 0.85)])
+def test_accuracy(en_dm, data_dir, profile, floor):
+    def lf(docs):
+        return score_graphs(gold, (s for doc in en_dm.pipe(docs) for s in to_sentences(doc))).lf
+
+    gold = list(formats.read(data_dir / "erg" / "tsdb" / "gold" / profile))
+    with_gold_tokens = lf(to_doc(en_dm.vocab, [sentence], graph_key=None) for sentence in gold)
+    assert with_gold_tokens >= floor
+    assert lf(sentence.text for sentence in gold) >= with_gold_tokens - 0.015

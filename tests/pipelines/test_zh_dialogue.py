@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import spacy
+
+import spacy_sdp
+from tests.dialogues.helpers import assert_whole_tree
+from tests.helpers import ROOT, run, run_python
+
+
+def test_a_raw_transcript_is_parsed_from_anywhere(tmp_path):
+    code = (
+        "import spacy_sdp;"
+        "print(spacy_sdp.load('zh_dialogue')('我的订单还没到')._.dialogue_tree.root.i)"
+    )
+    assert run_python("-c", code, cwd=tmp_path) == "5\n"
+    lines = run("parse", "zh_dialogue", ROOT / "docs" / "chat.txt").stdout.splitlines()
+    assert "(3) 客户: 如果 不 合适 ， | 可以 退 货 吗 ？" in lines
+
+
+def test_it_needs_no_transformer_and_no_other_pipeline(zh_dialogue):
+    config = zh_dialogue.config.to_str()
+    assert "transformer" not in config and "zh_core_web" not in config
+
+
+def test_syntax_and_discourse_in_one_tree(zh_dialogue):
+    turns = [("Q", "我的订单到了吗"), ("A", ["请", "您", "稍", "等"])]
+    doc = zh_dialogue(spacy_sdp.make_dialogue(zh_dialogue, turns))
+    assert_whole_tree(doc)
+    edges = {f"{e.head} {e.label} {e.dependent}" for e in doc._.dialogue_tree.edges}
+    assert {"到 subj 订单", "订单 att 我", "到 qst-ans 请", "等 adv 稍"} <= edges
+
+
+def test_its_components_move_to_another_pipeline(zh_dialogue):
+    nlp = spacy.blank("zh")
+    for name in zh_dialogue.pipe_names:
+        nlp.add_pipe(name, source=spacy_sdp.load("zh_dialogue"))
+    turns = [("Q", ["什么", "时候", "发", "货"]), ("A", ["明天"])]
+    moved, own = (each(spacy_sdp.make_dialogue(each, turns)) for each in (nlp, zh_dialogue))
+    assert str(moved._.dialogue_tree) == str(own._.dialogue_tree)
+
+
+def test_it_fits_in_25_megabytes():
+    folder = Path(spacy_sdp.__file__).with_name("pipelines") / "zh_dialogue"
+    assert sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) <= 25e6
