@@ -3,13 +3,16 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test
+.PHONY: demo docs test
 
 demo: $(VENV)/.package
 	$(BIN)/spacy-sdp parse en_dm docs/sample.txt
 	$(BIN)/spacy-sdp parse zh_dialogue docs/chat.txt
 
-test: $(VENV)/.tools
+docs: $(VENV)/.tools
+	$(BIN)/mkdocs build --strict
+
+test: $(VENV)/.tools docs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -4,11 +4,11 @@ import sys
 from collections import defaultdict
 
 import spacy_sdp
-from spacy_sdp.dialogues import formats as dialogues
+from spacy_sdp.dialogues import formats
 
 path, customer = sys.argv[1:]
 nlp = spacy_sdp.load("zh_dialogue")
-chats = ([(turn.speaker, turn.text) for turn in chat.turns] for chat in dialogues.read(path))
+chats = ([(turn.speaker, turn.text) for turn in chat.turns] for chat in formats.read(path))
 answers = defaultdict(list)
 for doc in nlp.pipe(spacy_sdp.make_dialogue(nlp, turns) for turns in chats):
     for pair in doc._.dialogue_tree.qa_pairs() if doc._.dialogue_tree else []:
