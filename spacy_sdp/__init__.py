@@ -3,38 +3,22 @@
 from importlib.metadata import version
 
 from spacy_sdp import moved
-from spacy_sdp.core.edge import Edge
-from spacy_sdp.core.errors import FormatError, SdpError, SdpWarning
+from spacy_sdp.core import Edge, FormatError, SdpError, SdpWarning
 from spacy_sdp.core.schemes import explain
 from spacy_sdp.core.storage import prune
+from spacy_sdp.dialogues import DialogueTree, make_dialogue, set_tree
 from spacy_sdp.dialogues.discourse import QAPair, SpanEdge
-from spacy_sdp.dialogues.turns import make_dialogue
-from spacy_sdp.dialogues.view import DialogueTree, set_tree
+from spacy_sdp.graphs import SemanticGraph, set_graph
 from spacy_sdp.graphs.facts.triples import Triple
-from spacy_sdp.graphs.view import SemanticGraph, set_graph
 from spacy_sdp.matcher import GraphMatcher
 from spacy_sdp.pipelines import load
 from spacy_sdp.rendering import render
 
 __all__ = [
-    "DialogueTree",
-    "Edge",
-    "FormatError",
-    "GraphMatcher",
-    "QAPair",
-    "SdpError",
-    "SdpWarning",
-    "SemanticGraph",
-    "SpanEdge",
-    "Triple",
-    "explain",
-    "load",
-    "make_dialogue",
-    "prune",
-    "render",
-    "set_graph",
-    "set_tree",
-]
+    "DialogueTree", "Edge", "FormatError", "GraphMatcher", "QAPair", "SdpError", "SdpWarning",
+    "SemanticGraph", "SpanEdge", "Triple", "explain", "load", "make_dialogue", "prune", "render",
+    "set_graph", "set_tree",
+]  # fmt: skip
 __version__ = version("spacy-sdp")
 
 

@@ -3,10 +3,9 @@
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from spacy_sdp.core.edge import Edge
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.dialogues.view import get_tree
-from spacy_sdp.graphs.view import get_graph, graph_keys
+from spacy_sdp.core import Edge, SdpError
+from spacy_sdp.dialogues import get_tree
+from spacy_sdp.graphs import get_graph, graph_keys
 from spacy_sdp.query.matcher import EdgeMatcher
 
 

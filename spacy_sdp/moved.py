@@ -12,7 +12,6 @@ from typing import Any
 MOVED = {
     "annotations": "graphs",
     "annotations.dialogue": "dialogues",
-    "architectures": "",
     "architectures.bilstm": "ml.encoders.bilstm",
     "architectures.boundaries": "dialogues.segmenter.model",
     "architectures.clean_text": "ml.encoders.clean_text",
@@ -21,29 +20,28 @@ MOVED = {
     "architectures.signal_words": "dialogues.detector.model",
     "architectures.tree_parser": "dialogues.parser.model",
     "architectures.word_embed": "ml.encoders.word_embed",
-    "components": "",
-    "components.dialogue": "",
     "components.dialogue.dialogue_parser": "dialogues.parser.component",
     "components.dialogue.edu_segmenter": "dialogues.segmenter.component",
-    "components.dialogue.scorers": "dialogues.scorers",
+    "components.dialogue.scorers": "dialogues.scoring",
     "components.dialogue.signal_detector": "dialogues.detector.component",
     "components.dialogue.transformation": "dialogues.transformation",
     "components.dialogue.word_segmenter": "dialogues.word_segmenter",
     "components.paragraph_splitter": "core.paragraph_splitter",
-    "components.semantic_parser": "graphs.parser.component graphs.scorers",
+    "components.semantic_parser": "graphs.parser.component graphs.scoring",
     "components.stanza": "ml.stanza",
     "components.transformer_tensor": "ml.transformer_tensor",
     "drawing": "drawing.media rendering",
     "errors": "core.errors",
-    "formats": "graphs.formats files.folders files.lines files.streams",
+    "formats": "graphs.formats files.detection files.lines files.streams",
     "formats.dialogues": "dialogues.formats",
     "formats.redwoods": "graphs.formats.redwoods",
     "formats.text": "files.text",
     "scoring": "graphs dialogues",
-    "training.batcher": "ml.batcher",
+    "training.batcher": "ml.segments",
     "training.corpus": "graphs.corpus",
     "training.dialogue_corpus": "dialogues.corpus",
 }
+MOVED |= dict.fromkeys(["architectures", "components", "components.dialogue"], "")
 _RENAMED = {("architectures.graph_parser", "GraphScores"): "GraphLogits"}
 
 

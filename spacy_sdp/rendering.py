@@ -5,14 +5,13 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.core.structure import Structure
+from spacy_sdp.core import SdpError, Structure
+from spacy_sdp.dialogues import DialogueTree, get_tree
 from spacy_sdp.dialogues.figure import make_figures as tree_figures
-from spacy_sdp.dialogues.view import DialogueTree, get_tree
 from spacy_sdp.drawing.figure import Figure
 from spacy_sdp.drawing.media import draw
+from spacy_sdp.graphs import SemanticGraph, get_graph, gold_key, graph_keys
 from spacy_sdp.graphs.figure import make_figures as graph_figures
-from spacy_sdp.graphs.view import SemanticGraph, get_graph, gold_key, graph_keys
 
 Drawable = Doc | Span | Structure
 

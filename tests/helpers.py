@@ -15,6 +15,7 @@ from spacy_sdp.graphs.corpus import make_corpus
 
 ROOT = Path(__file__).parents[1]
 TINY = ROOT / "tests" / "data" / "tiny.conllu"
+STEPS = "training.optimizer.learn_rate.total_steps"
 CNN = {
     "@architectures": "spacy.HashEmbedCNN.v2",
     "width": 32,
@@ -134,3 +135,8 @@ def run_python(*arguments, cwd, env=None):
     )
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
+
+
+def run_project(workflow, folder, **variables):
+    options = [each for name, value in variables.items() for each in (f"--vars.{name}", value)]
+    return run_python("-m", "spacy", "project", "run", workflow, ".", *options, cwd=folder)

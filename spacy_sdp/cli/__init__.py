@@ -29,7 +29,7 @@ for _command in (parse, convert, evaluate, transform, pseudo_label, config):
     app.command()(plain_messages()(_command))
 _TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 app.command(context_settings=_TAKES_OVERRIDES)(plain_messages()(pretrain))
-app.add_typer(workflows.app, name="workflow")
+app.add_typer(workflows.app)
 
 
 def _print_version(asked: bool) -> None:

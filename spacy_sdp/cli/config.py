@@ -5,17 +5,15 @@ from typing import Annotated
 import typer
 from spacy.util import dict_to_dot
 
-from spacy_sdp.cli.options import Changes
-from spacy_sdp.files.streams import atomic_output
+from spacy_sdp.cli.options import Changes, argument
+from spacy_sdp.files import atomic_output
 from spacy_sdp.training.configs import find_config, parse_overrides, read_config
 from spacy_sdp.training.corpora import graphs as corpora
 from spacy_sdp.training.corpora import rst
 
 
 def config(
-    name: Annotated[
-        str, typer.Argument(metavar="NAME", help="Such as default or dialogue/small, or a file.")
-    ],
+    name: Annotated[str, argument("NAME", "Such as default or dialogue/small, or a file.")],
     changes: Changes = None,
     output: Annotated[str, typer.Option("--output", "-o", help="The file to write.")] = "-",
     corpus: Annotated[

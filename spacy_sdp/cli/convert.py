@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-import typer
-
-from spacy_sdp.cli.options import format_option
+from spacy_sdp.cli.options import argument, format_option, option
 from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.graphs import formats as graph_formats
 
@@ -15,21 +13,15 @@ _TO = format_option("--to", *graph_formats.OUTPUT_FORMATS, *dialogue_formats.OUT
 def convert(
     inputs: Annotated[
         list[str],
-        typer.Argument(
-            metavar="INPUT",
-            help="Files or Redwoods profiles, joined in order; - is standard input.",
-        ),
+        argument("INPUT", "Files or Redwoods profiles, joined in order; - is standard input."),
     ],
-    output: Annotated[
-        str, typer.Argument(metavar="OUTPUT", help="The file to write; - is standard output.")
-    ],
+    output: Annotated[str, argument("OUTPUT", "The file to write; - is standard output.")],
     from_format: Annotated[str | None, _FROM] = None,
     to_format: Annotated[str | None, _TO] = None,
     graph_key: Annotated[
         str | None,
-        typer.Option(
-            metavar="KEY",
-            help="The graph's name, such as dm: its key in .spacy files, its framework in MRP.",
+        option(
+            "KEY", "The graph's name, such as dm: its key in .spacy files, its framework in MRP."
         ),
     ] = None,
 ) -> None:

@@ -1,6 +1,5 @@
 """What `spacy-sdp parse` reads and writes for a pipeline with dialogue components."""
 
-import warnings
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -10,18 +9,16 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_sdp.cli import listing
-from spacy_sdp.core.errors import SdpWarning
+from spacy_sdp.core import warn
+from spacy_sdp.dialogues import Dialogue, doc_to_dialogue
 from spacy_sdp.dialogues import formats as dialogue_formats
-from spacy_sdp.dialogues.conversion import doc_to_dialogue
 from spacy_sdp.dialogues.edus import write_edus
 from spacy_sdp.dialogues.formats import messages, transcript
 from spacy_sdp.dialogues.parser.component import DialogueParser
-from spacy_sdp.dialogues.records import Dialogue
 from spacy_sdp.dialogues.segmenter.component import EduSegmenter
 from spacy_sdp.dialogues.signals import write_signals
 from spacy_sdp.dialogues.view import has_tree, without_tree
-from spacy_sdp.files.lines import Skip, refuse
-from spacy_sdp.files.streams import input_name
+from spacy_sdp.files import Skip, input_name, refuse
 from spacy_sdp.graphs import formats as graph_formats
 from spacy_sdp.jobs.documents import Content
 
@@ -44,11 +41,8 @@ class DialogueJob:
             return (
                 _unparsed(doc).to_bytes() for doc in graph_formats.read_docs(path, Vocab(), format)
             )
-        found = (
-            messages.read(path, skip)
-            if format == "messages"
-            else dialogue_formats.read(path, format)
-        )
+        is_json = format == "messages"
+        found = messages.read(path, skip) if is_json else dialogue_formats.read(path, format)
         return (each.as_text() if raw else each for each in self._named(found, path))
 
     def write(self, docs: Iterable[Doc]) -> None:
@@ -60,7 +54,7 @@ class DialogueJob:
     def _named(self, found: Iterator[Dialogue], path: str) -> Iterator[Dialogue]:
         """Dialogues without an id are named after their file, and numbered if it has several."""
         if not (first := list(islice(found, 2))):
-            warnings.warn(f"{input_name(path)}: found no dialogues", SdpWarning, stacklevel=2)
+            warn(f"{input_name(path)}: found no dialogues")
         name = path if Path(path).stem in self._names else Path(path).stem
         self._names.add(name)
         for number, dialogue in enumerate(chain(first, found), start=1):

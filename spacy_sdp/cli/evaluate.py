@@ -1,36 +1,30 @@
 """`spacy-sdp evaluate`."""
 
 import json
-import warnings
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 import typer
 
 from spacy_sdp.cli import score_tables
-from spacy_sdp.core.errors import FormatError, SdpError, SdpWarning
+from spacy_sdp.cli.options import argument, option
+from spacy_sdp.core import FormatError, SdpError, warn
+from spacy_sdp.dialogues import DialogueScores, score_dialogues
 from spacy_sdp.dialogues import formats as dialogue_formats
-from spacy_sdp.dialogues.scoring import DialogueScores, score_dialogues
-from spacy_sdp.files.streams import input_name
+from spacy_sdp.files import input_name
+from spacy_sdp.graphs import GraphScores, Sentence, score_graphs
 from spacy_sdp.graphs import formats as graph_formats
-from spacy_sdp.graphs.records import Sentence
-from spacy_sdp.graphs.scoring import GraphScores, score_graphs
 
 
 def evaluate(
-    gold: Annotated[
-        str, typer.Argument(metavar="GOLD", help="The right annotation, in any format.")
-    ],
-    system: Annotated[
-        str, typer.Argument(metavar="SYSTEM", help="What to score; - is standard input.")
-    ],
+    gold: Annotated[str, argument("GOLD", "The right annotation, in any format.")],
+    system: Annotated[str, argument("SYSTEM", "What to score; - is standard input.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print fractions as JSON.")] = False,
     tops: Annotated[bool, typer.Option(help="Count each top as one more edge.")] = True,
     punct: Annotated[bool, typer.Option(help="Count edges that touch punctuation.")] = True,
     per_label: Annotated[bool, typer.Option("--per-label", help="Add each label's score.")] = False,
     graph_key: Annotated[
-        str | None,
-        typer.Option(metavar="KEY", help="The graph to score, where a .spacy file has several."),
+        str | None, option("KEY", "The graph to score, where a .spacy file has several.")
     ] = None,
 ) -> None:
     """Score semantic graphs or dialogue trees against gold. Words may be split differently."""
@@ -51,7 +45,7 @@ def evaluate(
             punctuation=punct,
         )
         if not scores.labelled.system:
-            warnings.warn(f"{input_name(system)}: no edges to score", SdpWarning, stacklevel=1)
+            warn(f"{input_name(system)}: no edges to score")
     if as_json:
         print(json.dumps(scores.to_dict(per_label=per_label), ensure_ascii=False))
     else:

@@ -1,6 +1,5 @@
 """What `spacy-sdp parse` reads and writes for a pipeline with semantic parsers."""
 
-import warnings
 from collections.abc import Iterable
 
 from spacy.language import Language
@@ -8,15 +7,12 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_sdp.cli import listing
-from spacy_sdp.core.errors import SdpError, SdpWarning
+from spacy_sdp.core import SdpError, warn
+from spacy_sdp.files import Skip, refuse, suffix
 from spacy_sdp.files import text as raw_text
-from spacy_sdp.files.lines import Skip, refuse
-from spacy_sdp.files.streams import suffix
 from spacy_sdp.files.text import Layout
-from spacy_sdp.graphs import formats
-from spacy_sdp.graphs.conversion import to_sentences
+from spacy_sdp.graphs import formats, to_sentences, without_graphs
 from spacy_sdp.graphs.parser.component import SemanticParser
-from spacy_sdp.graphs.view import without_graphs
 from spacy_sdp.jobs.documents import Content
 
 _LAYOUTS: dict[str, Layout] = {"text": "auto", "lines": "lines", "paragraphs": "paragraphs"}
@@ -39,11 +35,9 @@ class GraphJob:
     def detect(path: str) -> str:
         format = formats.detect(path)
         if format == "text" and suffix(path) in _FIELDED_SUFFIXES:
-            warnings.warn(
+            warn(
                 f"A {suffix(path)} file is parsed as raw text, with all of its fields and marks. "
-                "Save the text alone, in a .txt file.",
-                SdpWarning,
-                stacklevel=2,
+                "Save the text alone, in a .txt file."
             )
         return format
 

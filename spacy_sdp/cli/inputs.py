@@ -6,9 +6,8 @@ from pathlib import Path
 
 from spacy_sdp.cli.dialogue_job import DialogueJob
 from spacy_sdp.cli.graph_job import GraphJob
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.files.folders import corpus_files
-from spacy_sdp.files.streams import input_name
+from spacy_sdp.core import SdpError
+from spacy_sdp.files import corpus_files, input_name
 from spacy_sdp.jobs.documents import Document
 
 Reader = GraphJob | DialogueJob

@@ -6,11 +6,10 @@ from itertools import pairwise
 
 from rich.cells import cell_len, set_cell_size
 
-from spacy_sdp.core.edge import Arc
-from spacy_sdp.core.errors import FormatError
-from spacy_sdp.dialogues.records import Dialogue, Turn
-from spacy_sdp.files.streams import atomic_output, suffix
-from spacy_sdp.graphs.records import Sentence
+from spacy_sdp.core import Arc, FormatError
+from spacy_sdp.dialogues import Dialogue, Turn
+from spacy_sdp.files import atomic_output, suffix
+from spacy_sdp.graphs import Sentence
 
 NAME = "list"
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import typer
 
-from spacy_sdp.core.errors import SdpError, SdpWarning
+from spacy_sdp.core import SdpError, SdpWarning
 
 
 @contextmanager

@@ -4,7 +4,11 @@ from typing import Annotated, Any
 
 import typer
 
-GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
+from spacy_sdp.cli.messages import plain_messages
+from spacy_sdp.ml.device import use_device
+
+GPU_HELP = "The GPU to use, or -1 for the CPU."
+GpuId = Annotated[int, typer.Option(help=GPU_HELP, callback=plain_messages()(use_device))]
 
 
 def unquoted(value: str) -> str:
@@ -13,13 +17,22 @@ def unquoted(value: str) -> str:
 
 
 Quoted = Annotated[str, typer.Option(callback=unquoted)]
-Changes = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[KEY=VALUE]...", help="Changes to the config, such as system.seed=1."),
-]
+
+
+def argument(name: str, help: str) -> Any:
+    return typer.Argument(metavar=name, help=help)
+
+
+def option(name: str, help: str) -> Any:
+    return typer.Option(metavar=name, help=help)
 
 
 def format_option(flag: str, *choices: str) -> Any:
     clue = "content and suffix" if flag == "--from" else "suffix"
     names = ", ".join(dict.fromkeys(choices))
     return typer.Option(flag, metavar="FORMAT", help=f"{names}. Known by {clue} if not given.")
+
+
+Changes = Annotated[
+    list[str] | None, argument("[KEY=VALUE]...", "Changes to the config, such as system.seed=1.")
+]

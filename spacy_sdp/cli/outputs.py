@@ -9,17 +9,16 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
+from spacy_sdp.dialogues import get_tree
 from spacy_sdp.dialogues.discourse import find_pairs, require_known
 from spacy_sdp.dialogues.parser.component import DialogueParser
 from spacy_sdp.dialogues.turns import get_dialogue_id
-from spacy_sdp.dialogues.view import get_tree
 from spacy_sdp.drawing import media
-from spacy_sdp.files import records
-from spacy_sdp.files.streams import atomic_output, suffix
+from spacy_sdp.files import atomic_output, records, suffix
+from spacy_sdp.graphs import get_graph
 from spacy_sdp.graphs.facts.triples import require_dm
 from spacy_sdp.graphs.parser.component import SemanticParser
-from spacy_sdp.graphs.view import get_graph
 from spacy_sdp.rendering import render_parts
 
 _DRAWING_SUFFIXES = {".html": "html", ".htm": "html", ".svg": "svg"}

@@ -12,10 +12,10 @@ from spacy.language import Language
 
 from spacy_sdp.cli import graph_job, inputs, listing
 from spacy_sdp.cli.dialogue_job import DialogueJob, parses_dialogues, reads_dialogues
-from spacy_sdp.cli.options import GpuId, format_option
+from spacy_sdp.cli.options import GPU_HELP, argument, format_option, option
 from spacy_sdp.cli.outputs import Extract, Report, choose_report
 from spacy_sdp.cli.progress import show_progress
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.drawing import media
 from spacy_sdp.files import records
@@ -39,16 +39,13 @@ _TO = format_option(
 
 def parse(
     pipeline: Annotated[
-        str,
-        typer.Argument(
-            metavar="PIPELINE", help="A bundled name (en_dm, zh_dialogue), a package or a path."
-        ),
+        str, argument("PIPELINE", "A bundled name (en_dm, zh_dialogue), a package or a path.")
     ],
     source: Annotated[
         str | None,
-        typer.Argument(
-            metavar="[INPUT]",
-            help="Text, chats or an annotated corpus: a file, a folder, or - for standard input.",
+        argument(
+            "[INPUT]",
+            "Text, chats or an annotated corpus: a file, a folder, or - for standard input.",
         ),
     ] = None,
     text: Annotated[str | None, typer.Option(help="Parse this text instead of INPUT.")] = None,
@@ -58,14 +55,13 @@ def parse(
     from_format: Annotated[str | None, _FROM] = None,
     to_format: Annotated[str | None, _TO] = None,
     graph_key: Annotated[
-        str | None,
-        typer.Option(metavar="KEY", help="The graph to write, if there are several parsers."),
+        str | None, option("KEY", "The graph to write, if there are several parsers.")
     ] = None,
     threshold: Annotated[
         float | None, typer.Option(min=0, max=1, help="The probability that an edge must exceed.")
     ] = None,
     batch_size: Annotated[int | None, typer.Option(min=1, help="Documents at a time.")] = None,
-    gpu_id: GpuId = -1,
+    gpu_id: Annotated[int, typer.Option(help=GPU_HELP)] = -1,
     raw: Annotated[
         bool, typer.Option("--raw", help="Tokenize an annotated corpus's text afresh.")
     ] = False,
@@ -77,7 +73,7 @@ def parse(
     ] = None,
     jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, help="Processes to parse in.")] = 1,
     scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask scheduler's workers.")
+        str | None, option("ADDRESS", "Parse on this Dask scheduler's workers.")
     ] = None,
     shard_size: Annotated[int, typer.Option(min=1, help="The most documents in a shard.")] = 512,
     scheme: Annotated[

@@ -9,33 +9,23 @@ from spacy.util import load_config
 from weasel.util import get_checksum, parse_config_overrides
 from weasel.util.validation import show_validation_error
 
-from spacy_sdp.cli.options import GpuId
+from spacy_sdp.cli.options import GpuId, argument, option
 from spacy_sdp.cli.progress import show_progress
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.files.folders import corpus_files
+from spacy_sdp.core import SdpError
+from spacy_sdp.files import corpus_files
 from spacy_sdp.graphs.parser.pretrained import FILE_NAME
 from spacy_sdp.graphs.pretraining.loop import Pretraining
-from spacy_sdp.ml.device import use_device
-from spacy_sdp.training.progress import show_steps
+from spacy_sdp.training.runner import show_steps
 from spacy_sdp.training.syntax import load_syntax, read_sentences, syntax_stamp, write_shards
 
 
 def pretrain(
     context: typer.Context,
-    config: Annotated[
-        Path, typer.Argument(metavar="CONFIG", help="A training config whose parser has a GNN.")
-    ],
-    source: Annotated[
-        Path, typer.Argument(metavar="INPUT", help="Raw text or a corpus: a file or a folder.")
-    ],
-    output: Annotated[
-        Path, typer.Argument(metavar="OUTPUT", help="The folder for weights and checkpoints.")
-    ],
+    config: Annotated[Path, argument("CONFIG", "A training config whose parser has a GNN.")],
+    source: Annotated[Path, argument("INPUT", "Raw text or a corpus: a file or a folder.")],
+    output: Annotated[Path, argument("OUTPUT", "The folder for weights and checkpoints.")],
     syntax: Annotated[
-        str | None,
-        typer.Option(
-            metavar="PIPELINE", help="What parses INPUT, unless it has trees: also stanza:LANG."
-        ),
+        str | None, option("PIPELINE", "What parses INPUT, unless it has trees: also stanza:LANG.")
     ] = None,
     limit: Annotated[int, typer.Option(min=0, help="Read only so many sentences.")] = 0,
     gpu_id: GpuId = -1,
@@ -47,7 +37,6 @@ def pretrain(
     config.stat(), source.stat()
     if output.resolve().is_relative_to(source.resolve()):
         raise SdpError(f"the output {output} is inside the input; choose another")
-    use_device(gpu_id)
     overrides = parse_config_overrides(context.args, "SPACY_CONFIG_OVERRIDES")
     with show_validation_error(config, hint_fill=False):
         run = Pretraining(load_config(config, overrides=overrides))

@@ -11,39 +11,31 @@ from spacy.tokens import Doc
 from spacy_sdp.cli import inputs
 from spacy_sdp.cli.dialogue_job import DialogueJob, parses_dialogues
 from spacy_sdp.cli.graph_job import GraphJob, find_parsers
-from spacy_sdp.cli.options import GpuId
+from spacy_sdp.cli.options import GpuId, argument, option
 from spacy_sdp.cli.progress import show_progress
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.graphs import formats as graph_formats
 from spacy_sdp.jobs.documents import make_doc
-from spacy_sdp.ml.device import use_device
-from spacy_sdp.ml.selection import SURE
 from spacy_sdp.pipelines import load
+from spacy_sdp.training.selection import SURE
 from spacy_sdp.training.self_training import label_chats, label_sentences
 
 
 def pseudo_label(
-    pipeline: Annotated[
-        str, typer.Argument(metavar="PIPELINE", help="A dialogue or graph parser.")
-    ],
-    source: Annotated[
-        str, typer.Argument(metavar="INPUT", help="Chats or text: a file or a folder.")
-    ],
-    output: Annotated[str, typer.Argument(metavar="OUTPUT", help="A .conllu or .spacy file.")],
+    pipeline: Annotated[str, argument("PIPELINE", "A dialogue or graph parser.")],
+    source: Annotated[str, argument("INPUT", "Chats or text: a file or a folder.")],
+    output: Annotated[str, argument("OUTPUT", "A .conllu or .spacy file.")],
     view: Annotated[
-        list[str] | None,
-        typer.Option(metavar="PIPELINE", help="Another parser; the surest parse is taken."),
+        list[str] | None, option("PIPELINE", "Another parser; the surest parse is taken.")
     ] = None,
     threshold: Annotated[
-        float,
-        typer.Option(min=0, max=1, help="What a parse's confidence must exceed."),
+        float, typer.Option(min=0, max=1, help="What a parse's confidence must exceed.")
     ] = SURE,
     gpu_id: GpuId = -1,
 ) -> None:
     """Parse unlabelled chats or text, and keep the confident turns or sentences to train on."""
     paths = inputs.find_paths(source, output)
-    use_device(gpu_id)
     parsers = list(map(load, names := [pipeline, *(view or [])]))
     is_dialogue = parses_dialogues(parsers[0])
     for name, nlp in zip(names, parsers, strict=True):

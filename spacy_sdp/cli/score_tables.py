@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from spacy_sdp.core.counts import Counts
-from spacy_sdp.dialogues.scoring import DialogueScores
-from spacy_sdp.graphs.scoring import GraphScores
+from spacy_sdp.dialogues import DialogueScores
+from spacy_sdp.graphs import GraphScores
 
 
 def summary(scores: GraphScores | DialogueScores) -> Iterator[str]:

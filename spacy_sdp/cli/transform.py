@@ -5,19 +5,16 @@ from typing import Annotated
 import typer
 
 from spacy_sdp.cli import inputs
-from spacy_sdp.cli.options import GpuId
+from spacy_sdp.cli.options import GpuId, argument
 from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.dialogues.pre_transformation import rule_pipeline, transform_treebank
 from spacy_sdp.dialogues.transformation import Transformation
-from spacy_sdp.ml.device import use_device
 from spacy_sdp.pipelines import load
 
 
 def transform(
-    source: Annotated[
-        str, typer.Argument(metavar="INPUT", help="A treebank such as CODT: a file or a folder.")
-    ],
-    output: Annotated[str, typer.Argument(metavar="OUTPUT", help="A .conllu or .spacy file.")],
+    source: Annotated[str, argument("INPUT", "A treebank such as CODT: a file or a folder.")],
+    output: Annotated[str, argument("OUTPUT", "A .conllu or .spacy file.")],
     pipeline: Annotated[
         str | None,
         typer.Option(help="Finds the EDUs and signals. By default the rule and the lexicon do."),
@@ -30,7 +27,6 @@ def transform(
     """Turn some of a treebank's syntactic arcs into discourse arcs (PreTran)."""
     format = dialogue_formats.output_format(output)
     paths = inputs.find_paths(source, output)
-    use_device(gpu_id)
     nlp = rule_pipeline() if pipeline is None else load(pipeline)
     treebank = (sentence for path in paths for sentence in dialogue_formats.read(path))
     transformed = transform_treebank(nlp, treebank, Transformation(min_span=min_span))

@@ -29,6 +29,10 @@ class SdpWarning(UserWarning):
     """The work went on, but something was dropped, split or looks wrong."""
 
 
+def warn(message: str) -> None:
+    warnings.warn(message, SdpWarning, stacklevel=3)
+
+
 def warn_of_losses(lead: str, counts: Counter[str]) -> None:
     if listed := ", ".join(f"{kind} ({count:,})" for kind, count in counts.items() if count):
-        warnings.warn(f"{lead}: {listed}", SdpWarning, stacklevel=3)
+        warn(f"{lead}: {listed}")

@@ -1,12 +1,11 @@
 """Label schemes. A parser carries its own, and names it in what it annotates."""
 
 import re
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from spacy_sdp.core import glossaries
-from spacy_sdp.core.errors import SdpError, SdpWarning
+from spacy_sdp.core.errors import SdpError, warn
 
 
 @dataclass(frozen=True)
@@ -60,5 +59,5 @@ def recognize(
 def explain(label: str, scheme: str) -> str | None:
     """The meaning of a label in `dm`, `cddt` or `gum`. An unknown one gives None and a warning."""
     if label not in (glossary := require_scheme(scheme).glossary):
-        warnings.warn(f"The scheme {scheme!r} has no label {label!r}.", SdpWarning, stacklevel=2)
+        warn(f"The scheme {scheme!r} has no label {label!r}.")
     return glossary.get(label)

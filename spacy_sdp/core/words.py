@@ -1,12 +1,17 @@
-"""The words of a Doc, by sentence. A whitespace token is not a word."""
+"""The words of a Doc, by sentence, and making them from text. Whitespace is not a word."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy
 from numpy.typing import NDArray
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span, Token
+from spacy.vocab import Vocab
 
 Indices = NDArray[numpy.int64]
 
@@ -24,6 +29,12 @@ def char_range(text: Doc | Span | Sequence[Token]) -> tuple[int, int]:
 def char_ranges(doc: Doc) -> list[list[int]]:
     """Where each token starts and ends."""
     return doc.to_array(["IDX", "LENGTH"]).cumsum(axis=1).tolist()
+
+
+def copy_words(vocab: Vocab, tokens: Doc | Sequence[Token], **attrs: Any) -> Doc:
+    """A Doc with only the tokens' text and spacing."""
+    spaces = [bool(token.whitespace_) for token in tokens]
+    return Doc(vocab, words=[token.text for token in tokens], spaces=spaces, **attrs)
 
 
 def sentence_starts(doc: Doc) -> list[int]:
@@ -47,3 +58,20 @@ def sentence_words(doc: Doc, joined: Iterable[tuple[int, int]] = ()) -> list[Ind
     (words,) = (~space_mask(doc)).nonzero()
     bounds = [0, *words.searchsorted(cuts).tolist(), len(words)]
     return [words[start:end] for start, end in pairwise(bounds) if start < end]
+
+
+_LONG_RUN = re.compile(r"(?<!\S)\S{1001,}")
+_PIECE_LENGTH = 100
+
+
+def tokenize(nlp: Language, text: str) -> Doc:
+    """As `nlp.make_doc`, but a very long run without whitespace is cut up first.
+
+    spaCy's tokenizer rereads a run for each mark that it takes off an end.
+    """
+    runs = _LONG_RUN.finditer(text) if isinstance(nlp.tokenizer, Tokenizer) else []
+    cuts = [cut for run in runs for cut in range(*run.span(), _PIECE_LENGTH)[1:]]
+    if not cuts:
+        return nlp.make_doc(text)
+    pieces = [nlp.make_doc(text[start:end]) for start, end in pairwise([0, *cuts, len(text)])]
+    return Doc.from_docs(pieces, ensure_whitespace=False, attrs=["NORM"])

@@ -4,8 +4,7 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_sdp.core.edge import Arc
-from spacy_sdp.core.words import positions_of, sentence_starts
+from spacy_sdp.core import Arc, positions_of, sentence_starts
 from spacy_sdp.dialogues.edus import TurnEdus, read_edus, write_edus
 from spacy_sdp.dialogues.records import Dialogue, Turn
 from spacy_sdp.dialogues.signals import read_signals, write_signals

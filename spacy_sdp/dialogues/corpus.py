@@ -10,12 +10,12 @@ from spacy import registry
 from spacy.language import Language
 from spacy.training import Example
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.dialogues import formats
 from spacy_sdp.dialogues.conversion import dialogue_to_doc
 from spacy_sdp.dialogues.records import Dialogue
 from spacy_sdp.dialogues.word_segmenter import split_units, unit_doc
-from spacy_sdp.files.folders import corpus_files
+from spacy_sdp.files import corpus_files
 
 Tokens = Literal["gold", "raw", "characters"]
 

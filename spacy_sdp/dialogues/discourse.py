@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.core.schemes import require_scheme
 from spacy_sdp.dialogues.edus import get_edus
 from spacy_sdp.dialogues.records import DISCOURSE_LABELS, edu_starts

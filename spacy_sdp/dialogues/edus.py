@@ -6,9 +6,7 @@ from typing import NamedTuple
 import numpy
 from spacy.tokens import Doc, Span
 
-from spacy_sdp.core import storage
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.core.words import Indices
+from spacy_sdp.core import Indices, SdpError, storage
 from spacy_sdp.dialogues.turns import turn_words
 
 _LAYER = "edu"

@@ -1,6 +1,6 @@
 """What a drawing of a tree shows."""
 
-from spacy_sdp.core.words import positions_of
+from spacy_sdp.core import positions_of
 from spacy_sdp.dialogues.discourse import Discourse, find_edus
 from spacy_sdp.dialogues.turns import get_speaker, get_turns, turn_words
 from spacy_sdp.drawing.figure import Figure, Row, compare, make_arrows, printable, shown_words

@@ -6,8 +6,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_sdp.core.edge import Arc
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import Arc, SdpError
 from spacy_sdp.dialogues.conversion import dialogue_to_doc, doc_to_dialogue
 from spacy_sdp.dialogues.records import DISCOURSE_LABELS, Dialogue
 from spacy_sdp.dialogues.signals import Scores, read_signals

@@ -1,11 +1,11 @@
 """A dialogue and its tree as plain values: what files hold and the scorer compares."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from unicodedata import east_asian_width, normalize
 
-from spacy_sdp.core.edge import Arc
+from spacy_sdp.core import Arc
 from spacy_sdp.core.schemes import CDDT
 
 DISCOURSE_LABELS = CDDT.relations
@@ -70,19 +70,6 @@ def edu_starts(syntax_heads: Sequence[int]) -> list[int]:
     for _ in range(len(roots).bit_length()):
         roots = [roots[ancestor] for ancestor in roots]
     return [word for word, root in enumerate(roots) if word == 0 or root != roots[word - 1]]
-
-
-def cycles(heads: dict[int, int]) -> Iterator[list[int]]:
-    """The cycles among words that have one head each."""
-    seen: set[int] = set()
-    for word in heads:
-        path = []
-        while word in heads and word not in seen:
-            seen.add(word)
-            path.append(word)
-            word = heads[word]
-        if word in path:
-            yield path[path.index(word) :]
 
 
 def join_words(words: Sequence[str]) -> str:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from spacy.tokens import Doc, Span
 
-from spacy_sdp.core import storage
-from spacy_sdp.core.words import Indices
+from spacy_sdp.core import Indices, storage
 
 _LAYER = "signal"
 

@@ -8,10 +8,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from spacy.util import get_words_and_spaces
 
-from spacy_sdp.core import storage
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.core.tokenization import tokenize
-from spacy_sdp.core.words import Indices, space_mask
+from spacy_sdp.core import SdpError, storage
+from spacy_sdp.core.words import Indices, space_mask, tokenize
 from spacy_sdp.dialogues.records import Turn, join_words
 
 _LAYER = "turn"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy
 from spacy.tokens import Doc
 
-from spacy_sdp.core.words import Indices, sentence_starts
+from spacy_sdp.core import Indices, sentence_starts
 from spacy_sdp.dialogues.edus import read_edus
 from spacy_sdp.dialogues.turns import turn_words
 from spacy_sdp.ml.setting import Setting

@@ -11,14 +11,12 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
-from spacy_sdp.core import storage
-from spacy_sdp.core.edge import Edge, to_arc, to_index
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError, storage
+from spacy_sdp.core.edge import Edge, cycles, to_arc, to_index
 from spacy_sdp.core.storage import name_scheme, named_scheme
 from spacy_sdp.core.words import char_range
 from spacy_sdp.dialogues.discourse import Discourse
 from spacy_sdp.dialogues.figure import make_figures
-from spacy_sdp.dialogues.records import cycles
 from spacy_sdp.dialogues.turns import turn_words
 from spacy_sdp.drawing.media import draw
 

@@ -21,7 +21,7 @@ from spacy.util import get_words_and_spaces
 from spacy.vocab import Vocab
 from thinc.api import Model, to_numpy
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 
 # What the model tags: a run of Latin letters, a number, or any other one character with its marks.
 _UNIT = re.compile(r"[A-Za-zÀ-ɏ]+|\d+(?:\.\d+)?|\S[\u0300-\u036f\ufe0f\U0001f3fb-\U0001f3ff]*")

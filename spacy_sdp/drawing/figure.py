@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 
 from spacy.tokens import Span, Token
 
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.core.structure import Structure
+from spacy_sdp.core import SdpError, Structure
 
 Status = Literal["plain", "extra", "missing"]  # the last two: only predicted, and only in the gold
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

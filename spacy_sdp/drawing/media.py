@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.drawing.figure import Figure
 from spacy_sdp.drawing.svg import draw_svg
 from spacy_sdp.drawing.terminal import draw_text

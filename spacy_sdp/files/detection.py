@@ -1,11 +1,11 @@
-"""Telling a file's format from its content and its name."""
+"""What an input is: the files of a folder, and a file's format by its content and its name."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
-from spacy_sdp.core.errors import FormatError
+from spacy_sdp.core import FormatError
 from spacy_sdp.files import tables
-from spacy_sdp.files.folders import is_profile
 from spacy_sdp.files.lines import peek_lines
 from spacy_sdp.files.streams import StrPath, open_input, suffix
 
@@ -71,3 +71,28 @@ def _by_content(lines: list[str], by_suffix: str | None) -> str | None:
 def _is_conll_row(cells: list[str]) -> bool:
     """Whether there are ten cells, with a HEAD and a DEPS that raw text wouldn't have."""
     return len(cells) == 10 and all(re.fullmatch(r"_?|\d+(\S*:\S+)?", cells[i]) for i in (6, 8))
+
+
+def corpus_files(path: StrPath) -> list[Path]:
+    """A file or a Redwoods profile, or all of those below a folder, in order of name.
+
+    Hidden files and folders are left out.
+    """
+    paths = list(_walk(Path(path)))
+    if not paths:
+        raise FormatError("this folder has no files", path)
+    return paths
+
+
+def is_profile(path: str | Path) -> bool:
+    """Whether a path is the folder of an [incr tsdb()] profile."""
+    return (Path(path) / "relations").is_file()
+
+
+def _walk(path: Path) -> Iterator[Path]:
+    if not path.is_dir() or is_profile(path):
+        yield path
+        return
+    for child in sorted(path.iterdir()):
+        if not child.name.startswith("."):
+            yield from _walk(child)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from spacy_sdp.core.errors import FormatError
+from spacy_sdp.core import FormatError
 from spacy_sdp.files.streams import StrPath, atomic_binary_output, input_name, open_input
 
 

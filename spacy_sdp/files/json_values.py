@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from spacy_sdp.core.errors import FormatError
+from spacy_sdp.core import FormatError
 from spacy_sdp.files.lines import Skip, read_lines, refuse
 from spacy_sdp.files.streams import StrPath, input_name
 

@@ -3,12 +3,11 @@
 import codecs
 import io
 import re
-import warnings
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import chain, islice
 
-from spacy_sdp.core.errors import FormatError, SdpWarning
+from spacy_sdp.core import FormatError, warn
 from spacy_sdp.files.streams import StrPath, input_name, open_input
 
 Skip = Callable[[FormatError], None]  # told of each bad record, which is then left out
@@ -85,7 +84,7 @@ def _decode(lines: Iterator[str], name: str, quiet: bool) -> Iterator[str | Unic
     ahead = [line, *islice(lines, _LOOK_AHEAD)]
     encoding = "gb18030" if _is_gb18030("".join(ahead).encode("latin-1")) else "utf-8"
     if encoding != "utf-8" and not quiet:
-        warnings.warn(f"{name}: not UTF-8, so read as GB18030", SdpWarning, stacklevel=2)
+        warn(f"{name}: not UTF-8, so read as GB18030")
     for line in chain(ahead, lines):
         try:
             yield line.encode("latin-1").decode(encoding)

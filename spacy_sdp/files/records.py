@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from spacy_sdp.core.errors import FormatError
+from spacy_sdp.core import FormatError
 from spacy_sdp.files.streams import StrPath, atomic_output, suffix
 
 FORMATS = ("jsonl", "csv", "tsv")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from spacy_sdp.core.errors import FormatError
+from spacy_sdp.core import FormatError
 
 DELIMITERS = "\t,;|"
 _MAX_TITLE_LINES = 10

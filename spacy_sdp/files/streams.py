@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO
 
-from spacy_sdp.core.errors import FormatError
+from spacy_sdp.core import FormatError
 
 StrPath = str | Path
 

@@ -1,11 +1,13 @@
 """What the formats with one row a word have in common."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
-from spacy_sdp.core.edge import Arc
-from spacy_sdp.core.errors import FormatError
+from spacy_sdp.core import Arc, FormatError
+from spacy_sdp.core.errors import warn_of_losses
 from spacy_sdp.files.lines import read_lines
 from spacy_sdp.files.streams import StrPath, input_name
 
@@ -71,6 +73,13 @@ def read_blocks(path: StrPath) -> Iterator[Block]:
             block.rows.append(Row(line, name, number))
     if block.rows:
         yield block
+
+
+def parse_blocks(path: StrPath, parse: Callable[[Block, Counter[str]], Any]) -> Iterator[Any]:
+    """Stream what each block gives, then warn of all that `parse` counted as left out."""
+    dropped: Counter[str] = Counter()
+    yield from (parse(block, dropped) for block in read_blocks(path))
+    warn_of_losses(f"{input_name(path)}: left out", dropped)
 
 
 def splits(line: str) -> Iterator[list[str]]:

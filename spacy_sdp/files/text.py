@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, groupby, islice, pairwise
 from typing import Literal
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.files.lines import Skip, read_lines, refuse
 from spacy_sdp.files.streams import StrPath
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from os.path import commonprefix
 
+from spacy_sdp.core import SdpError
 from spacy_sdp.core.counts import normalize
-from spacy_sdp.core.errors import SdpError
 from spacy_sdp.graphs.records import Sentence
 
 Span = tuple[int, int]

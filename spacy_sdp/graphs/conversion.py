@@ -1,6 +1,5 @@
 """From plain sentences to Docs, and back."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import Any
@@ -9,10 +8,8 @@ from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc, Token
 from spacy.vocab import Vocab
 
-from spacy_sdp.core import storage
-from spacy_sdp.core.edge import Arc
-from spacy_sdp.core.errors import SdpError, SdpWarning
-from spacy_sdp.core.words import sentence_words
+from spacy_sdp.core import Arc, SdpError, sentence_words, storage, warn
+from spacy_sdp.core.edge import cycles
 from spacy_sdp.graphs.records import DEFAULT_KEY, Sentence, Word
 from spacy_sdp.graphs.view import get_graph, graph_keys, set_graph
 
@@ -108,22 +105,13 @@ def _syntax(placed: Sequence[tuple[int, Sentence]]) -> dict[str, Any]:
             "deps": [word.dep or "dep" for _, word in words],
         }
     if any(word.head is not None for _, word in words):
-        warnings.warn(
-            "Syntactic heads that don't form one tree a sentence were left out of the Doc.",
-            SdpWarning,
-            stacklevel=3,
-        )
+        warn("Syntactic heads that don't form one tree a sentence were left out of the Doc.")
     return {"sent_starts": [index == at for index, (at, _) in enumerate(words)]}
 
 
 def _is_tree(words: Sequence[Word]) -> bool:
-    ancestors = [word.head for word in words if word.head is not None]
-    if len(ancestors) < len(words):
-        return False
-    for _ in range(len(words).bit_length()):
-        ancestors = [ancestors[ancestor] for ancestor in ancestors]
-    root = ancestors[0]
-    return set(ancestors) == {root} and words[root].head == root
+    heads = {n: word.head for n, word in enumerate(words) if word.head is not None}
+    return len(heads) == len(words) and [len(cycle) for cycle in cycles(heads)] == [1]
 
 
 def _source(sentence: Sentence) -> dict[str, Any]:

@@ -12,11 +12,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.files.folders import corpus_files
+from spacy_sdp.core import SdpError
+from spacy_sdp.core.words import copy_words
+from spacy_sdp.files import corpus_files
 from spacy_sdp.graphs import formats
 from spacy_sdp.graphs.retokenization import retokenize
-from spacy_sdp.ml.tensors import restore_tensor
+from spacy_sdp.ml.transformer_tensor import restore_tensor
 
 Tokens = Literal["gold", "raw", "both"]
 Kept = Literal["TAG", "POS", "MORPH", "LEMMA", "DEP"]
@@ -80,10 +81,8 @@ class Corpus:
                 yield self._with_gold_tokens(moved)
 
     def _with_gold_tokens(self, reference: Doc) -> Example:
-        words = [token.text for token in reference]
-        spaces = [bool(token.whitespace_) for token in reference]
         attrs: list[int | str] = [*self.keep, "HEAD" if "DEP" in self.keep else "SENT_START"]
-        predicted = Doc(reference.vocab, words=words, spaces=spaces)
+        predicted = copy_words(reference.vocab, reference)
         values: Any = reference.to_array(attrs)
         return Example(restore_tensor(predicted.from_array(attrs, values), reference), reference)
 

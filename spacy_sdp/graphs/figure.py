@@ -1,7 +1,6 @@
 """What a drawing of a graph shows."""
 
-from spacy_sdp.core.structure import Structure
-from spacy_sdp.core.words import sentence_words
+from spacy_sdp.core import Structure, sentence_words
 from spacy_sdp.drawing.figure import (
     Figure,
     Place,

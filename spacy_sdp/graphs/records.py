@@ -1,8 +1,9 @@
 """A sentence and its graph as plain values: what files hold and the scorer compares."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from spacy_sdp.core.edge import Arc
+from spacy_sdp.core import Arc
 
 DEFAULT_KEY = "default"  # that of a graph that has been given no name
 
@@ -36,3 +37,16 @@ class Sentence:
     @property
     def text(self) -> str:
         return "".join(word.form + " " * word.space_after for word in self.words).rstrip(" ")
+
+
+def reaches(dependents: Mapping[int, Iterable[int]], source: int, target: int) -> bool:
+    seen, stack = {source}, [source]
+    while stack:
+        node = stack.pop()
+        if node == target:
+            return True
+        for dependent in dependents.get(node, ()):
+            if dependent not in seen:
+                seen.add(dependent)
+                stack.append(dependent)
+    return False

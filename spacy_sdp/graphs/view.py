@@ -6,9 +6,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-from spacy_sdp.core import storage
+from spacy_sdp.core import SdpError, storage
 from spacy_sdp.core.edge import Edge, to_arc, to_index
-from spacy_sdp.core.errors import SdpError
 from spacy_sdp.core.storage import name_scheme, named_scheme
 from spacy_sdp.core.words import char_range, sentence_words
 from spacy_sdp.drawing.media import draw
@@ -196,3 +195,15 @@ def _distinct(edges: Iterable[Edge]) -> list[Edge]:
     by_score = sorted(edges, key=lambda edge: edge.score)
     best = {(edge.head.i, edge.dependent.i, edge.label): edge for edge in by_score}
     return [best[key] for key in sorted(best)]
+
+
+def semantic_graphs(text: Doc | Span) -> dict[str, SemanticGraph]:
+    return {key: graph for key in graph_keys(text.doc) if (graph := get_graph(text, key))}
+
+
+def semantic_heads(token: Token) -> list[Edge]:
+    return [edge for edge in edges_at(token) if edge.dependent.i == token.i]
+
+
+def semantic_dependents(token: Token) -> list[Edge]:
+    return [edge for edge in edges_at(token) if edge.head.i == token.i]

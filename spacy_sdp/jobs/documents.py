@@ -5,12 +5,10 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.core.tokenization import tokenize
-from spacy_sdp.dialogues.conversion import dialogue_to_doc
-from spacy_sdp.dialogues.records import Dialogue
-from spacy_sdp.graphs.conversion import to_doc
-from spacy_sdp.graphs.records import Sentence
+from spacy_sdp.core import SdpError
+from spacy_sdp.core.words import tokenize
+from spacy_sdp.dialogues import Dialogue, dialogue_to_doc
+from spacy_sdp.graphs import Sentence, to_doc
 
 Content = str | Sentence | Dialogue | bytes  # the last from `Doc.to_bytes`
 MAX_TURNS = 100_000

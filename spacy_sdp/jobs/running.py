@@ -2,7 +2,6 @@
 
 import hashlib
 import shutil
-import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -14,10 +13,10 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import create_vocab
 
-from spacy_sdp.core.errors import SdpError, SdpWarning
-from spacy_sdp.dialogues.records import Dialogue
+from spacy_sdp.core import SdpError, warn
+from spacy_sdp.dialogues import Dialogue
 from spacy_sdp.files.streams import atomic_binary_output
-from spacy_sdp.graphs.records import Sentence
+from spacy_sdp.graphs import Sentence
 from spacy_sdp.jobs.documents import Content, Document
 from spacy_sdp.jobs.shards import Parsed, Pipeline
 from spacy_sdp.jobs.workers import Workers, finished
@@ -43,7 +42,7 @@ class Job:
             n_parsed += shard.n_docs
             self.failures += shard.failures
             for message in shard.warnings:
-                warnings.warn(message, SdpWarning, stacklevel=2)
+                warn(message)
             if not n_parsed and len(self.failures) >= _HOPELESS:
                 break
             yield shard

@@ -10,11 +10,10 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
-from spacy_sdp.core.errors import SdpError, SdpWarning
+from spacy_sdp.core import SdpError, SdpWarning
 from spacy_sdp.graphs.parser.component import SemanticParser
 from spacy_sdp.jobs.documents import Document, make_doc
-from spacy_sdp.ml.device import use_device
-from spacy_sdp.ml.layers.caches import limit_kernel_caches
+from spacy_sdp.ml.device import limit_kernel_caches, use_device
 from spacy_sdp.pipelines import load
 
 _LARGE_BATCH = 64  # of so many documents, shapes rarely recur, and cached kernels save no time

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import torch
 from spacy.language import Language
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.jobs.documents import Document
 from spacy_sdp.jobs.shards import Parsed, Pipeline, parse_on_worker, parse_shard
 

@@ -1,14 +1,39 @@
-"""Errors and warnings for pipelines and data that would otherwise give quiet nonsense."""
+"""Aligning gold, and errors and warnings for what would otherwise give quiet nonsense."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 
+import numpy
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from spacy_sdp.core.errors import SdpError, SdpWarning
+from spacy_sdp.core import Indices, SdpError, warn
 from spacy_sdp.core.words import space_mask
-from spacy_sdp.ml.gold import align_tokens
+
+
+def align_tokens(example: Example) -> Indices:
+    """For each reference token, the predicted token with the same characters, or -1."""
+    reference, predicted = example.reference, example.predicted
+    if numpy.array_equal(reference.to_array("ORTH"), predicted.to_array("ORTH")):
+        return numpy.arange(len(reference))
+    aligned = numpy.full(len(reference), -1)
+    to_predicted, to_reference = example.alignment.y2x, example.alignment.x2y
+    for token in numpy.flatnonzero(to_predicted.lengths == 1):
+        (match,) = to_predicted[int(token)]
+        if to_reference.lengths[match] == 1:
+            aligned[token] = match
+    return aligned
+
+
+def number_labels(found: Iterable[str], labels: Sequence[str]) -> list[int]:
+    numbers = {label: number for number, label in enumerate(labels)}
+    try:
+        return [numbers[label] for label in found]
+    except KeyError as error:
+        raise SdpError(
+            f"The parser doesn't have the label {error}. Initialize it from examples that have "
+            "every label, or give them all in [initialize.components]."
+        ) from None
+
 
 _SOURCES = {
     "TAG": "tags (Token.tag), which a tagger sets",
@@ -45,11 +70,9 @@ def warn_of_misalignment(name: str, examples: Sequence[Example]) -> None:
     matched = sum(int((align_tokens(example) >= 0).sum()) for example in examples)
     share = 1 - matched / sum(len(example.reference) for example in examples)
     if share > 0.2:
-        warnings.warn(
+        warn(
             f"The tokenizer splits {share:.0%} of the gold words differently, and '{name}' learns "
-            "nothing from those. Use a tokenizer that matches the corpus, or its gold tokens.",
-            SdpWarning,
-            stacklevel=2,
+            "nothing from those. Use a tokenizer that matches the corpus, or its gold tokens."
         )
 
 
@@ -68,9 +91,7 @@ def warn_of_characters(name: str, docs: Iterable[Doc], trained_share: float) -> 
                 return
             n_words += token.is_alpha and not token.whitespace_
     if n_words >= 4 and (1 - trained_share) ** n_words < 0.02:
-        warnings.warn(
+        warn(
             f"'{name}' was trained on words, but these tokens are single characters. Give the "
-            "pipeline a word segmenter like the training corpus's, or pass Docs made of words.",
-            SdpWarning,
-            stacklevel=2,
+            "pipeline a word segmenter like the training corpus's, or pass Docs made of words."
         )

@@ -10,7 +10,7 @@ from spacy.ty import ListenedToComponent
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.core.schemes import Scheme
 from spacy_sdp.ml import checks
 from spacy_sdp.ml.encoders.encoding import Segment, annotations_read

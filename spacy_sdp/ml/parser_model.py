@@ -24,7 +24,6 @@ def parser_model(
     tok2vec: Model[list[Doc], list[Floats2d]],
     shim: TorchShim,
     sizes: Callable[[Model, Sequence[Doc]], dict[str, int]],
-    *,
     mixed_precision: bool,
     **options: Any,
 ) -> Model[Segmented, Tensor]:

@@ -1,15 +1,19 @@
-"""Cuts Docs into the stretches that a parser takes at once."""
+"""Cuts Docs into the stretches that a parser takes at once, and examples into batches."""
 
-import warnings
-from collections.abc import Iterator, Sequence
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 import numpy
+from spacy import registry
 from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import minibatch
 
-from spacy_sdp.core.errors import SdpWarning
-from spacy_sdp.core.words import Indices
+from spacy_sdp.core import Indices, warn
 from spacy_sdp.ml.encoders.encoding import Segment
+from spacy_sdp.ml.layers.batching import length_batches
 
 Item = TypeVar("Item", Doc, Segment)
 
@@ -25,11 +29,9 @@ def windows(sentence: Indices, max_length: int, unit: str = "sentence") -> list[
     """The sentence or, since memory grows with the square of its length, equal parts of it."""
     if len(sentence) <= max_length:
         return [sentence]
-    warnings.warn(
+    warn(
         f"A {unit} of more than {max_length} words is parsed in windows, {_CONSEQUENCES[unit]} "
-        "the parser's max_length.",
-        SdpWarning,
-        stacklevel=2,
+        "the parser's max_length."
     )
     return numpy.array_split(sentence, -(-len(sentence) // max_length))
 
@@ -42,3 +44,17 @@ def chunks(items: Sequence[Item], size: int = _CHUNK_WORDS) -> Iterator[Sequence
         if n_words >= size or end == len(items):
             yield items[start:end]
             start, n_words = end, 0
+
+
+@registry.batchers("spacy_sdp.batch_by_length.v1")
+def make_batcher(size: int, buffer: int = 5000) -> Callable:
+    """Sort `buffer` examples at a time into batches of up to `size` words, in random order."""
+    return partial(_batch, size=size, buffer=buffer)
+
+
+def _batch(examples: Iterable[Example], *, size: int, buffer: int) -> Iterator[list[Example]]:
+    for pool in minibatch(examples, buffer):
+        batches = list(length_batches([len(example) for example in pool], size))
+        random.shuffle(batches)
+        for batch in batches:
+            yield [pool[index] for index in batch]

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from spacy.pipeline import TrainablePipe
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 
 FORMAT_VERSION = 1
 
@@ -41,10 +41,10 @@ class Setting:
         component.cfg[self.name] = value.item() if hasattr(value, "item") else value
 
 
-def default_config(component: Any) -> dict[str, Any]:
-    """The constructor's options, so that a factory needn't repeat their defaults."""
+def default_config(component: Any, **more: Any) -> dict[str, Any]:
+    """The constructor's options and `more`, so that a factory needn't repeat their defaults."""
     options = signature(component.__init__).parameters.values()
-    return {option.name: option.default for option in options if option.kind is option.KEYWORD_ONLY}
+    return {each.name: each.default for each in options if each.kind is each.KEYWORD_ONLY} | more
 
 
 def flag() -> Setting:

@@ -11,8 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import DummyTokenizer
 
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.core.words import sentence_words
+from spacy_sdp.core import SdpError, sentence_words
 
 _TRUST_PICKLES = "TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD"
 

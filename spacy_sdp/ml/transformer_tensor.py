@@ -1,12 +1,12 @@
-"""The `transformer_tensor` component."""
+"""`Doc.tensor`: the `transformer_tensor` component, and its place in `.spacy` files."""
 
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from thinc.api import get_current_ops
+from thinc.api import get_current_ops, to_numpy
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 
 NAME = "transformer_tensor"
 
@@ -26,4 +26,25 @@ def set_transformer_tensor(doc: Doc) -> Doc:
         doc.tensor = ops.reduce_mean(ops.asarray2f(states), ops.asarray1i(layers[0].lengths))
     else:  # whitespace has no pieces
         doc.tensor = ops.alloc2f(len(doc), states.shape[1])
+    return doc
+
+
+_KEY = "spacy_sdp.tensor"
+
+
+def store_tensor(doc: Doc, tensor: Any) -> Doc:
+    """A DocBin saves only the user data."""
+    doc.user_data[_KEY] = to_numpy(tensor).astype("float16")
+    return doc
+
+
+def stored_tensor(doc: Doc) -> Any:
+    return doc.user_data.get(_KEY)
+
+
+def restore_tensor(doc: Doc, stored: Doc) -> Doc:
+    """Give `doc` the tensor of a Doc with the same words, if that has one."""
+    if (tensor := stored_tensor(stored)) is not None:
+        ops: Any = get_current_ops()
+        doc.tensor = ops.asarray2f(tensor.astype("float32"))
     return doc

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.core.structure import Structure
+from spacy_sdp.core import SdpError, Structure
 
 if TYPE_CHECKING:  # both are slow to import
     from networkx import MultiDiGraph

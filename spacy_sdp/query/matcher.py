@@ -10,8 +10,7 @@ from spacy.matcher import Matcher
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from spacy_sdp.core.edge import Edge
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import Edge, SdpError
 from spacy_sdp.core.words import space_mask
 from spacy_sdp.query.patterns import Pattern, Relation, compile_pattern
 from spacy_sdp.query.walking import neighbours, search

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from spacy.schemas import validate_token_pattern
 from spacy.tokens import Token
 
-from spacy_sdp.core.edge import Edge
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import Edge, SdpError
 
 Order = Callable[[int, int], bool]  # of the left node's place among the words, and the right one's
 

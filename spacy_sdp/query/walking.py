@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Span, Token
 
-from spacy_sdp.core.edge import Edge
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.core.structure import Structure
+from spacy_sdp.core import Edge, SdpError, Structure
 from spacy_sdp.query import exports
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from spacy.util import load_config
 from thinc.api import Config, ConfigValidationError
 from weasel.util import parse_config_overrides
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 
 Overrides = dict[str, Any]  # by dotted name, as `spacy train` takes them
 

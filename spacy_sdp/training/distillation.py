@@ -16,12 +16,11 @@ from spacy.util import minibatch
 from thinc.api import NumpyOps, fix_random_seed, warmup_linear
 from torch import Tensor
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.graphs.corpus import make_corpus
 from spacy_sdp.graphs.parser.batch import GraphLogits, ParserInput, score_segments
 from spacy_sdp.graphs.parser.component import SemanticParser
-from spacy_sdp.graphs.parser.gold import Target, gold_graph, make_targets
-from spacy_sdp.graphs.parser.loss import graph_loss
+from spacy_sdp.graphs.parser.loss import Target, gold_graph, graph_loss, make_targets
 from spacy_sdp.ml.encoders.encoding import Segment
 from spacy_sdp.ml.layers.batching import length_batches
 from spacy_sdp.ml.layers.losses import sigmoid
@@ -105,7 +104,7 @@ def _prepare(teacher: SemanticParser, examples: Iterable[Example]) -> Iterator[L
             if (graph := gold_graph(example, teacher.graph_key))
             for target in make_targets(example, graph, teacher.labels, teacher.max_length)
         ]
-        scores, _ = score_segments(teacher.model, _to_input(sentences))
+        scores = score_segments(teacher.model, _to_input(sentences))[0] if sentences else []
         for (doc, target), logits in zip(sentences, scores, strict=True):
             yield Lesson(doc, target, _soften(logits))
 

@@ -9,9 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from spacy_sdp.graphs import formats
-from spacy_sdp.graphs.conversion import to_doc, to_sentences
-from spacy_sdp.graphs.scoring import score_graphs
+from spacy_sdp.graphs import formats, score_graphs, to_doc, to_sentences
 
 _PARAGRAPH_SENTENCES = 10
 

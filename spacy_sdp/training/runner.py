@@ -6,10 +6,14 @@ is a step all the same: Weasel records it in project.lock, and says when it must
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from statistics import fmean
 
+from rich.console import Console
+from rich.progress import Progress
 from spacy.cli.train import train as spacy_train
 from weasel.cli.run import check_rerun, update_lockfile
 
+from spacy_sdp.graphs.pretraining.loop import Step
 from spacy_sdp.training.configs import Overrides, read_config
 
 LOG = "log.jsonl"  # for a logger to write in the output; spaCy's won't replace one
@@ -42,3 +46,21 @@ def train(config: str | Path, output: Path, overrides: Overrides, gpu_id: int = 
 
     run_step(work, output / "model-last", [path, *filter(None, data)])
     return output
+
+
+def show_steps(steps: Iterable[Step], period: int) -> None:
+    """Make the steps, with a bar on a terminal, and the mean loss at each checkpoint."""
+    console = Console(stderr=True, highlight=False)
+    recent: list[Step] = []
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("Pre-training", total=None)
+        for step in steps:
+            progress.update(task, completed=step.number, total=step.total)
+            recent.append(step)
+            if step.number % period == 0 or step.number == step.total:
+                console.print(
+                    f"Step {step.number:,} of {step.total:,}: "
+                    f"loss {fmean(each.loss for each in recent):.3f}, "
+                    f"accuracy {fmean(each.accuracy for each in recent):.1%}"
+                )
+                recent.clear()

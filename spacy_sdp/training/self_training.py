@@ -8,17 +8,15 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
+from spacy_sdp.dialogues import Dialogue, dialogue_to_doc, doc_to_dialogue
 from spacy_sdp.dialogues import formats as dialogue_formats
-from spacy_sdp.dialogues.conversion import dialogue_to_doc, doc_to_dialogue
-from spacy_sdp.dialogues.records import Dialogue
-from spacy_sdp.dialogues.selection import select_turns
+from spacy_sdp.files import corpus_files
 from spacy_sdp.files.docbin import read_docbin
-from spacy_sdp.files.folders import corpus_files
-from spacy_sdp.graphs.conversion import to_doc, to_sentences
-from spacy_sdp.graphs.selection import parse_again, select_graph
-from spacy_sdp.ml.tensors import restore_tensor
+from spacy_sdp.graphs import to_doc, to_sentences
+from spacy_sdp.ml.transformer_tensor import restore_tensor
 from spacy_sdp.training.runner import run_step
+from spacy_sdp.training.selection import parse_again, select_graph, select_turns
 from spacy_sdp.training.syntax import write_shards
 
 

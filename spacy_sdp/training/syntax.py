@@ -13,14 +13,14 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.core.words import sentence_starts, sentence_words
+from spacy_sdp.core import SdpError, sentence_starts, sentence_words
+from spacy_sdp.core.words import copy_words
 from spacy_sdp.files import text as raw_text
 from spacy_sdp.graphs import formats
 from spacy_sdp.graphs.parser.syntax import SYNTAX_ATTRS, head_nodes
 from spacy_sdp.ml import transformer_tensor
 from spacy_sdp.ml.stanza import StanzaTokenizer
-from spacy_sdp.ml.tensors import store_tensor, stored_tensor
+from spacy_sdp.ml.transformer_tensor import store_tensor, stored_tensor
 from spacy_sdp.pipelines import load, version
 
 _SHARD_SENTENCES = 1000
@@ -104,12 +104,7 @@ def _parse(nlp: Language, inputs: Iterable[str] | Iterable[Doc]) -> Iterator[Doc
 
 def _only_words(doc: Doc) -> Doc:
     starts = set(sentence_starts(doc))
-    return Doc(
-        doc.vocab,
-        words=[token.text for token in doc],
-        spaces=[bool(token.whitespace_) for token in doc],
-        sent_starts=[token.i in starts for token in doc],
-    )
+    return copy_words(doc.vocab, doc, sent_starts=[token.i in starts for token in doc])
 
 
 def _require_tree(doc: Doc) -> Doc:
@@ -127,8 +122,6 @@ def _split(doc: Doc) -> Iterator[Doc]:
     for words in sentence_words(doc):
         heads, rows = head_nodes(doc, words), values[words]
         rows[:, 0] = ((heads - numpy.arange(1, len(words) + 1)) * (heads > 0)).astype("uint64")
-        tokens = [doc[word] for word in words.tolist()]
-        spaces = [bool(token.whitespace_) for token in tokens]
-        sentence = Doc(doc.vocab, words=[token.text for token in tokens], spaces=spaces)
+        sentence = copy_words(doc.vocab, [doc[word] for word in words.tolist()])
         sentence.from_array(SYNTAX_ATTRS, rows)
         yield sentence if tensor is None else store_tensor(sentence, tensor[words])

@@ -6,9 +6,8 @@ import pytest
 import spacy_sdp
 from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.dialogues.pre_transformation import rule_pipeline
-from spacy_sdp.dialogues.selection import select_turns
 from spacy_sdp.dialogues.view import Confidence
-from spacy_sdp.ml.selection import choose_view
+from spacy_sdp.training.selection import choose_view, select_turns
 from tests.dialogues.helpers import CHATS, chat, trained
 from tests.helpers import run
 

@@ -32,13 +32,16 @@ def test_triples_as_json_lines():
 
 def test_what_cannot_be_extracted_is_refused_before_parsing(tmp_path):
     nlp = spacy_sdp.load("en_dm", config={"components": {"semantic_parser": {"graph_key": "my"}}})
-    nlp.to_disk(pipeline := tmp_path / "pipeline")
-    triples = ["parse", pipeline, "--text", "Dogs bark.", "--extract", "triples"]
-    assert "--scheme dm" in run(*triples, "-o", tmp_path / "out.csv").stderr
+    nlp.to_disk(tmp_path / "named")
+    nlp.get_pipe("semantic_parser").cfg["scheme"] = None
+    nlp.to_disk(pipeline := tmp_path / "unnamed")
+    triples = ["--text", "Dogs bark.", "--extract", "triples"]
+    assert "--scheme dm" in run("parse", pipeline, *triples, "-o", tmp_path / "out.csv").stderr
     pairs = ["parse", "zh_dialogue", CHAT, "--extract", "pairs", "--label", "qst_ans"]
     assert "no discourse label" in run(*pairs, "-o", tmp_path / "out.csv").stderr
-    assert list(tmp_path.iterdir()) == [pipeline]
-    assert json.loads(run(*triples, "--scheme", "dm").stdout)["predicate"] == "bark"
+    assert len(list(tmp_path.iterdir())) == 2
+    for arguments in ([pipeline, "--scheme", "dm"], [tmp_path / "named"]):
+        assert json.loads(run("parse", *arguments, *triples).stdout)["predicate"] == "bark"
 
 
 def test_pairs_as_csv(tmp_path):

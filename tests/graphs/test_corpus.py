@@ -8,7 +8,7 @@ import spacy_sdp
 from spacy_sdp import SdpError
 from spacy_sdp.graphs import formats
 from spacy_sdp.graphs.corpus import make_corpus
-from spacy_sdp.ml.batcher import make_batcher
+from spacy_sdp.ml.segments import make_batcher
 from tests.helpers import TINY, named, tiny_examples
 
 nlp = spacy.blank("en")

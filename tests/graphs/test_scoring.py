@@ -7,8 +7,7 @@ from spacy.vocab import Vocab
 from spacy_sdp.core.counts import Counts
 from spacy_sdp.core.errors import SdpError
 from spacy_sdp.graphs import Arc, Sentence, Word, formats, to_doc
-from spacy_sdp.graphs.scorers import score_examples
-from spacy_sdp.graphs.scoring import TOP_LABEL, score_graphs
+from spacy_sdp.graphs.scoring import TOP_LABEL, score_examples, score_graphs
 
 
 def sentence(text, *arcs, tops=(), tags=None, id=None):

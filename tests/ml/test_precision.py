@@ -10,7 +10,7 @@ from spacy_sdp.ml import precision
 from spacy_sdp.ml.shim import get_shim
 from tests.dialogues import helpers as dialogue
 from tests.graphs.pretraining.helpers import make_config, tiny_shards
-from tests.helpers import add_parser, bilstm, tiny_examples, train
+from tests.helpers import add_parser, bilstm, save_bert, tiny_examples, train
 
 MIXED = {"mixed_precision": True}
 
@@ -84,3 +84,18 @@ def test_pretraining_gives_nearly_the_same_loss(tmp_path):
         for on in (False, True)
     )
     assert full != mixed == pytest.approx(full, rel=0.05)
+
+
+def test_a_transformer_learns_in_bfloat16(tmp_path):
+    nlp = spacy.blank("en")
+    words = {word.text.lower() for example in tiny_examples(nlp) for word in example.reference}
+    encoder = {"@architectures": "spacy-transformers.Tok2VecTransformer.v3"}
+    encoder |= save_bert(tmp_path, words) | {"pooling": {"@layers": "reduce_mean.v1"}}
+    parser = add_parser(nlp, encoder, model=MIXED)
+    first = train(nlp, tiny_examples(nlp), 1, rate=0.005)["semantic_parser"]
+    (bert,) = (node.transformer for node in parser.model.walk() if hasattr(node, "transformer"))
+    types = set()
+    bert.pooler.dense.register_forward_hook(lambda _, __, output: types.add(output.dtype))
+    losses = train(nlp, tiny_examples(nlp), 10, rate=0.005, initialize=False)
+    assert losses["semantic_parser"] < first and types == {torch.bfloat16}
+    assert not torch.is_autocast_enabled("cpu")

@@ -10,9 +10,8 @@ from spacy_sdp.training import bundling
 from spacy_sdp.training.corpora import dialogues as corpora
 from spacy_sdp.training.dialogue import learned, paper, runs
 from tests.dialogues.helpers import CHATS, assert_whole_tree, chat_examples
-from tests.helpers import ROOT, run_python, save_bert, train
+from tests.helpers import ROOT, STEPS, run_project, save_bert, train
 
-STEPS = "training.optimizer.learn_rate.total_steps"
 SENTENCE = [("如果", 2, "adv"), ("着急", 0, "root"), ("，", 2, "punc"), ("取消", 2, "sasubj")]
 
 
@@ -43,8 +42,9 @@ def bert(tmp_path_factory):
 
 def test_the_learned_workflow_leaves_a_pipeline_for_raw_text(project):
     overrides = f"{STEPS}=50 words:{STEPS}=50 edus:{STEPS}=5 corpora.train.repeat=1"
-    variables = ["--vars.source", "source", "--vars.overrides", overrides]
-    run_python("-m", "spacy", "project", "run", "dialogue", ".", *variables, cwd=project)
+    run_project("dialogue", project, source="source", overrides=overrides)
+    again = run_project("dialogue", project, source="source", overrides=overrides)
+    assert again.count("nothing changed") == 2
     scores = srsly.read_json(project / "metrics/dialogue/learned/small-fold-0.json")["raw_text"]
     assert min(scores["word_f"], scores["inner_las"], scores["inter_las"]) > 0.8
     nlp = spacy.load(project / "training/dialogue/learned/small-fold-0/pipeline")

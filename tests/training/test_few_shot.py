@@ -6,9 +6,8 @@ import spacy
 from spacy_sdp.cli.workflows import few_shot as commands
 from spacy_sdp.graphs import formats
 from spacy_sdp.training.few_shot import report
-from tests.helpers import ROOT, TINY, named, run, run_python
+from tests.helpers import ROOT, STEPS, TINY, named, run, run_project
 
-STEPS = "training.optimizer.learn_rate.total_steps"
 SHORT = f"{STEPS}=40 training.eval_frequency=40 self_training.steps=40 self_training.threshold=0"
 
 
@@ -24,8 +23,7 @@ def project(tmp_path):
 def test_own_gold_and_raw_text_give_a_complete_pipeline(project, syntax):
     variables = {"gold": "gold.conllu", "raw": "raw.txt", "syntax": syntax, "vectors": ""}
     variables["overrides"] = f"{SHORT} self_training.gold_sentences=15"
-    options = [each for name, value in variables.items() for each in (f"--vars.{name}", value)]
-    run_python("-m", "spacy", "project", "run", "few-shot", ".", *options, cwd=project)
+    run_project("few-shot", project, **variables)
     doc = spacy.load(project / "training/few-shot/model-best")("The dog chased a cat.")
     assert {"chased ARG1 dog", "chased ARG2 cat"} <= named(doc._.semantic_graph)
 

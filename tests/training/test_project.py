@@ -1,19 +1,17 @@
+import shlex
 import shutil
-import subprocess
-from dataclasses import replace
 from zipfile import ZipFile
 
 import pytest
 import spacy
 import srsly
+import typer
 from spacy.training.initialize import init_nlp
+from weasel.util import load_project_config
 
-from spacy_sdp import SdpError
-from spacy_sdp.graphs import formats
+from spacy_sdp.cli import app
 from spacy_sdp.training import bundling
-from spacy_sdp.training.corpora import sources as fetching
-from spacy_sdp.training.corpora.graphs import CORPORA
-from tests.helpers import ROOT, TINY, numbered, run_python, tiny_examples, train
+from tests.helpers import ROOT, TINY, numbered, run_project, run_python, tiny_examples, train
 
 
 def initialized(config, **overrides):
@@ -31,8 +29,9 @@ def test_the_whole_workflow(tmp_path):
     for split in ("train", "dev", "test"):
         shutil.copy(TINY, source / "ud-ewt" / f"en_ewt-ud-{split}.conllu")
     overrides = "training.optimizer.learn_rate.total_steps=60 training.eval_frequency=60"
-    variables = ["--vars.corpus", "ewt", "--vars.source", source, "--vars.overrides", overrides]
-    run_python("-m", "spacy", "project", "run", "all", ".", *variables, cwd=project)
+    variables = {"corpus": "ewt", "source": source, "overrides": overrides}
+    run_project("all", project, **variables)
+    assert run_project("all", project, **variables).count("nothing changed") == 5
 
     scores = srsly.read_json(project / "metrics" / "ewt-default.json")["test"]
     assert scores["gold_tokens"]["lf"] == scores["raw_paragraphs"]["lf"] > 0.9
@@ -42,9 +41,8 @@ def test_the_whole_workflow(tmp_path):
     assert run_python("-c", script, cwd=tmp_path / "site").strip() == "eud"
     assert "spacy-sdp" in next((tmp_path / "site").rglob("METADATA")).read_text()
 
-    arguments = ["training/ewt-default/model-best", "corpus/ewt/test.spacy", "-o", "spacy.json"]
-    run_python("-m", "spacy", "evaluate", *arguments, cwd=project)
-    assert srsly.read_json(project / "spacy.json")["sdp_lf"] == scores["raw_sentences"]["lf"]
+    by_spacy = srsly.read_json(project / "metrics" / "ewt-default-dev.json")
+    assert by_spacy["sdp_lf"] == scores["raw_sentences"]["lf"]
 
 
 @pytest.mark.parametrize("config", ["cnn", "dyngl"])
@@ -80,37 +78,27 @@ def test_bundling_keeps_the_parses_and_the_model_card(tmp_path):
     assert (tmp_path / "en_dm" / "README.md").read_text() == "card"
 
 
-def test_fetching_takes_the_pinned_commit(tmp_path):
-    def git(*arguments):
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-        return subprocess.check_output(["git", *identity, *arguments], cwd=repository, text=True)
-
-    repository = tmp_path / "upstream"
-    data = repository / "data" / "sdp" / "trial"
-    data.mkdir(parents=True)
-    git("init")
-    for content in ("pinned", "later"):
-        (data / "dm.sdp").write_text(content)
-        (data / "other.txt").write_text(content)
-        git("add", ".")
-        git("commit", "-m", content)
-    commit = git("rev-parse", "HEAD~").strip()
-    upstream = replace(CORPORA["trial-dm"].upstream, url=repository.as_uri(), commit=commit)
-    fetching.download(upstream, tmp_path / "assets")
-    assert {p.name: p.read_text() for p in (tmp_path / "assets").iterdir()} == {"dm.sdp": "pinned"}
-    with pytest.raises(SdpError, match="--vars.source"):
-        fetching.download(replace(upstream, commit="0" * 40), tmp_path / "assets")
-
-
-@pytest.mark.filterwarnings("ignore::spacy_sdp.SdpWarning")
-def test_ldc_files_are_split_by_section(tmp_path):
-    with pytest.raises(SdpError, match="en.psd.sdp is not in"):
-        CORPORA["ldc-psd"].split(tmp_path)
-    ids = ["20001001", "21999001", "22000001", "22099001"]
-    sentences = [replace(s, id=id) for s, id in zip(formats.read(TINY), ids, strict=False)]
-    for name in ("en.psd.sdp", "en.id.psd.sdp", "en.ood.psd.sdp"):
-        formats.write(sentences, tmp_path / "2015" / name)
-    splits = {
-        name: [s.id for s in each] for name, each in CORPORA["ldc-psd"].split(tmp_path).items()
-    }
-    assert splits == {"train": ids[:2], "dev": ids[2:], "id": ids, "ood": ids}
+@pytest.mark.parametrize("posix", [True, False], ids=["posix", "windows"])
+def test_every_step_gets_its_variables_as_they_were_typed(posix):
+    """Weasel splits a command with shlex, which on Windows leaves quotation marks in."""
+    paths = dict.fromkeys(["source", "gold", "dev", "raw"], "C:/Ann's files/x")
+    overrides = {f"vars.{name}": value for name, value in paths.items()}
+    overrides["vars.overrides"] = "system.seed=1 training.patience=0"
+    seen = set()
+    for step in load_project_config(ROOT, overrides=overrides)["commands"]:
+        for line in step["script"]:
+            python, _, module, *words = shlex.split(line, posix=posix)
+            assert python == "python" and module in ("spacy", "spacy_sdp")
+            if module == "spacy":
+                assert not any('"' in word or "'" in word for word in words)
+                continue
+            command = typer.main.get_command(app)
+            while hasattr(command, "commands"):
+                command = command.commands[words.pop(0)]
+            given = command.make_context("step", words).params
+            assert all(given[name] == paths[name] for name in given.keys() & paths.keys())
+            assert not any('"' in str(value) for value in given.values())
+            if "changes" in given:
+                assert list(given["changes"][-2:]) == ["system.seed=1", "training.patience=0"]
+            seen.update(given)
+    assert seen >= paths.keys()

@@ -1,23 +1,30 @@
 """`spacy-sdp workflow`: the steps of project.yml that no other command can do."""
 
+import re
 from collections.abc import Callable
 
 import typer
 
 from spacy_sdp.cli.messages import plain_messages
-from spacy_sdp.cli.workflows import dialogues, few_shot, graphs, rst
+from spacy_sdp.cli.workflows import dialogues, few_shot, graphs
+from spacy_sdp.training.bundling import bundle, finish
 
 
-def _group(help: str, commands: dict[str, Callable]) -> typer.Typer:
-    group = typer.Typer(
-        help=help, no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False
-    )
-    for name, command in commands.items():
-        group.command(name)(plain_messages()(command))
+def _group(name: str, help: str, *commands: Callable) -> typer.Typer:
+    """A command is named after its function, less a prefix that keeps it from a module's name."""
+    group = typer.Typer(name=name, help=help, no_args_is_help=True, add_completion=False)
+    for command in commands:
+        own = re.sub("^(make_rst|make|run)_", "", command.__name__)
+        group.command(own.replace("_", "-"))(plain_messages()(command))
     return group
 
 
-app = _group("The steps of the workflows in project.yml.", graphs.COMMANDS)
-app.add_typer(_group("Chinese dialogues.", dialogues.COMMANDS), name="dialogue")
-app.add_typer(_group("Few-shot graphs, and their experiments.", few_shot.COMMANDS), name="few-shot")
-app.add_typer(_group("GUM and GCDT.", rst.COMMANDS), name="rst")
+_GRAPHS = graphs.fetch, graphs.convert, graphs.distil, graphs.evaluate, graphs.package_meta, bundle
+_CHATS = dialogues.make_corpus, dialogues.run_paper, dialogues.run_learned, dialogues.release
+_FEW_SHOT = few_shot.make_corpus, few_shot.train, few_shot.run_grid
+_RST = dialogues.make_rst_corpus, finish, dialogues.evaluate
+
+app = _group("workflow", "The steps of the workflows in project.yml.", *_GRAPHS)
+app.add_typer(_group("dialogue", "The steps for Chinese dialogues.", *_CHATS))
+app.add_typer(_group("few-shot", "The few-shot workflow, and its experiments.", *_FEW_SHOT))
+app.add_typer(_group("rst", "The steps on GUM and GCDT.", *_RST))

@@ -1,15 +1,13 @@
 """The steps of the few-shot workflow, and its experiments."""
 
 import shlex
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from spacy_sdp.cli.options import Changes, GpuId, Quoted
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.files.folders import corpus_files
-from spacy_sdp.graphs.records import DEFAULT_KEY
-from spacy_sdp.ml.device import use_device
+from spacy_sdp.core import SdpError
+from spacy_sdp.files import corpus_files
+from spacy_sdp.graphs import DEFAULT_KEY
 from spacy_sdp.training.configs import find_config, parse_overrides, read_config
 from spacy_sdp.training.corpora import graphs as corpora
 from spacy_sdp.training.corpora import sources
@@ -42,12 +40,8 @@ def train(
     changes: Changes = None,
 ) -> None:
     """Train a complete pipeline, on 339 of the corpus's sentences or on all of your own."""
-    use_device(gpu_id)
-    found = (
-        _own_data(Path(gold), dev, raw, syntax, vectors)
-        if gold
-        else _data(name, raw, syntax, vectors)
-    )
+    inputs = raw, syntax, vectors
+    found = _own_data(Path(gold), dev, *inputs) if gold else _data(name, *inputs)
     count = found.count(size or ("all" if gold else str(recipe.BASE_SIZE)))
     settings: dict[str, Any] = {"contrastive.epochs": pretrain_epochs or 1}
     if raw and "self_training" in read_config(config):
@@ -77,7 +71,6 @@ def run_grid(
     overrides: str = "",
 ) -> None:
     """Run each combination of the comma-separated choices, and report on all finished runs."""
-    use_device(gpu_id)
     axes = methods.split(","), gnns.split(","), features.split(","), sizes.split(",")
     changes = parse_overrides(shlex.split(overrides))
     runs = grid.Grid(*axes, range(seeds), find_config(config), changes, gpu_id)
@@ -105,6 +98,3 @@ def _own_data(gold: Path, dev: str, raw: str, syntax: str, vectors: str) -> data
     return data.Data(
         "own", gold, held_out, (), text, syntax, vectors, DEFAULT_KEY, data.has_cycles(gold)
     )
-
-
-COMMANDS: dict[str, Callable] = {"corpus": make_corpus, "train": train, "grid": run_grid}

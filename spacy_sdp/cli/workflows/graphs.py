@@ -1,7 +1,6 @@
 """The steps for graph parsers."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,11 +9,9 @@ import torch
 import typer
 
 from spacy_sdp.cli.options import GpuId, Quoted
-from spacy_sdp.files.folders import corpus_files
-from spacy_sdp.ml.device import use_device
+from spacy_sdp.files import corpus_files
 from spacy_sdp.pipelines import load
 from spacy_sdp.training import distillation, measuring
-from spacy_sdp.training.bundling import bundle
 from spacy_sdp.training.corpora import graphs as corpora
 from spacy_sdp.training.corpora import sources
 from spacy_sdp.training.corpora.sources import ASSETS, CONVERTED
@@ -44,7 +41,6 @@ def distil(
     gpu_id: GpuId = -1,
 ) -> None:
     """Make a narrower copy of a parser that was trained with configs/en_dm.cfg."""
-    use_device(gpu_id)
     torch.set_flush_denormal(True)  # Adam's averages for rare words decay into slow denormals
     distillation.distil(load(teacher), CONVERTED / name, output, width, steps)
 
@@ -52,7 +48,6 @@ def distil(
 def evaluate(name: str, pipeline: str, output: Path, gpu_id: GpuId = -1) -> None:
     """Score a pipeline on each of a corpus's test sets."""
     corpus = corpora.find(name)
-    use_device(gpu_id)
     nlp = load(pipeline)
     scores = {}
     for path in corpus_files(CONVERTED / name):
@@ -68,13 +63,3 @@ def package_meta(pipeline: Path, name: str, output: Path) -> None:
     meta: Any = srsly.read_json(pipeline / "meta.json")
     output.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(output, meta | {"name": re.sub(r"\W", "_", name)})
-
-
-COMMANDS: dict[str, Callable] = {
-    "fetch": fetch,
-    "convert": convert,
-    "distil": distil,
-    "evaluate": evaluate,
-    "package-meta": package_meta,
-    "bundle": bundle,
-}

@@ -1,6 +1,5 @@
 """The `signal_detector` component."""
 
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -12,7 +11,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model, to_numpy
 
-from spacy_sdp.core.errors import SdpError, SdpWarning
+from spacy_sdp.core import SdpError, warn
 from spacy_sdp.dialogues.detector.lexicon import (
     CHINESE,
     ENGLISH,
@@ -83,11 +82,9 @@ class SignalDetector(Learner):
         """The scores of each Doc's EDUs."""
         self._check_trained()
         if self.vocab.lang not in ("zh", "en", "xx") and self.lexicon == CHINESE:
-            warnings.warn(
+            warn(
                 f"'{self.name}' has no signal words for the language {self.vocab.lang!r}, so it "
-                "looks for Chinese ones. Set its lexicon.",
-                SdpWarning,
-                stacklevel=2,
+                "looks for Chinese ones. Set its lexicon."
             )
         lexicon = Lexicon(self.lexicon, self.default_signal)
         by_doc = [self._read_edus(doc, lexicon) for doc in docs]
@@ -161,10 +158,9 @@ def detect_again(docs: Iterable[Doc], detectors: Sequence[SignalDetector] = ()) 
     "signal_detector",
     requires=["doc._.edus"],
     assigns=["span._.signal", "span._.signal_scores"],
-    default_config=default_config(SignalDetector)
-    | {
-        "model": {"@architectures": "spacy_sdp.LexiconLookup.v1"},
-    },
+    default_config=default_config(
+        SignalDetector, model={"@architectures": "spacy_sdp.LexiconLookup.v1"}
+    ),
 )
 def make_signal_detector(
     nlp: Language,

@@ -6,13 +6,10 @@ from itertools import accumulate
 
 import numpy
 
-from spacy_sdp.core import schemes
-from spacy_sdp.core.errors import FormatError
+from spacy_sdp.core import FormatError, schemes
 from spacy_sdp.dialogues.detector.model import Match
 from spacy_sdp.dialogues.schemes import DEFAULT_SIGNAL
-from spacy_sdp.files import sheets
-from spacy_sdp.files.lines import read_lines
-from spacy_sdp.files.streams import StrPath
+from spacy_sdp.files import StrPath, read_lines, sheets
 from spacy_sdp.ml.layers.losses import Floats
 
 # The words are those that Jiang et al. (2023) used.

@@ -17,7 +17,7 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 from torch import Tensor
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.dialogues.detector.model import Edu, SignalInput
 from spacy_sdp.ml.layers.batching import length_batches
 from spacy_sdp.ml.shim import TorchShim, get_shim

@@ -9,13 +9,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from spacy_sdp.core.edge import Arc
+from spacy_sdp.core import Arc
 from spacy_sdp.core.errors import FormatError, warn_of_losses
 from spacy_sdp.dialogues.formats import masking
 from spacy_sdp.dialogues.records import Dialogue, Turn, join_words
 from spacy_sdp.dialogues.schemes import known_relations, tree_scheme
+from spacy_sdp.files import StrPath, atomic_output, input_name
 from spacy_sdp.files.json_values import read_values
-from spacy_sdp.files.streams import StrPath, atomic_output, input_name
 
 
 def read(path: StrPath) -> Iterator[Dialogue]:

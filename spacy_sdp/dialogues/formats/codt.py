@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from spacy_sdp.core.edge import Arc
+from spacy_sdp.core import Arc
 from spacy_sdp.dialogues.formats import masking
 from spacy_sdp.dialogues.records import Dialogue, Turn, join_words
-from spacy_sdp.files import tables
-from spacy_sdp.files.streams import StrPath
+from spacy_sdp.files import StrPath, tables
 
 _UNKNOWN_HEADS = ("-1", tables.BLANK)
 

@@ -10,15 +10,12 @@ from urllib.parse import quote, unquote
 
 from spacy.util import get_words_and_spaces
 
-from spacy_sdp.core.edge import Arc
-from spacy_sdp.core.errors import FormatError
+from spacy_sdp.core import Arc, FormatError
 from spacy_sdp.dialogues.formats import masking
 from spacy_sdp.dialogues.records import Dialogue, Turn
 from spacy_sdp.dialogues.schemes import known_relations, tree_scheme
-from spacy_sdp.files import tables
+from spacy_sdp.files import StrPath, atomic_output, input_name, read_lines, tables
 from spacy_sdp.files.json_values import parse_json
-from spacy_sdp.files.lines import read_lines
-from spacy_sdp.files.streams import StrPath, atomic_output, input_name
 from spacy_sdp.files.tables import Block, Row
 
 SPEAKERS_COMMENT = re.compile(r"\s*#\s*speakers\s*=\s*\[")

@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from spacy_sdp.core.errors import FormatError
+from spacy_sdp.core import FormatError
 from spacy_sdp.dialogues.formats import conllu, docbin, spreadsheet
+from spacy_sdp.files import StrPath, input_name, suffix
 from spacy_sdp.files.detection import detect as detect_file
 from spacy_sdp.files.lines import peek_lines
-from spacy_sdp.files.streams import StrPath, input_name, suffix
 
 _CODT_LABELS = ("punc", "adjct", "sasubj", "dfsubj", "att")  # as UD and SemEval have none
 _SUFFIXES = {".json": "cddt", ".jsonl": "messages", ".ndjson": "messages", ".csv": "csv"}

@@ -11,8 +11,8 @@ from spacy_sdp.dialogues.conversion import dialogue_to_doc, doc_to_dialogue
 from spacy_sdp.dialogues.records import Dialogue
 from spacy_sdp.dialogues.turns import has_turns
 from spacy_sdp.dialogues.view import has_tree
+from spacy_sdp.files import StrPath
 from spacy_sdp.files.docbin import read_docbin, write_docbin
-from spacy_sdp.files.streams import StrPath
 
 _LOOK_AHEAD = 20  # Docs
 

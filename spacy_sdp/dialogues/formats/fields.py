@@ -1,9 +1,8 @@
 """What chat exports call their fields."""
 
-import warnings
 from collections.abc import Iterable
 
-from spacy_sdp.core.errors import SdpWarning
+from spacy_sdp.core import warn
 from spacy_sdp.files.sheets import plain_name
 
 # The most telling names come first. A plain `id` may as well number the messages.
@@ -22,9 +21,7 @@ def warn_of_unused_ids(fields: Iterable[str], name: str) -> None:
     known = " ".join(NAMES.values()).split()
     plain = {field: plain_name(field) for field in fields}
     if unused := [f for f, p in plain.items() if p.endswith(("id", "号")) and p not in known]:
-        warnings.warn(
+        warn(
             f"{name}: read as one dialogue. If {unused[0].strip()} tells dialogues apart, rename "
-            "it dialogue_id",
-            SdpWarning,
-            stacklevel=2,
+            "it dialogue_id"
         )

@@ -1,11 +1,11 @@
 """Finding errors in a dialogue's annotation. They are reported and masked, never filled in."""
 
-import warnings
 from collections import Counter
 from collections.abc import Callable
 
-from spacy_sdp.core.errors import SdpWarning
-from spacy_sdp.dialogues.records import Dialogue, cycles
+from spacy_sdp.core import warn
+from spacy_sdp.core.edge import cycles
+from spacy_sdp.dialogues.records import Dialogue
 
 
 def mask_errors(dialogue: Dialogue, name: Callable[[int], str]) -> list[str]:
@@ -48,4 +48,4 @@ def report(place: str, errors: list[str]) -> None:
     if errors:
         more = f"; and {len(errors) - 8:,} more" if len(errors) > 8 else ""
         message = f"{place}: masked annotation errors: {'; '.join(errors[:8])}{more}"
-        warnings.warn(message, SdpWarning, stacklevel=2)
+        warn(message)

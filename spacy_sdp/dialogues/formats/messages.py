@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from spacy_sdp.core.errors import FormatError
+from spacy_sdp.core import FormatError
 from spacy_sdp.dialogues.formats import fields
 from spacy_sdp.dialogues.records import Dialogue, Turn
+from spacy_sdp.files import Skip, StrPath, input_name, refuse
 from spacy_sdp.files.json_values import read_values
-from spacy_sdp.files.lines import Skip, refuse
 from spacy_sdp.files.sheets import plain_name
-from spacy_sdp.files.streams import StrPath, input_name
 
 
 def read(path: StrPath, skip: Skip = refuse) -> Iterator[Dialogue]:

@@ -4,19 +4,15 @@ Syntax stays inside each EDU, and the EDU's head word hangs from the head word o
 """
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from spacy_sdp.core.edge import Arc
-from spacy_sdp.core.errors import FormatError, SdpWarning
+from spacy_sdp.core import Arc, FormatError, warn
 from spacy_sdp.dialogues.formats import masking
 from spacy_sdp.dialogues.records import Dialogue, Turn
-from spacy_sdp.files import tables
-from spacy_sdp.files.lines import read_lines
-from spacy_sdp.files.streams import StrPath, input_name, suffix
+from spacy_sdp.files import StrPath, input_name, read_lines, suffix, tables
 
 _PUNCTUATION = "punct"
 
@@ -38,7 +34,7 @@ def read(path: StrPath) -> Iterator[Dialogue]:
     dialogue = join(path, counts)
     if moved := counts["words reattached"]:
         message = f"{path}: {moved:,} words with a head outside their EDU now hang from its head"
-        warnings.warn(message, SdpWarning, stacklevel=2)
+        warn(message)
     yield dialogue
 
 

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from spacy_sdp.core.errors import FormatError
+from spacy_sdp.core import FormatError
 from spacy_sdp.dialogues.formats import fields
 from spacy_sdp.dialogues.records import Dialogue, Turn
-from spacy_sdp.files import sheets
-from spacy_sdp.files.lines import read_lines
-from spacy_sdp.files.streams import StrPath, input_name
+from spacy_sdp.files import StrPath, input_name, read_lines, sheets
 
 
 def read(path: StrPath) -> Iterator[Dialogue]:

@@ -1,15 +1,13 @@
 """Chats as lines of `speaker: text`, or with a line of speaker and time above each message."""
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
-from spacy_sdp.core.errors import SdpWarning
+from spacy_sdp.core import warn
 from spacy_sdp.dialogues.records import Dialogue, Turn
-from spacy_sdp.files.lines import read_lines
-from spacy_sdp.files.streams import StrPath, input_name
+from spacy_sdp.files import StrPath, input_name, read_lines
 
 _LOOK_AHEAD = 200  # lines
 _DATE = r"\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}日?,?[ T]?"
@@ -87,9 +85,7 @@ def _warn_of_odd_speakers(turns: list[Turn], name: str) -> None:
     counts = Counter(turn.speaker for turn in turns if turn.speaker)
     odd = [speaker for speaker, count in counts.items() if count == 1]
     if odd and len(counts) - len(odd) > 1:
-        warnings.warn(
+        warn(
             f"{name}: {odd[0]!r} is read as a speaker who speaks once. If it is part of a "
-            "message, join it to the line before, or use CSV",
-            SdpWarning,
-            stacklevel=2,
+            "message, join it to the line before, or use CSV"
         )

@@ -1,6 +1,5 @@
 """The `dialogue_parser` component."""
 
-import warnings
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, Self
 
@@ -10,7 +9,7 @@ from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from spacy_sdp.core.errors import SdpError, SdpWarning
+from spacy_sdp.core import SdpError, warn
 from spacy_sdp.core.schemes import CDDT, Scheme
 from spacy_sdp.dialogues.conversion import doc_to_dialogue
 from spacy_sdp.dialogues.detector.component import SignalDetector, detect_again
@@ -122,7 +121,7 @@ class DialogueParser(Parser):
             raise self._no_gold_error()
         if self.links == "learned" and not link_labels:
             message = f"No example has a link between turns, so '{self.name}' links them by rule."
-            warnings.warn(message, SdpWarning, stacklevel=2)
+            warn(message)
             self.links = "rule"
         checks.warn_of_misalignment(self.name, sample)
         self._settle_labels(counts)
@@ -247,11 +246,11 @@ class DialogueParser(Parser):
 @Language.factory(
     "dialogue_parser",
     assigns=["doc._.dialogue_tree", "doc._.edus"],
-    default_config=default_config(DialogueParser)
-    | {
-        "model": {"@architectures": "spacy_sdp.TreeParser.v1", "tok2vec": DEFAULT_TOK2VEC},
-        "scorer": {"@scorers": "spacy_sdp.tree_scorer.v1"},
-    },
+    default_config=default_config(
+        DialogueParser,
+        model={"@architectures": "spacy_sdp.TreeParser.v1", "tok2vec": DEFAULT_TOK2VEC},
+        scorer={"@scorers": "spacy_sdp.tree_scorer.v1"},
+    ),
     default_score_weights={
         "inner_las": 0.5,
         "inter_las": 0.5,

@@ -10,7 +10,7 @@ from torch import Tensor
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.network import TreeScorer
 from spacy_sdp.dialogues.view import get_tree
-from spacy_sdp.ml.gold import align_tokens, number_labels
+from spacy_sdp.ml.checks import align_tokens, number_labels
 
 _ROOT, _UNKNOWN = -1, -2
 # How often training hides a dialogue's speakers, or its signals, so that both are optional.

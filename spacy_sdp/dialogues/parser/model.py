@@ -9,7 +9,8 @@ from thinc.api import Model
 from thinc.types import Floats2d
 from torch import Tensor
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
+from spacy_sdp.dialogues.parser.links import LinkScorer
 from spacy_sdp.dialogues.parser.network import TreeScorer
 from spacy_sdp.ml.encoders.encoding import Segmented
 from spacy_sdp.ml.parser_model import parser_model
@@ -41,25 +42,12 @@ def build_tree_parser(
         raise SdpError("link_window must be at least 1, and link_width must be even.")
     if min(link_reach, link_ahead) < 0:
         raise SdpError("link_reach and link_ahead can't be negative.")
-    make_module = partial(
-        TreeScorer,
-        edge_width=edge_width,
-        label_width=label_width,
-        dropout=dropout,
-        link_width=link_width,
-        link_window=link_window,
-        link_dropout=link_dropout,
-        link_reach=link_reach,
-        link_ahead=link_ahead,
-    )
-    return parser_model(
-        "tree_parser",
-        tok2vec,
-        TorchShim(make_module, learn_rate_scale),
-        _sizes,
-        mixed_precision=mixed_precision,
-        dims={"nO": None, "n_signals": None},
-    )
+    reach = {"window": link_window, "reach": link_reach, "ahead": link_ahead}
+    make_link_scorer = partial(LinkScorer, width=link_width, dropout=link_dropout, **reach)
+    widths = {"edge_width": edge_width, "label_width": label_width}
+    make_module = partial(TreeScorer, make_link_scorer=make_link_scorer, dropout=dropout, **widths)
+    shim, dims = TorchShim(make_module, learn_rate_scale), {"nO": None, "n_signals": None}
+    return parser_model("tree_parser", tok2vec, shim, _sizes, mixed_precision, dims=dims)
 
 
 def _sizes(model: Model, docs: Sequence[Doc]) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """The dialogue parser's network, from word vectors to scores for arcs, labels and links."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import torch
 from torch import Tensor, nn
@@ -25,11 +25,7 @@ class TreeScorer(nn.Module):
         edge_width: int,
         label_width: int,
         dropout: float,
-        link_width: int,
-        link_window: int,
-        link_dropout: float,
-        link_reach: int = 0,
-        link_ahead: int = 0,
+        make_link_scorer: Callable[..., LinkScorer],
     ) -> None:
         super().__init__()
         self.root = nn.Parameter(torch.randn(1, 1, input_width))
@@ -37,16 +33,7 @@ class TreeScorer(nn.Module):
         self.label_scorer = LabelScorer(
             input_width, label_width, n_labels, dropout=dropout, diagonal=True
         )
-        self.links = LinkScorer(
-            input_width,
-            n_labels,
-            n_signals,
-            width=link_width,
-            window=link_window,
-            dropout=link_dropout,
-            reach=link_reach,
-            ahead=link_ahead,
-        )
+        self.links = make_link_scorer(input_width, n_labels, n_signals)
 
     def arcs(self, words: Tensor, lengths: list[int]) -> Iterator[tuple[list[int], Tensor, Tensor]]:
         """Batches of turns of similar length: their indices, their words' rows (batch, word) with

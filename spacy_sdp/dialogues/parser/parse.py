@@ -6,8 +6,7 @@ from typing import Any
 import numpy
 from spacy.tokens import Doc
 
-from spacy_sdp.core.edge import Arc
-from spacy_sdp.core.words import sentence_starts
+from spacy_sdp.core import Arc, sentence_starts
 from spacy_sdp.dialogues.edus import TurnEdus, write_edus
 from spacy_sdp.dialogues.signals import TurnSignals, write_signals
 from spacy_sdp.dialogues.turns import turn_words

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import groupby, pairwise
 from statistics import fmean
+from typing import Any
 
 import numpy
 import torch
 from torch import Tensor
 
-from spacy_sdp.core.edge import Arc
-from spacy_sdp.core.words import Indices, positions_of, sentence_starts
+from spacy_sdp.core import Arc, Indices, positions_of, sentence_starts
 from spacy_sdp.dialogues.edus import TurnEdus, read_edus
 from spacy_sdp.dialogues.parser.batch import Batch, BatchTurn
 from spacy_sdp.dialogues.parser.decoding import Draft, TurnDecoder
@@ -103,12 +103,8 @@ class Predictor:
                 same_speaker = turn.speaker is not None and turn.speaker == earlier.speaker
                 same_speaker |= turn.number == earlier.number
                 signals = [batch.signals[row] for row in earlier.rows]
-                label = link_label(
-                    signals,
-                    same_speaker=same_speaker,
-                    default=self.default_label,
-                    replies=self.reply_labels,
-                )
+                labels: Any = {"default": self.default_label, "replies": self.reply_labels}
+                label = link_label(signals, same_speaker=same_speaker, **labels)
                 yield turn, Arc(head.dependent, root.dependent, label, head.score * root.score)
 
 

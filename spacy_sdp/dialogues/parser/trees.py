@@ -10,8 +10,8 @@ from itertools import pairwise
 import numpy
 from numpy.typing import NDArray
 
-from spacy_sdp.core.words import Indices
-from spacy_sdp.dialogues.records import cycles
+from spacy_sdp.core import Indices
+from spacy_sdp.core.edge import cycles
 from spacy_sdp.ml.layers.losses import Floats
 
 _FLOOR = -1e4

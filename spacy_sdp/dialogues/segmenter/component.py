@@ -9,13 +9,12 @@ from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, to_numpy
 
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.core.words import Indices, positions_of, sentence_starts
+from spacy_sdp.core import Indices, SdpError, positions_of, sentence_starts
 from spacy_sdp.dialogues.edus import TurnEdus, read_edus, write_edus
 from spacy_sdp.dialogues.turns import turn_words
 from spacy_sdp.dialogues.units import find_units, unit_setting
+from spacy_sdp.ml.checks import align_tokens
 from spacy_sdp.ml.encoders.encoding import Segment, Segmented
-from spacy_sdp.ml.gold import align_tokens
 from spacy_sdp.ml.layers.losses import label_loss
 from spacy_sdp.ml.learner import Learner, bundled_advice
 from spacy_sdp.ml.segments import chunks
@@ -119,11 +118,11 @@ def _gold_starts(example: Example) -> Indices:
 @Language.factory(
     "edu_segmenter",
     assigns=["doc._.edus"],
-    default_config=default_config(EduSegmenter)
-    | {
-        "model": {"@architectures": "spacy_sdp.PunctuationRule.v1"},
-        "scorer": {"@scorers": "spacy_sdp.edu_scorer.v1"},
-    },
+    default_config=default_config(
+        EduSegmenter,
+        model={"@architectures": "spacy_sdp.PunctuationRule.v1"},
+        scorer={"@scorers": "spacy_sdp.edu_scorer.v1"},
+    ),
     default_score_weights={"edu_f": 1.0, "edu_p": None, "edu_r": None},
 )
 def make_edu_segmenter(

@@ -31,13 +31,9 @@ def build_boundary_tagger(
 ) -> Model[Segmented, list[Floats2d]]:
     """A linear layer over any `tok2vec`."""
     output = Linear(2, init_W=zero_init)
-    return Model(
-        "boundary_tagger",
-        _tag,
-        init=_init_tagger,
-        layers=[tok2vec, with_array(output)],
-        refs={"tok2vec": tok2vec, "output": output},
-    )
+    layers: list[Model] = [tok2vec, with_array(output)]
+    refs: dict[str, Model | None] = {"tok2vec": tok2vec, "output": output}
+    return Model("boundary_tagger", _tag, init=_init_tagger, layers=layers, refs=refs)
 
 
 @registry.architectures("spacy_sdp.BoundaryLSTM.v1")

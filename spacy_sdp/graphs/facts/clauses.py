@@ -6,7 +6,7 @@ speech. So they are told apart by their edges, their places and English's functi
 
 from collections import defaultdict
 
-from spacy_sdp.core.edge import Edge
+from spacy_sdp.core import Edge
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.query.walking import Walkable
 

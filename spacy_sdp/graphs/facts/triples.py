@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span
 
-from spacy_sdp.core.edge import Edge
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import Edge, SdpError
 from spacy_sdp.core.schemes import DM, find_scheme
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.clauses import Clauses, coordinates

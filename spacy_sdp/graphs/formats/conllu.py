@@ -8,10 +8,8 @@ from urllib.parse import unquote
 from conllu.exceptions import ParseException
 from conllu.parser import parse_id_value
 
-from spacy_sdp.core.edge import Arc
-from spacy_sdp.core.errors import warn_of_losses
-from spacy_sdp.files import tables
-from spacy_sdp.files.streams import StrPath, atomic_output, input_name
+from spacy_sdp.core import Arc
+from spacy_sdp.files import StrPath, atomic_output, tables
 from spacy_sdp.files.tables import Block, Row, optional
 from spacy_sdp.graphs.formats.losses import count_losses
 from spacy_sdp.graphs.records import Sentence, Word
@@ -21,10 +19,7 @@ _NO_SPACE = "SpaceAfter=No"
 
 def read(path: StrPath) -> Iterator[Sentence]:
     """Stream sentences. Multiword tokens and empty nodes are left out, and counted in a warning."""
-    dropped: Counter[str] = Counter()
-    for block in tables.read_blocks(path):
-        yield _parse_block(block, dropped)
-    warn_of_losses(f"{input_name(path)}: left out", dropped)
+    return tables.parse_blocks(path, _parse_block)
 
 
 def write(sentences: Iterable[Sentence], path: StrPath) -> None:

@@ -1,14 +1,13 @@
 """spaCy's `.spacy` files: a `DocBin`, with the graphs in its user data."""
 
-import warnings
 from collections.abc import Iterable, Iterator
 
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from spacy_sdp.core.errors import FormatError, SdpWarning
+from spacy_sdp.core import FormatError, warn
+from spacy_sdp.files import StrPath, input_name
 from spacy_sdp.files.docbin import read_docbin, write_docbin
-from spacy_sdp.files.streams import StrPath, input_name
 from spacy_sdp.graphs.conversion import to_doc, to_sentences
 from spacy_sdp.graphs.formats.losses import count_losses
 from spacy_sdp.graphs.records import DEFAULT_KEY, Sentence
@@ -50,7 +49,7 @@ def require_graphs(
         raise FormatError(cause, name)
     if n_lacking:
         message = f"{name}: {n_lacking:,} of {n_docs:,} Docs have no graph, so they have no edges"
-        warnings.warn(message, SdpWarning, stacklevel=2)
+        warn(message)
 
 
 def _stored_key(doc: Doc, graph_key: str | None) -> str | None:

@@ -11,11 +11,10 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from spacy_sdp.core.edge import Arc
+from spacy_sdp.core import Arc
 from spacy_sdp.core.errors import FormatError, warn_of_losses
+from spacy_sdp.files import StrPath, atomic_output, input_name, read_lines
 from spacy_sdp.files.json_values import parse_json
-from spacy_sdp.files.lines import read_lines
-from spacy_sdp.files.streams import StrPath, atomic_output, input_name
 from spacy_sdp.graphs.formats.losses import count_losses
 from spacy_sdp.graphs.records import Sentence, Word
 

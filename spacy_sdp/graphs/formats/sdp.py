@@ -7,10 +7,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from spacy_sdp.core.edge import Arc
-from spacy_sdp.files import tables
+from spacy_sdp.core import Arc
+from spacy_sdp.files import StrPath, atomic_output, tables
 from spacy_sdp.files.detection import has_sdp_flags
-from spacy_sdp.files.streams import StrPath, atomic_output
 from spacy_sdp.files.tables import Row
 from spacy_sdp.graphs.formats.losses import count_losses
 from spacy_sdp.graphs.records import Sentence, Word

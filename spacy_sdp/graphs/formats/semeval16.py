@@ -3,11 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from spacy_sdp.core.edge import Arc
-from spacy_sdp.core.errors import warn_of_losses
-from spacy_sdp.files import tables
+from spacy_sdp.core import Arc
+from spacy_sdp.files import StrPath, atomic_output, tables
 from spacy_sdp.files.detection import SEMEVAL16_TOP
-from spacy_sdp.files.streams import StrPath, atomic_output, input_name
 from spacy_sdp.files.tables import Block, optional
 from spacy_sdp.graphs.formats.losses import count_losses
 from spacy_sdp.graphs.records import Sentence, Word
@@ -17,10 +15,7 @@ _NAME = "SemEval-2016"
 
 def read(path: StrPath) -> Iterator[Sentence]:
     """Stream sentences. A row with head 0 marks a top, and a word's first row gives its tags."""
-    dropped: Counter[str] = Counter()
-    for block in tables.read_blocks(path):
-        yield _parse_block(block, dropped)
-    warn_of_losses(f"{input_name(path)}: left out", dropped)
+    return tables.parse_blocks(path, _parse_block)
 
 
 def write(sentences: Iterable[Sentence], path: StrPath) -> None:

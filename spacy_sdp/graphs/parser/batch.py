@@ -9,8 +9,7 @@ import torch
 from spacy.tokens import Doc
 from thinc.api import Model, xp2torch
 
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.core.words import Indices
+from spacy_sdp.core import Indices, SdpError
 from spacy_sdp.graphs.parser.network import BatchScores
 from spacy_sdp.graphs.parser.syntax import read_syntax
 from spacy_sdp.ml.encoders.encoding import Segment, Segmented

@@ -1,13 +1,12 @@
 """Errors and warnings for graphs that are missing, and for Docs without sentences."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from spacy_sdp.core.errors import SdpError, SdpWarning
+from spacy_sdp.core import SdpError, warn
 from spacy_sdp.graphs.view import gold_key, graph_keys
 
 _SENTENCE_ENDS = {".", "!", "?", "。", "！", "？"}
@@ -20,11 +19,7 @@ def require_gold(name: str, graph_key: str, examples: Sequence[Example]) -> None
         return
     if not any(graph_keys(example.reference) for example in worded):
         raise no_gold_error(name, graph_key, worded)
-    warnings.warn(
-        f"'{name}' skips the examples that have no graph under {graph_key!r} or the default key.",
-        SdpWarning,
-        stacklevel=2,
-    )
+    warn(f"'{name}' skips the examples that have no graph under {graph_key!r} or the default key.")
 
 
 def no_gold_error(name: str, graph_key: str, examples: Sequence[Example]) -> SdpError:
@@ -48,10 +43,8 @@ def warn_of_missing_sentences(name: str, docs: Iterable[Doc]) -> None:
             mark.text in _SENTENCE_ENDS and word.is_alpha and not word.is_lower
             for mark, word in pairwise(token for token in doc if not token.is_space)
         ):
-            warnings.warn(
+            warn(
                 f"'{name}' takes a Doc without sentence boundaries as one sentence, and this one "
-                "seems to have several. Put a sentencizer, a senter or a parser before it.",
-                SdpWarning,
-                stacklevel=2,
+                "seems to have several. Put a sentencizer, a senter or a parser before it."
             )
             return

@@ -1,6 +1,5 @@
 """The `semantic_parser` component."""
 
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,15 +10,18 @@ from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from spacy_sdp.core.edge import Arc
-from spacy_sdp.core.errors import SdpWarning
+from spacy_sdp.core import Arc, Indices, sentence_words, warn
 from spacy_sdp.core.schemes import Scheme
-from spacy_sdp.core.words import Indices, sentence_words
 from spacy_sdp.graphs.parser.batch import GraphLogits, ParserInput, score_segments
 from spacy_sdp.graphs.parser.checks import no_gold_error, require_gold, warn_of_missing_sentences
 from spacy_sdp.graphs.parser.decoding import acyclic_edges, choose_tops
-from spacy_sdp.graphs.parser.gold import Target, gold_graph, has_several_tops, make_targets
-from spacy_sdp.graphs.parser.loss import graph_loss
+from spacy_sdp.graphs.parser.loss import (
+    Target,
+    gold_graph,
+    graph_loss,
+    has_several_tops,
+    make_targets,
+)
 from spacy_sdp.graphs.parser.pretrained import Transfer, load_pretrained
 from spacy_sdp.graphs.records import DEFAULT_KEY
 from spacy_sdp.graphs.schemes import graph_scheme
@@ -161,12 +163,10 @@ class SemanticParser(Parser):
     def _warn_of_overwriting(self, doc: Doc) -> None:
         for name, parser in self._earlier.items():
             if parser.graph_key == self.graph_key and self.graph_key in graph_keys(doc):
-                warnings.warn(
+                warn(
                     f"'{self.name}' replaces the graph of '{name}', since both have the graph_key "
                     f"{self.graph_key!r}. Give one another, as in "
-                    f"nlp.get_pipe({self.name!r}).graph_key = 'psd'.",
-                    SdpWarning,
-                    stacklevel=2,
+                    f"nlp.get_pipe({self.name!r}).graph_key = 'psd'."
                 )
 
     def _backprop_loss(self, examples: list[Example]) -> float:
@@ -210,11 +210,11 @@ class SemanticParser(Parser):
 @Language.factory(
     "semantic_parser",
     assigns=["doc._.semantic_graphs"],
-    default_config=default_config(SemanticParser)
-    | {
-        "model": {"@architectures": "spacy_sdp.GraphParser.v1", "tok2vec": DEFAULT_TOK2VEC},
-        "scorer": {"@scorers": "spacy_sdp.graph_scorer.v1"},
-    },
+    default_config=default_config(
+        SemanticParser,
+        model={"@architectures": "spacy_sdp.GraphParser.v1", "tok2vec": DEFAULT_TOK2VEC},
+        scorer={"@scorers": "spacy_sdp.graph_scorer.v1"},
+    ),
     default_score_weights={
         "sdp_lf": 1.0,
         "sdp_lp": 0.0,

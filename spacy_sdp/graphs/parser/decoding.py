@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy
 
+from spacy_sdp.graphs.records import reaches
 from spacy_sdp.ml.layers.losses import Floats
 
 
@@ -16,7 +17,7 @@ def acyclic_edges(pairs: Sequence[Sequence[int]], scores: Sequence[float]) -> li
     kept = []
     for index in sorted(range(len(pairs)), key=lambda index: -scores[index]):
         head, dependent = pairs[index]
-        if not _reaches(dependents, dependent, head):
+        if not reaches(dependents, dependent, head):
             dependents.setdefault(head, []).append(dependent)
             kept.append(index)
     return sorted(kept)
@@ -26,16 +27,3 @@ def choose_tops(probabilities: Floats, threshold: float, *, several: bool) -> li
     """The likeliest word and, where a graph may have `several` tops, all above the threshold."""
     likely = numpy.flatnonzero(probabilities > threshold).tolist() if several else []
     return likely or [int(probabilities.argmax())]
-
-
-def _reaches(dependents: dict[int, list[int]], source: int, target: int) -> bool:
-    seen, stack = {source}, [source]
-    while stack:
-        node = stack.pop()
-        if node == target:
-            return True
-        for dependent in dependents.get(node, ()):
-            if dependent not in seen:
-                seen.add(dependent)
-                stack.append(dependent)
-    return False

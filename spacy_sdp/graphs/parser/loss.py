@@ -1,10 +1,79 @@
-"""The semantic parser's loss (Li et al., 2024, eq. 16)."""
+"""The semantic parser's targets, and its loss (Li et al., 2024, eq. 16)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+import numpy
+from numpy.typing import NDArray
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from spacy_sdp.core import Indices, sentence_words
 from spacy_sdp.graphs.parser.batch import GraphLogits
-from spacy_sdp.graphs.parser.gold import Target
+from spacy_sdp.graphs.view import SemanticGraph, annotated_tokens, get_graph, gold_key
+from spacy_sdp.ml.checks import align_tokens, number_labels
 from spacy_sdp.ml.layers.losses import edge_loss, label_loss
+from spacy_sdp.ml.segments import windows
+
+
+class Target(NamedTuple):
+    """The gold for one segment. Node 0 is the root and word i is node i + 1."""
+
+    words: Indices
+    present: NDArray[numpy.bool_]  # (head node, dependent node)
+    known: NDArray[numpy.bool_]  # the same shape: false where the loss is masked
+    pairs: Indices  # (edges, 2): head word, dependent word
+    labels: Indices  # (edges,)
+
+
+def gold_graph(example: Example, graph_key: str) -> SemanticGraph | None:
+    key = gold_key(example.reference, graph_key)
+    return None if key is None else get_graph(example.reference, key)
+
+
+def make_targets(
+    example: Example, graph: SemanticGraph, labels: Sequence[str], max_length: int
+) -> Iterator[Target]:
+    """A target for each segment. Words that gold splits otherwise, or doesn't cover, are masked."""
+    aligned = align_tokens(example)
+    is_known = numpy.zeros(len(example.predicted) + 1, dtype=bool)  # the last takes the -1s
+    for tokens in annotated_tokens(example.reference, graph.key):
+        is_known[aligned[tokens]] = True
+    numbers = number_labels((edge.label for edge in graph.edges), labels)
+    edges = [(e.head.i, e.dependent.i, n) for e, n in zip(graph.edges, numbers, strict=True)]
+    heads, dependents, edge_labels = numpy.array(edges, dtype="int64").reshape(-1, 3).T
+    heads, dependents = aligned[heads], aligned[dependents]
+    tops = aligned[[top.i for top in graph.tops]]
+    for sentence in _sentences(example, aligned):
+        for words in windows(sentence, max_length):
+            nodes = numpy.zeros(len(is_known), dtype="int64")
+            nodes[words] = numpy.arange(1, len(words) + 1)
+            inside = (nodes[heads] > 0) & (nodes[dependents] > 0) & (heads != dependents)
+            pairs = numpy.stack([nodes[heads], nodes[dependents]], axis=1)[inside]
+            known_nodes = numpy.append(True, is_known[words])
+            known = numpy.outer(known_nodes, known_nodes)
+            known[:, 0] = False
+            numpy.fill_diagonal(known, False)
+            present = numpy.zeros_like(known)
+            present[pairs[:, 0], pairs[:, 1]] = present[0, nodes[tops]] = True
+            yield Target(words, present, known, pairs - 1, edge_labels[inside])
+
+
+def _sentences(example: Example, aligned: Indices) -> list[Indices]:
+    """The predicted Doc's sentences or, if it has none, the reference's."""
+    sentences = sentence_words(example.predicted)
+    if len(sentences) != 1:
+        return sentences
+    starts = [aligned[words[0]] for words in sentence_words(example.reference)]
+    cuts = numpy.flatnonzero(numpy.isin(sentences[0], starts))
+    return numpy.split(sentences[0], cuts[cuts > 0])
+
+
+def has_several_tops(doc: Doc, graph: SemanticGraph) -> bool:
+    """Whether any one sentence has more than one top."""
+    tops = [top.i for top in graph.tops]
+    sentences = annotated_tokens(doc, graph.key) if len(tops) > 1 else []
+    return any(sum(top in tokens for top in tops) > 1 for tokens in sentences)
 
 
 def graph_loss(

@@ -10,7 +10,7 @@ from thinc.api import Model
 from thinc.types import Floats2d
 from torch import Tensor
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.graphs.parser.batch import read_tensor
 from spacy_sdp.graphs.parser.gnn import GNN, GNNKind
 from spacy_sdp.graphs.parser.network import GraphScorer
@@ -84,15 +84,8 @@ def build_graph_parser(
         attrs["reads_tensor"] = True
     if path_width or (typed_edges and gnn_graph == "syntax"):
         attrs["relations"] = Vocabulary(N_RELATIONS, min_count=1)
-    return parser_model(
-        "graph_parser",
-        tok2vec,
-        TorchShim(make_module, learn_rate_scale),
-        _sizes,
-        mixed_precision=mixed_precision,
-        dims={"nO": None},
-        attrs=attrs,
-    )
+    shim, options = TorchShim(make_module, learn_rate_scale), {"dims": {"nO": None}, "attrs": attrs}
+    return parser_model("graph_parser", tok2vec, shim, _sizes, mixed_precision, **options)
 
 
 def _sizes(model: Model, docs: Sequence[Doc]) -> dict[str, int]:

@@ -9,7 +9,7 @@ import srsly
 from thinc.api import Model
 from torch import Tensor
 
-from spacy_sdp.core.errors import FormatError, SdpError
+from spacy_sdp.core import FormatError, SdpError
 from spacy_sdp.files.streams import atomic_binary_output
 from spacy_sdp.ml.shim import TorchShim, get_shim
 

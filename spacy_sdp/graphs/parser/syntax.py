@@ -6,7 +6,7 @@ import numpy
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from spacy_sdp.core.words import Indices
+from spacy_sdp.core import Indices
 from spacy_sdp.ml.encoders.encoding import Segment
 
 SYNTAX_ATTRS: list[int | str] = [

@@ -6,7 +6,7 @@ from typing import Any
 import srsly
 from thinc.api import Model, Optimizer, to_numpy
 
-from spacy_sdp.core.errors import FormatError, SdpError
+from spacy_sdp.core import FormatError, SdpError
 from spacy_sdp.files.streams import atomic_binary_output
 
 

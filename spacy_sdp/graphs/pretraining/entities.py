@@ -8,8 +8,8 @@ from random import Random
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from spacy_sdp.core.errors import FormatError
-from spacy_sdp.files.lines import read_lines
+from spacy_sdp.core import FormatError
+from spacy_sdp.files import read_lines
 
 Name = tuple[str, ...]
 

@@ -1,7 +1,6 @@
 """The pre-training loop. It streams shards of parsed sentences, and resumes where it stopped."""
 
 import hashlib
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
@@ -13,8 +12,8 @@ from spacy.tokens import Doc
 from spacy.training.initialize import load_vectors_into_model
 from thinc.api import Config, Model, fix_random_seed
 
-from spacy_sdp.core.errors import SdpError, SdpWarning
-from spacy_sdp.files.folders import corpus_files
+from spacy_sdp.core import SdpError, warn
+from spacy_sdp.files import corpus_files
 from spacy_sdp.graphs import formats
 from spacy_sdp.graphs.parser import pretrained
 from spacy_sdp.graphs.parser.network import to_graph
@@ -27,12 +26,7 @@ from spacy_sdp.graphs.pretraining.samples import Sample, Sampler
 from spacy_sdp.graphs.pretraining.settings import Settings
 from spacy_sdp.graphs.pretraining.synonyms import Synonyms
 from spacy_sdp.ml import checks
-from spacy_sdp.ml.encoders.encoding import (
-    Segment,
-    Segmented,
-    annotations_read,
-    find_listener,
-)
+from spacy_sdp.ml.encoders.encoding import Segment, Segmented, annotations_read, find_listener
 from spacy_sdp.ml.layers.batching import length_batches, length_mask
 from spacy_sdp.ml.precision import autocast
 from spacy_sdp.ml.shim import get_shim
@@ -130,7 +124,7 @@ class Pretraining:
             raise SdpError(f"None of the {n_found:,} sentences has {wanted}.")
         if n_kept < n_found:
             message = f"Pre-training on the {n_kept:,} of {n_found:,} sentences that have {wanted}."
-            warnings.warn(message, SdpWarning, stacklevel=2)
+            warn(message)
         return n_batches
 
     def _initialize(self, sample: Sequence[Doc]) -> None:

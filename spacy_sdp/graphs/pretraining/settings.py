@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
 from thinc.api import Config
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.graphs.pretraining.negatives import NegativeKind
 
 _ADAM = {"@optimizers": "Adam.v1", "learn_rate": 0.001, "beta2": 0.95, "use_averages": False}

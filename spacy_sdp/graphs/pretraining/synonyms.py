@@ -8,7 +8,7 @@ from spacy.tokens import Token
 from spacy.vocab import Vocab
 from thinc.api import to_numpy
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 
 # Penn Treebank tags, and their parts of speech in WordNet.
 _PARTS_OF_SPEECH = {

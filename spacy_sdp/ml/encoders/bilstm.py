@@ -8,7 +8,7 @@ from spacy import registry
 from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.ml.layers.lstm import BiLSTM
 from spacy_sdp.ml.shim import TorchShim, get_shim, split_rows
 
@@ -20,13 +20,8 @@ def build_bilstm(
     """Encode each sequence with `depth` layers. `width` counts both directions."""
     check_width(width)
     make_module = partial(BiLSTM, width=width, depth=depth, dropout=dropout, residual=residual)
-    return Model(
-        "bilstm",
-        run_on_sequences,
-        init=_init,
-        dims={"nI": None, "nO": width},
-        shims=[TorchShim(make_module)],
-    )
+    dims, shim = {"nI": None, "nO": width}, TorchShim(make_module)
+    return Model("bilstm", run_on_sequences, init=_init, dims=dims, shims=[shim])
 
 
 def check_width(width: int) -> None:

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from spacy_sdp.core.words import Indices
+from spacy_sdp.core import Indices
 
 ANNOTATED_ATTRS = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_TYPE")
 
@@ -73,13 +73,8 @@ def build_clean_text(
     tok2vec: Model[list[Doc], list[Floats2d]],
 ) -> Model[list[Doc], list[Floats2d]]:
     """Run `tok2vec` on the clean words of each Doc. Whitespace tokens get zeros."""
-    return Model(
-        "clean_text",
-        _forward,
-        init=_init,
-        layers=[tok2vec],
-        dims={"nO": tok2vec.maybe_get_dim("nO")},
-    )
+    dims = {"nO": tok2vec.maybe_get_dim("nO")}
+    return Model("clean_text", _forward, init=_init, layers=[tok2vec], dims=dims)
 
 
 def _init(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:

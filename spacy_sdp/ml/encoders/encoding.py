@@ -8,18 +8,12 @@ from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.core.words import Indices
-from spacy_sdp.ml.encoders.clean_text import (
-    ANNOTATED_ATTRS,
-    clean_docs,
-    columns_read,
-    reads_only_forms,
-)
+from spacy_sdp.core import Indices, SdpError
+from spacy_sdp.ml.encoders import clean_text
 from spacy_sdp.ml.layers.batching import length_batches
 
 _TRANSFORMER_BATCH_WORDS = 1000
-_READ: list[int | str] = ["ORTH", "SPACY", *ANNOTATED_ATTRS]
+_READ: list[int | str] = ["ORTH", "SPACY", *clean_text.ANNOTATED_ATTRS]
 
 
 class Segment(NamedTuple):
@@ -52,11 +46,13 @@ def encode(
     """
     listener = find_listener(tok2vec)
     if listener is None:
-        reuse = reads_only_forms(tok2vec)
+        reuse = clean_text.reads_only_forms(tok2vec)
         clean = [
             sentence
             for doc, group in groupby(segments, key=lambda segment: segment.doc)
-            for sentence in clean_docs(docs[doc], [segment.words for segment in group], reuse=reuse)
+            for sentence in clean_text.clean_docs(
+                docs[doc], [segment.words for segment in group], reuse=reuse
+            )
         ]
         pads_batches = any(node.name == "transformer" for node in tok2vec.walk())
         return _by_length(tok2vec, clean, is_train) if pads_batches else tok2vec(clean, is_train)
@@ -81,7 +77,7 @@ def find_listener(tok2vec: Model) -> Model | None:
 
 def annotations_read(tok2vec: Model) -> set[str]:
     """The attributes that a layer embeds and that another component has to set."""
-    return columns_read(tok2vec).intersection(ANNOTATED_ATTRS)
+    return clean_text.columns_read(tok2vec).intersection(clean_text.ANNOTATED_ATTRS)
 
 
 def _by_length(tok2vec: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:

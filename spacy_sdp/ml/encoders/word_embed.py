@@ -15,7 +15,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, to_numpy, xp2torch
 from thinc.types import Floats2d
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.ml.encoders.vocabulary import Vocabulary
 from spacy_sdp.ml.layers.embedding import WordEmbedding
 from spacy_sdp.ml.shim import TorchShim, get_shim, split_rows

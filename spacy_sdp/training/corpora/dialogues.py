@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
+from spacy_sdp.dialogues import Dialogue
 from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.dialogues.pre_transformation import rule_pipeline, transform_treebank
-from spacy_sdp.dialogues.records import Dialogue
 from spacy_sdp.dialogues.transformation import Transformation
 from spacy_sdp.training.corpora.sources import CONVERTED, Upstream
 
@@ -15,24 +15,14 @@ DIALOGUES = CONVERTED / "dialogue"
 N_FOLDS = 4
 RELEASE = "release"  # the split that trains on every training dialogue, and tests on none
 
-_DIALOG_DEP = "https://github.com/Zzoay/DialogDep", "6503b333a19b345ecc334552c63314ca246aa2dd"
+_DIALOG_DEP = "Zzoay/DialogDep@6503b333a19b345ecc334552c63314ca246aa2dd"
+_DIADP = "jianlingl/DiaDP@3323c5340aafd953604da6c4ebf2f3aa5ca2b5e8"
+_ANNOTATOR = "Zzoay/Annotator-Backend@0001d643b3a8f5fbdcb00e667051afe9d7fc65a5"
 UPSTREAMS = [
-    Upstream("cddt", *_DIALOG_DEP, ("t*.json",), subfolder="data"),
-    Upstream("codt", *_DIALOG_DEP, ("BC-Dev.conll",), subfolder="code/codt/dev"),
-    Upstream(
-        "codt",
-        "https://github.com/jianlingl/DiaDP",
-        "3323c5340aafd953604da6c4ebf2f3aa5ca2b5e8",
-        ("*-Train-full.conll",),
-        subfolder="data/syntax",
-    ),
-    Upstream(
-        "csds",
-        "https://github.com/Zzoay/Annotator-Backend",
-        "0001d643b3a8f5fbdcb00e667051afe9d7fc65a5",
-        ("val_proc.json",),
-        subfolder="data/raw",
-    ),
+    Upstream("cddt", _DIALOG_DEP, ("t*.json",), subfolder="data"),
+    Upstream("codt", _DIALOG_DEP, ("BC-Dev.conll",), subfolder="code/codt/dev"),
+    Upstream("codt", _DIADP, ("*-Train-full.conll",), subfolder="data/syntax"),
+    Upstream("csds", _ANNOTATOR, ("val_proc.json",), subfolder="data/raw"),
 ]
 
 

@@ -7,9 +7,8 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.graphs import formats
-from spacy_sdp.graphs.records import Sentence
+from spacy_sdp.core import SdpError
+from spacy_sdp.graphs import Sentence, formats
 from spacy_sdp.training.configs import Overrides
 from spacy_sdp.training.corpora.sources import CONVERTED, Upstream
 
@@ -33,6 +32,7 @@ class Corpus:
         return {"nlp.lang": self.lang, **settings}
 
 
+_ERG = "delph-in/erg@af1a9d13767d7730576c899c74804682879936f6"
 NEWS = [f"wsj{section:02}" for section in range(1, 20) if section not in (13, 16)]
 WIKIPEDIA = [f"ws{part}" for part in range(201, 212)]
 DIALOGUE_AND_EMAIL = ["vm6", "vm13", "vm31", "ecoc", "ecos"]
@@ -63,12 +63,7 @@ def _split_redwoods(folder: Path, profiles: dict[str, list[str]]) -> Splits:
 
 def redwoods(**profiles: list[str]) -> Corpus:
     names = sorted({name for split in profiles.values() for name in split})
-    upstream = Upstream(
-        "erg",
-        "https://github.com/delph-in/erg",
-        "af1a9d13767d7730576c899c74804682879936f6",
-        tuple(f"tsdb/gold/{name}/*" for name in names),
-    )
+    upstream = Upstream("erg", _ERG, tuple(f"tsdb/gold/{name}/*" for name in names))
     return Corpus(upstream, partial(_split_redwoods, profiles=profiles), "dm", has_text=True)
 
 
@@ -112,26 +107,13 @@ def _split_semeval16(folder: Path) -> Splits:
     return {"train": train, "dev": dev, **tests}
 
 
-_TRIAL = Upstream(
-    "sdp-trial",
-    "https://github.com/LiBinNLP/DynGL",
-    "9465abf1be1c5c0a99fa20e1301c1a3e71944b29",
-    ("DM/dm.sdp", "PAS/pas.sdp", "PSD/psd.sdp"),
-    subfolder="data/sdp/trial",
-    is_flattened=True,
-)
-_EWT = Upstream(
-    "ud-ewt",
-    "https://github.com/UniversalDependencies/UD_English-EWT",
-    "15d613d8447b3478787d4c278730a1e48a945efb",
-    ("*.conllu",),
-)
-_SEMEVAL16 = Upstream(
-    "semeval2016",
-    "https://github.com/HIT-SCIR/SemEval-2016",
-    "921da4871874b9aa2adea3ab6b9b2c754ea78a16",
-    ("*/*.conll",),
-)
+_DYNGL = "LiBinNLP/DynGL@9465abf1be1c5c0a99fa20e1301c1a3e71944b29"
+_TRIAL_FILES = "DM/dm.sdp", "PAS/pas.sdp", "PSD/psd.sdp"
+_TRIAL = Upstream("sdp-trial", _DYNGL, _TRIAL_FILES, "data/sdp/trial", is_flattened=True)
+_UD = "UniversalDependencies/UD_English-EWT@15d613d8447b3478787d4c278730a1e48a945efb"
+_EWT = Upstream("ud-ewt", _UD, ("*.conllu",))
+_SCIR = "HIT-SCIR/SemEval-2016@921da4871874b9aa2adea3ab6b9b2c754ea78a16"
+_SEMEVAL16 = Upstream("semeval2016", _SCIR, ("*/*.conll",))
 _FORMALISMS = ("dm", "pas", "psd")
 
 CORPORA = {

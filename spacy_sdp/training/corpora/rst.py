@@ -7,10 +7,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
+from spacy_sdp.dialogues import Dialogue, Turn
 from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.dialogues.formats import rsd
-from spacy_sdp.dialogues.records import Dialogue, Turn
 from spacy_sdp.training.corpora.sources import CONVERTED, Upstream
 
 SPLITS = ("train", "dev", "test")
@@ -35,27 +35,13 @@ def _gcdt_files(folder: Path, split: str) -> list[Path]:
     return sorted((folder / "data" / "rsd" / split).glob("*.rsd"))
 
 
+_GUM = "amir-zeldes/gum@72ce5ac14978a324c2fd18d49484e65292cbe316"
+_GUM_FILES = "splits.md", "dep/GUM_*.conllu", "rst/dependencies/GUM_*.rsd"
+_GCDT = "logan-siyao-peng/GCDT@6846a7e21a3a91f29e1376fe4a0f27c4810f2f51"
+_GCDT_FILES = "data/conllu/*/*.conllu", "data/rsd/*/*.rsd"
 CORPORA = {
-    "gum": Corpus(
-        "en",
-        Upstream(
-            "gum",
-            "https://github.com/amir-zeldes/gum",
-            "72ce5ac14978a324c2fd18d49484e65292cbe316",
-            ("splits.md", "dep/GUM_*.conllu", "rst/dependencies/GUM_*.rsd"),
-        ),
-        _gum_files,
-    ),
-    "gcdt": Corpus(
-        "zh",
-        Upstream(
-            "gcdt",
-            "https://github.com/logan-siyao-peng/GCDT",
-            "6846a7e21a3a91f29e1376fe4a0f27c4810f2f51",
-            ("data/conllu/*/*.conllu", "data/rsd/*/*.rsd"),
-        ),
-        _gcdt_files,
-    ),
+    "gum": Corpus("en", Upstream("gum", _GUM, _GUM_FILES), _gum_files),
+    "gcdt": Corpus("zh", Upstream("gcdt", _GCDT, _GCDT_FILES), _gcdt_files),
 }
 
 

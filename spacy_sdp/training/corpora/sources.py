@@ -5,8 +5,9 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
+from urllib.parse import urljoin
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 
 ASSETS, CONVERTED = Path("assets"), Path("corpus")
 
@@ -16,11 +17,14 @@ class Upstream:
     """Files in a git repository, which go to `assets/<folder>`."""
 
     folder: str
-    url: str
-    commit: str
+    pin: str  # OWNER/NAME@COMMIT on GitHub, or URL@COMMIT
     patterns: tuple[str, ...]
     subfolder: str = ""
     is_flattened: bool = False  # whether the files leave their folders behind
+
+    @property
+    def url(self) -> str:
+        return urljoin("https://github.com/", self.pin.rpartition("@")[0])
 
 
 def fetch(upstream: Upstream, source: str) -> None:
@@ -39,7 +43,7 @@ def download(upstream: Upstream, target: Path) -> None:
             ["init", "--quiet"],
             ["remote", "add", "origin", upstream.url],
             ["sparse-checkout", "set", "--no-cone", *patterns],
-            ["fetch", "--depth=1", "--filter=blob:none", "origin", upstream.commit],
+            ["fetch", "--depth=1", "--filter=blob:none", "origin", upstream.pin.rpartition("@")[2]],
             ["checkout", "--quiet", "FETCH_HEAD"],
         ):
             if subprocess.run(["git", "-C", checkout, *command]).returncode:

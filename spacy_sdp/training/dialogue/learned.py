@@ -6,12 +6,13 @@ from typing import Any
 
 import spacy
 
+from spacy_sdp.dialogues import DISCOURSE_LABELS
 from spacy_sdp.dialogues import formats as dialogue_formats
-from spacy_sdp.dialogues.records import DISCOURSE_LABELS
 from spacy_sdp.training.bundling import copy_component
 from spacy_sdp.training.configs import STEPS
 from spacy_sdp.training.corpora.dialogues import DIALOGUES, RELEASE, all_splits
-from spacy_sdp.training.dialogue import questions, runs
+from spacy_sdp.training.dialogue import runs
+from spacy_sdp.training.dialogue.baselines import report_pairs
 from spacy_sdp.training.runner import run_step
 from spacy_sdp.training.self_training import teach_chats
 
@@ -36,7 +37,7 @@ class Recipe:
         name = self._name(self.config, splits[0] if len(splits) == 1 else "pooled")
         parses = {"gold_words": with_words, "raw_text": from_text}
         runs.report(name, gold, parses)
-        questions.report(name, gold, parses)
+        report_pairs(name, gold, parses)
 
     def pipeline(self, split: str) -> Path:
         paths = _paths(split)

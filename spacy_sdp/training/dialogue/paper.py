@@ -7,14 +7,14 @@ from pathlib import Path
 
 import spacy
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.dialogues.pre_transformation import transform_treebank
 from spacy_sdp.dialogues.transformation import Transformation
-from spacy_sdp.ml.selection import SURE
 from spacy_sdp.training.corpora.dialogues import DIALOGUES
 from spacy_sdp.training.dialogue import runs
 from spacy_sdp.training.runner import run_step
+from spacy_sdp.training.selection import SURE
 from spacy_sdp.training.self_training import teach_chats
 
 _RULES = {

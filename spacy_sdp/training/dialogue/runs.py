@@ -7,10 +7,8 @@ from typing import Any
 
 from spacy.language import Language
 
+from spacy_sdp.dialogues import Dialogue, dialogue_to_doc, doc_to_dialogue, score_dialogues
 from spacy_sdp.dialogues import formats as dialogue_formats
-from spacy_sdp.dialogues.conversion import dialogue_to_doc, doc_to_dialogue
-from spacy_sdp.dialogues.records import Dialogue
-from spacy_sdp.dialogues.scoring import score_dialogues
 from spacy_sdp.training import runner
 from spacy_sdp.training.corpora.dialogues import DIALOGUES
 from spacy_sdp.training.measuring import save_scores

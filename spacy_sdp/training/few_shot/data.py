@@ -11,21 +11,13 @@ import networkx
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_sdp.core.errors import SdpError
-from spacy_sdp.files.folders import corpus_files
-from spacy_sdp.files.streams import atomic_output
+from spacy_sdp.core import SdpError
+from spacy_sdp.files import atomic_output, corpus_files
 from spacy_sdp.graphs import formats
+from spacy_sdp.training import syntax
 from spacy_sdp.training.corpora import graphs as corpora
 from spacy_sdp.training.corpora.sources import ASSETS, fetch
 from spacy_sdp.training.runner import run_step
-from spacy_sdp.training.syntax import (
-    add_syntax,
-    load_syntax,
-    read_sentences,
-    share_transformer,
-    syntax_stamp,
-    write_shards,
-)
 
 PREPARED = Path("corpus", "few-shot")
 RAW_TEXT = PREPARED / "raw.txt"
@@ -72,10 +64,10 @@ class Data:
 
     @cached_property
     def nlp(self) -> Language:
-        nlp = load_syntax(self.syntax)
+        nlp = syntax.load_syntax(self.syntax)
         if self.vectors.startswith("en_") and nlp.lang != "en":
             raise SdpError(f"{self.vectors} is English. Name other vectors with --vars.vectors.")
-        share_transformer(nlp)
+        syntax.share_transformer(nlp)
         return nlp
 
     @property
@@ -126,14 +118,14 @@ class Data:
         folder = PREPARED / self.syntax_name / f"sentences-{limit}"
 
         def parse() -> None:
-            docs = read_sentences(corpus_files(self.raw), self.nlp.vocab, self.nlp)
-            write_shards(docs, folder, limit)
+            docs = syntax.read_sentences(corpus_files(self.raw), self.nlp.vocab, self.nlp)
+            syntax.write_shards(docs, folder, limit)
 
         return run_step(parse, folder, [self.raw], self._stamp)
 
     @cached_property
     def _stamp(self) -> str:
-        return syntax_stamp(self.syntax)
+        return syntax.syntax_stamp(self.syntax)
 
     @cached_property
     def _gold(self) -> list[Doc]:
@@ -147,6 +139,6 @@ class Data:
         path = PREPARED / self.syntax_name / self.name / f"{name}.spacy"
 
         def parse() -> None:
-            formats.write_docs(add_syntax(self.nlp, docs()), path)
+            formats.write_docs(syntax.add_syntax(self.nlp, docs()), path)
 
         return run_step(parse, path, [source], self._stamp)

@@ -10,7 +10,7 @@ from typing import Any, get_args
 import srsly
 from spacy.util import dot_to_object, load_config
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 from spacy_sdp.graphs.parser.gnn import GNNKind
 from spacy_sdp.training.configs import find_config
 from spacy_sdp.training.few_shot.data import Data

@@ -18,8 +18,7 @@ from spacy_sdp.training import runner
 from spacy_sdp.training.bundling import copy_component
 from spacy_sdp.training.configs import STEPS, Overrides, read_config
 from spacy_sdp.training.few_shot.data import Data
-from spacy_sdp.training.progress import show_steps
-from spacy_sdp.training.runner import LOG, run_step
+from spacy_sdp.training.runner import LOG, run_step, show_steps
 from spacy_sdp.training.self_training import teach_sentences
 from spacy_sdp.training.syntax import load_syntax, share_transformer
 
@@ -63,10 +62,8 @@ class Run:
                 self._train(overrides | {"system.seed": self.seed + 1000 * n}, f"teacher-{n}")
                 for n in range(settings["teachers"])
             ]
-            raw, output = (
-                self.data.sentences(settings["sentences"]),
-                self.folder / "pseudo-labelled",
-            )
+            raw = self.data.sentences(settings["sentences"])
+            output = self.folder / "pseudo-labelled"
             labelled = teach_sentences(teachers, raw, output, settings["threshold"])
             overrides |= {
                 "corpora.train.pseudo_labelled": labelled,

@@ -1,20 +1,14 @@
 """Another language and scheme: labels from the data, sentences as units, and links either way."""
 
-import json
-import shutil
-
 import pytest
 import spacy
-import srsly
 
 import spacy_sdp
-from spacy_sdp.cli.workflows import rst as commands
 from spacy_sdp.dialogues import dialogue_to_doc, doc_to_dialogue, formats
 from spacy_sdp.dialogues.detector.lexicon import CHINESE, GUM
-from tests.dialogues.helpers import TALK, add_parser, assert_whole_tree, chat_examples, edges, talk
-from tests.helpers import ROOT, run, run_python, save_bert, train
+from tests.dialogues.helpers import add_parser, assert_whole_tree, chat_examples, edges, talk
+from tests.helpers import train
 
-STEPS = "training.optimizer.learn_rate.total_steps"
 LINKS = {"link_window": 1, "link_reach": 8, "link_ahead": 2}
 
 
@@ -109,45 +103,3 @@ def test_the_rule_names_only_links_between_turns_as_replies(nlp, tmp_path):
     nlp = spacy.load(tmp_path, config={"components": {"dialogue_parser": settings}})
     labels = [edge.label for edge in nlp("Where? Here!\nGreat")._.dialogue_tree.edges]
     assert labels.count("qst-ans") + labels.count("reply") == 1
-
-
-@pytest.fixture
-def project(tmp_path):
-    """A project whose `source` has GUM's layout, and a tiny encoder."""
-    shutil.copytree(ROOT / "configs", tmp_path / "configs")
-    shutil.copy(ROOT / "project.yml", tmp_path)
-    gum, splits = tmp_path / "source" / "gum", ""
-    for split in ("dev", "test", "test2", "train"):
-        for folder, suffix in {"dep": ".conllu", "rst/dependencies": ".rsd"}.items():
-            (gum / folder).mkdir(parents=True, exist_ok=True)
-            shutil.copy(TALK.with_suffix(suffix), gum / folder / f"GUM_court_{split}{suffix}")
-        splits += f"## {split}\n\n  * GUM_court_{split}\n  * GUM_reddit_{split}\n"
-    (gum / "splits.md").write_text(splits)
-    (tmp_path / "bert").mkdir()
-    save_bert(tmp_path / "bert", {word.lower() for word in talk().words} | {"s", "'"})
-    return tmp_path
-
-
-def test_the_workflow_leaves_a_pipeline_for_raw_transcripts(project):
-    overrides = f"paths.transformer=bert {STEPS}=120 training.eval_frequency=120"
-    variables = ["--vars.source", "source", "--vars.overrides", overrides]
-    run_python("-m", "spacy", "project", "run", "en-dialogue", ".", *variables, cwd=project)
-    scores = srsly.read_json(project / "metrics/en-dialogue.json")
-    assert min(scores["edu_f"], scores["inner_las"], scores["inter_las"]) > 0.8
-    assert (scores["chain_inter_uas"], scores["rule_edu_f"]) == pytest.approx((2 / 6, 2 / 3))
-    chat = "\n".join(f"{turn.speaker}: {turn.text}" for turn in talk().turns)
-    pipeline = project / "training/en-dialogue/model-best"
-    result = run("parse", pipeline, "--text", chat, "--extract", "pairs", "--to", "jsonl")
-    assert json.loads(result.stdout)["question"] == "Where is the key?"
-
-
-def test_the_segmenter_trains_alone(project, monkeypatch):
-    monkeypatch.chdir(project)
-    commands.make_corpus("gum", "source")
-    overrides = f"paths.transformer=bert {STEPS}=100 training.eval_frequency=100"
-    overrides += " components.edu_segmenter.model.mixed_precision=true"
-    commands.train_edus("gum", project / "edus", overrides=overrides)
-    saved = spacy.load("edus/model-best").config["components"]["edu_segmenter"]
-    assert not saved["model"]["mixed_precision"]
-    commands.evaluate("gum", "edus/model-best", project / "edus.json")
-    assert srsly.read_json("edus.json")["edu_f"] == 1

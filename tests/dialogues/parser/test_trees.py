@@ -1,12 +1,13 @@
 from bisect import bisect_right
 from itertools import product
 
+import networkx
 import numpy
 import pytest
 
+from spacy_sdp.core.edge import cycles
 from spacy_sdp.dialogues.parser import trees as decoders
 from spacy_sdp.dialogues.parser.trees import best_links, best_tree, best_tree_of_units
-from spacy_sdp.dialogues.records import cycles
 
 
 def is_tree(heads):
@@ -53,3 +54,12 @@ def test_links_in_both_directions_give_a_tree(block, monkeypatch):
         links = best_links(dependents, heads, scores)
         assert links in trees
         assert block < 5 or links == max(trees, key=lambda links: scores[links].sum())
+
+
+def test_larger_trees_score_as_networkx_finds():
+    for scores in numpy.random.default_rng(0).normal(size=(20, 16, 15)):
+        graph = networkx.DiGraph()
+        for (head, word), score in numpy.ndenumerate(scores):
+            graph.add_edge(head, word + 1, weight=score - 1000 * (head == 0))
+        best = networkx.maximum_spanning_arborescence(graph).size("weight") + 1000
+        assert total(scores, best_tree(scores)) == pytest.approx(best)

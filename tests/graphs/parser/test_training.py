@@ -7,7 +7,7 @@ from spacy.training import Example
 import spacy_sdp
 from spacy_sdp import SdpError, SdpWarning
 from spacy_sdp.graphs.corpus import make_corpus
-from spacy_sdp.graphs.parser.gold import make_targets
+from spacy_sdp.graphs.parser.loss import make_targets
 from tests.helpers import add_parser, bilstm, named, tiny_doc, tiny_examples, train, trained
 
 

@@ -1,13 +1,12 @@
 """Redwoods treebank profiles, read as bi-lexical DM graphs. The rules are in docs/redwoods.md."""
 
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from spacy_sdp.core.errors import FormatError, SdpError, SdpWarning
-from spacy_sdp.files.folders import is_profile
+from spacy_sdp.core import FormatError, SdpError, warn
+from spacy_sdp.files.detection import is_profile
 from spacy_sdp.graphs.records import Sentence
 
 __all__ = ["is_profile", "read"]
@@ -40,4 +39,4 @@ def _sentences(folder: Path) -> Iterator[Sentence]:
     if skipped:
         causes = ", ".join(f"{count} {cause}" for cause, count in skipped.most_common())
         message = f"{folder}: skipped {skipped.total()} of {n_items} items: {causes}."
-        warnings.warn(message, SdpWarning, stacklevel=2)
+        warn(message)

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from spacy_sdp.core.edge import Arc
+from spacy_sdp.core import Arc
 from spacy_sdp.graphs.formats.redwoods.anchors import RELATIONS, Anchors
 from spacy_sdp.graphs.formats.redwoods.semantics import Node
+from spacy_sdp.graphs.records import reaches
 
 _Edge = tuple[int | None, int | None, str]
 
@@ -39,7 +40,7 @@ def make_arcs(nodes: list[Node], anchors: Anchors) -> list[Arc]:
     dependents: dict[int, set[int]] = defaultdict(set)
     for arc in sorted(candidates, key=_priority):
         is_taken = arc.dependent in dependents[arc.head]
-        if not is_taken and not _reaches(dependents, arc.dependent, arc.head):
+        if not is_taken and not reaches(dependents, arc.dependent, arc.head):
             dependents[arc.head].add(arc.dependent)
             arcs.append(arc)
     return sorted(arcs)
@@ -100,12 +101,3 @@ def _is_operator(node: Node, anchors: Anchors) -> bool:
 
 def _priority(arc: Arc) -> tuple[int, int, Arc]:
     return LABELS.index(arc.label), abs(arc.head - arc.dependent), arc
-
-
-def _reaches(dependents: dict[int, set[int]], start: int, goal: int) -> bool:
-    seen: set[int] = set()
-    frontier = {start}
-    while frontier:
-        seen |= frontier
-        frontier = {word for head in frontier for word in dependents[head]} - seen
-    return goal in seen

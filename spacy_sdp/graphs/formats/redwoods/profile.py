@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from delphin import tsdb
 
-from spacy_sdp.core.errors import FormatError
+from spacy_sdp.core import FormatError
 from spacy_sdp.graphs.formats.redwoods.tokens import Token, parse_tokens
 
 
