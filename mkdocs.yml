@@ -2,7 +2,8 @@ site_name: spacy-sdp
 site_description: Semantic dependency graphs and dialogue trees for spaCy
 use_directory_urls: false  # so that the site also opens from disk
 exclude_docs: |
-  hooks.py
+  *.py
+  !/examples/*.py
   __pycache__/
 hooks: [docs/hooks.py]
 
@@ -28,7 +29,8 @@ plugins:
       handlers:
         python:
           options:
-            docstring_style: google
+            docstring_style: null
+            extensions: [docs/docstrings.py]
             filters: ["!^_", "^__call__$"]
             heading_level: 3
             inherited_members: true

@@ -1,1 +1,1 @@
-"""Speed and memory, beside SuPar's and spaCy's parsers. See docs/speed.md."""
+"""Speed and memory, beside SuPar's and spaCy's parsers. See docs/results.md."""

@@ -6,7 +6,7 @@ from benchmarks.comparison import compare
 from benchmarks.scaling import parse_chats, scale
 from spacy_sdp.cli.messages import plain_messages
 
-app = typer.Typer(help="Speed and memory. See docs/speed.md.")
+app = typer.Typer(help="Speed and memory. See docs/results.md.")
 app.command("compare")(plain_messages()(compare))
 app.command("scale")(plain_messages()(scale))
 app.command("chats")(plain_messages()(parse_chats))

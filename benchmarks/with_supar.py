@@ -28,7 +28,7 @@ def train(folder: Path) -> None:
     data = Dataset(parser.transform, corpus).build(5000, n_buckets=1, shuffle=True)
 
     def epoch() -> int:
-        parser._train(data.loader)
+        parser._train(data.loader)  # its public `train` also evaluates and saves
         return sum(len(sentence.words) for sentence in data.sentences)
 
     timing.report(speed=timing.words_per_second(epoch))

@@ -16,7 +16,7 @@ def unquoted(value: str) -> str:
     return value[1:-1] if len(value) > 1 and value[0] == value[-1] == '"' else value
 
 
-Quoted = Annotated[str, typer.Option(callback=unquoted)]
+Quoted = Annotated[str, typer.Option(callback=unquoted, help="As the variable in project.yml.")]
 
 
 def argument(name: str, help: str) -> Any:

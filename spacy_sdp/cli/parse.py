@@ -77,7 +77,7 @@ def parse(
     ] = None,
     shard_size: Annotated[int, typer.Option(min=1, help="The most documents in a shard.")] = 512,
     scheme: Annotated[
-        str | None, typer.Option(help="For triples: dm, if a DM graph has another key.")
+        str | None, typer.Option(help="For triples: dm, if a DM parser names no scheme.")
     ] = None,
 ) -> None:
     """Parse text into semantic graphs, or chats into trees. An annotated corpus keeps its words."""

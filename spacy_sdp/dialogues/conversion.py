@@ -36,6 +36,7 @@ def dialogue_to_doc(nlp: Language, dialogue: Dialogue, *, annotated: bool = True
 
 
 def doc_to_dialogue(doc: Doc) -> Dialogue:
+    """A Doc's turns, EDUs, signals and tree as a plain record."""
     turns = turn_words(doc)
     signals = read_signals(doc)
     dialogue = Dialogue([], id=get_dialogue_id(doc))

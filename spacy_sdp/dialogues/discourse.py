@@ -49,6 +49,7 @@ class Discourse(Walkable):
 
     @property
     def scheme(self) -> str:
+        """The name of the label scheme, or of the nearest known one."""
         labels = (edge.label for edge in self.edges)
         return self.named_scheme or tree_scheme(labels, self.span.doc.lang_).name
 

@@ -40,6 +40,8 @@ class Accuracy:
 
 @dataclass
 class DialogueScores:
+    """The accuracy of arcs inside EDUs and between them, and the F1 of words and of EDUs."""
+
     n_dialogues: int = 0
     inner: Accuracy = field(default_factory=Accuracy)
     inter: Accuracy = field(default_factory=Accuracy)
@@ -156,11 +158,13 @@ def _prf(counts: Counts) -> dict[str, float]:
 
 @registry.scorers("spacy_sdp.tree_scorer.v1")
 def make_tree_scorer() -> Callable:
+    """Score a tree's inner and inter arcs, its labels and its EDUs."""
     return partial(_score, prefixes=("inner", "inter", "edu", "per_label"))
 
 
 @registry.scorers("spacy_sdp.edu_scorer.v1")
 def make_edu_scorer() -> Callable:
+    """Score the EDU boundaries inside turns."""
     return partial(_score, prefixes=("edu",))
 
 

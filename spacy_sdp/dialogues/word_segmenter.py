@@ -29,6 +29,7 @@ _UNIT = re.compile(r"[A-Za-zÀ-ɏ]+|\d+(?:\.\d+)?|\S[\u0300-\u036f\ufe0f\U0001f3
 
 @registry.tokenizers("spacy_sdp.WordSegmenter.v1")
 def make_word_segmenter(model: Model) -> Callable[[Language], "WordSegmenter"]:
+    """Split words with a character tagger, which `[initialize.tokenizer] source` gives weights."""
     return lambda nlp: WordSegmenter(nlp.vocab, model)
 
 

@@ -155,6 +155,7 @@ def score_examples(
 
 @registry.scorers("spacy_sdp.graph_scorer.v1")
 def make_graph_scorer(tops: bool = True, punctuation: bool = True) -> Callable:
+    """Score graphs as the SemEval tasks do, with or without tops and edges at punctuation."""
     return partial(_score, tops=tops, punctuation=punctuation)
 
 

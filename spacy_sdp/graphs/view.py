@@ -8,6 +8,7 @@ from spacy.tokens import Doc, Span, Token
 
 from spacy_sdp.core import SdpError, storage
 from spacy_sdp.core.edge import Edge, to_arc, to_index
+from spacy_sdp.core.schemes import find_scheme
 from spacy_sdp.core.storage import name_scheme, named_scheme
 from spacy_sdp.core.words import char_range, sentence_words
 from spacy_sdp.drawing.media import draw
@@ -37,15 +38,15 @@ class SemanticGraph(Walkable):
 
     @property
     def scheme(self) -> str | None:
-        if self.named_scheme:
-            return self.named_scheme
-        scheme = graph_scheme(self.key, (edge.label for edge in self.edges))
+        """The name of the label scheme, if it is a known one."""
+        labels = (edge.label for edge in self.edges)
+        scheme = find_scheme(self.named_scheme) or graph_scheme(self.key, labels)
         return scheme.name if scheme else None
 
     def triples(self, *, scheme: str | None = None) -> list[Triple]:
         """Each predicate of a DM graph, with its subject and object.
 
-        scheme: "dm", if that is what the graph is although its key says otherwise.
+        scheme: "dm", for a DM graph that names no scheme and has a key of its own.
         """
         require_dm(self.key, (edge.label for edge in self.edges), scheme or self.named_scheme)
         return find_triples(self)

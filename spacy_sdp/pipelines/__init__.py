@@ -8,7 +8,7 @@ import spacy
 from spacy.language import Language
 from weasel.util import get_checksum
 
-from spacy_sdp.core.errors import SdpError
+from spacy_sdp.core import SdpError
 
 _FOLDER = Path(__file__).parent
 

@@ -184,9 +184,8 @@ class DialogueParser(Parser):
         words, backprop = self.model.begin_update(Segmented(batch.docs, batch.segments))
         loss, roots = turn_loss(network, words, batch, gold)
         if self.links == "learned" and any(turn.position for turn in batch.turns):
-            loss = loss + link_loss(
-                network, words, batch, gold, roots, self.cfg["discourse_labels"]
-            )
+            signal_names = self.cfg["discourse_labels"]
+            loss = loss + link_loss(network, words, batch, gold, roots, signal_names)
             self.cfg["learned_links"] = True
         loss = loss / len(words)
         loss.backward()

@@ -57,14 +57,8 @@ def build_graph_parser(
         raise SdpError("typed_edges needs a gnn.")
     if gnn == "gat" and gnn_width % gat_heads:
         raise SdpError(f"gnn_width ({gnn_width}) must be a multiple of gat_heads ({gat_heads}).")
-    make_gnn = partial(
-        GNN,
-        width=gnn_width,
-        depth=gnn_depth,
-        dropout=gnn_dropout,
-        n_heads=gat_heads,
-        typed_edges=typed_edges,
-    )
+    gnn_size = {"width": gnn_width, "depth": gnn_depth, "n_heads": gat_heads}
+    make_gnn = partial(GNN, dropout=gnn_dropout, typed_edges=typed_edges, **gnn_size)
     make_path_scorer = partial(PathScorer, width=path_width, dropout=dropout)
     make_module = partial(
         GraphScorer,

@@ -22,7 +22,7 @@ def test_triples_of_correct_graphs(text, edges, expected):
 
 def test_en_dm_gets_the_documented_share_from_raw_text(en_dm):
     n_right = sum(written(en_dm(text)) == expected for text, _, expected in CASES)
-    assert f"{n_right} of {len(CASES)}" in (ROOT / "docs/extraction.md").read_text(encoding="utf-8")
+    assert f"{n_right} of {len(CASES)}" in (ROOT / "docs/results.md").read_text(encoding="utf-8")
 
 
 def test_the_score_is_that_of_the_weakest_argument():

@@ -1,4 +1,4 @@
-"""Redwoods treebank profiles, read as bi-lexical DM graphs. The rules are in docs/redwoods.md."""
+"""Redwoods treebank profiles, read as DM graphs. The rules are in docs/reference/redwoods.md."""
 
 from collections import Counter
 from collections.abc import Iterator
