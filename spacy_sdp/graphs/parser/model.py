@@ -57,7 +57,7 @@ def build_graph_parser(
         raise SdpError("typed_edges needs a gnn.")
     if gnn == "gat" and gnn_width % gat_heads:
         raise SdpError(f"gnn_width ({gnn_width}) must be a multiple of gat_heads ({gat_heads}).")
-    gnn_size = {"width": gnn_width, "depth": gnn_depth, "n_heads": gat_heads}
+    gnn_size: Any = {"width": gnn_width, "depth": gnn_depth, "n_heads": gat_heads}
     make_gnn = partial(GNN, dropout=gnn_dropout, typed_edges=typed_edges, **gnn_size)
     make_path_scorer = partial(PathScorer, width=path_width, dropout=dropout)
     make_module = partial(
