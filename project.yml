@@ -50,6 +50,8 @@ vars:
   vectors: "en_core_web_md"
   # Epochs of contrastive pre-training on the raw text
   pretrain_epochs: 0
+  # Pre-trained weights: a name, a folder, none, or auto for en_gnn where it fits
+  pretrained: "auto"
 
 directories: ["assets", "corpus", "training", "metrics", "packages"]
 
@@ -62,6 +64,7 @@ workflows:
   en-dialogue: [gum-corpus, en-dialogue-train, en-dialogue-evaluate]
   edus: [edus-corpus, edus-train, edus-evaluate]
   few-shot: [few-shot-corpus, few-shot-train]
+  en-gnn: [en-gnn-text, en-gnn-pretrain, en-gnn-repair, en-gnn-bundle]
 
 commands:
   - name: fetch
@@ -224,7 +227,34 @@ commands:
   - name: few-shot-train
     help: "Train a complete pipeline on a few hundred graphs and raw text"
     script:
-      - python -m spacy_sdp workflow few-shot train ${vars.corpus} --gold "${vars.gold}" --dev "${vars.dev}" --raw "${vars.raw}" --size=${vars.size} --syntax "${vars.syntax}" --vectors "${vars.vectors}" --pretrain-epochs ${vars.pretrain_epochs} --gpu-id ${vars.gpu_id} ${vars.overrides}
+      - python -m spacy_sdp workflow few-shot train ${vars.corpus} --gold "${vars.gold}" --dev "${vars.dev}" --raw "${vars.raw}" --size=${vars.size} --syntax "${vars.syntax}" --vectors "${vars.vectors}" --pretrain-epochs ${vars.pretrain_epochs} --pretrained "${vars.pretrained}" --source "${vars.source}" --gpu-id ${vars.gpu_id} ${vars.overrides}
     outputs: ["training/few-shot/model-best"]
     # Its inputs depend on the variables, so Weasel skips its parts one by one.
     no_skip: true
+
+  - name: en-gnn-text
+    help: "Mix Redwoods' training sentences with the prose in english-text/"
+    script:
+      - python -m spacy_sdp workflow en-gnn text corpus/en_gnn.txt --source "${vars.source}"
+    outputs: ["corpus/en_gnn.txt"]
+
+  - name: en-gnn-pretrain
+    help: "Pre-train one encoder and five networks on en_core_web_md's trees"
+    script:
+      - python -m spacy_sdp pretrain configs/methods/best.cfg corpus/en_gnn.txt training/en_gnn/own-trees --with configs/methods/en_gnn.cfg --syntax en_core_web_md --limit 103000 --contrastive.epochs 2 --gpu-id ${vars.gpu_id}
+    deps: ["corpus/en_gnn.txt", "configs/methods"]
+    outputs: ["training/en_gnn/own-trees/weights.bin"]
+
+  - name: en-gnn-repair
+    help: "Go on, with en_core_web_trf's trees as the targets"
+    script:
+      - python -m spacy_sdp pretrain configs/methods/best.cfg corpus/en_gnn.txt training/en_gnn/taught --with configs/methods/en_gnn.cfg --syntax en_core_web_md --teacher en_core_web_trf --limit 16000 --contrastive.epochs 4 --contrastive.start training/en_gnn/own-trees --gpu-id ${vars.gpu_id}
+    deps: ["corpus/en_gnn.txt", "configs/methods", "training/en_gnn/own-trees/weights.bin"]
+    outputs: ["training/en_gnn/taught/weights.bin"]
+
+  - name: en-gnn-bundle
+    help: "Put the weights inside the package"
+    script:
+      - python -m spacy_sdp workflow en-gnn bundle training/en_gnn/taught spacy_sdp/pipelines/en_gnn
+    deps: ["training/en_gnn/taught/weights.bin"]
+    outputs: ["spacy_sdp/pipelines/en_gnn/weights.bin"]

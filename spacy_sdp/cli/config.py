@@ -3,11 +3,13 @@
 from typing import Annotated
 
 import typer
-from spacy.util import dict_to_dot
+from spacy.language import DEFAULT_CONFIG
+from thinc.api import Config
 
-from spacy_sdp.cli.options import Changes, argument
+from spacy_sdp.cli.options import Changes, Preset, argument
+from spacy_sdp.core.errors import SdpError
 from spacy_sdp.files import atomic_output
-from spacy_sdp.training.configs import find_config, parse_overrides, read_config
+from spacy_sdp.training.configs import find_config, parse_overrides, read_config, read_preset
 from spacy_sdp.training.corpora import graphs as corpora
 from spacy_sdp.training.corpora import rst
 
@@ -20,17 +22,26 @@ def config(
         str | None,
         typer.Option(help="Take this corpus's graph key and language, which is {lang} in NAME."),
     ] = None,
-    preset: Annotated[
-        str | None, typer.Option("--with", metavar="NAME", help="Changes from another config.")
-    ] = None,
+    preset: Preset = None,
 ) -> None:
     """Print a starting config for `spacy train`."""
-    overrides = dict_to_dot(read_config(preset)) if preset else {}
+    overrides = read_preset(preset)
     if corpus:
+        if corpus not in (names := [*corpora.CORPORA, *rst.CORPORA]):
+            raise SdpError(f"There is no corpus {corpus!r}. Choose from {', '.join(names)}.")
         known = rst.CORPORA.get(corpus)
         overrides |= {"nlp.lang": known.lang} if known else corpora.find(corpus).overrides
         name = name.replace("{lang}", overrides["nlp.lang"])
     overrides |= parse_overrides(changes)
-    text = read_config(name, overrides).to_str() + "\n" if overrides else None
+    text = _scored_in_time(read_config(name, overrides)).to_str() + "\n" if overrides else None
     with atomic_output(output) as file:
         file.write(text or find_config(name).read_text(encoding="utf-8"))
+
+
+def _scored_in_time(config: Config) -> Config:
+    """A run that ends before its second evaluation would keep the untrained model as its best."""
+    training = config.interpolate().get("training", {})
+    default = DEFAULT_CONFIG["training"]["eval_frequency"]
+    if 0 < training.get("max_steps", 0) < training.get("eval_frequency", default):
+        config["training"]["eval_frequency"] = training["max_steps"]
+    return config

@@ -36,3 +36,8 @@ def format_option(flag: str, *choices: str) -> Any:
 Changes = Annotated[
     list[str] | None, argument("[KEY=VALUE]...", "Changes to the config, such as system.seed=1.")
 ]
+
+
+Preset = Annotated[
+    str | None, typer.Option("--with", metavar="NAME", help="Changes from another config.")
+]

@@ -24,7 +24,7 @@ from spacy_sdp.jobs import workers
 from spacy_sdp.jobs.documents import Document
 from spacy_sdp.jobs.running import Job, read_docs
 from spacy_sdp.jobs.shards import Parsed, Pipeline
-from spacy_sdp.pipelines import is_folder, version
+from spacy_sdp.pipelines import portable, version
 
 _FROM = format_option("--from", *graph_job.INPUT_FORMATS, *dialogue_formats.INPUT_FORMATS)
 _TO = format_option(
@@ -90,7 +90,7 @@ def parse(
     to_format = listing.NAME if report else to_format
     if scheduler and jobs > 1:
         raise SdpError("give --jobs or --scheduler, not both")
-    spec = Pipeline(_portable(pipeline), version(pipeline), threshold, batch_size, gpu_id)
+    spec = Pipeline(portable(pipeline), version(pipeline), threshold, batch_size, gpu_id)
     nlp = (replace(spec, gpu_id=-1) if scheduler or jobs > 1 else spec).load()
     reader = _choose_reader(nlp, pipeline, output, to_format, graph_key, threshold, report)
     if report:
@@ -155,11 +155,6 @@ def _choose_reader(
     if not parsers and (graph_key, threshold) != (None, None):
         raise SdpError("--graph-key and --threshold need a pipeline with a semantic_parser")
     return DialogueJob(output, format)
-
-
-def _portable(pipeline: str) -> str:
-    """A Dask worker has a working folder of its own."""
-    return str(Path(pipeline).resolve()) if is_folder(pipeline) else pipeline
 
 
 def _shard_folder(output: str) -> Path | None:

@@ -115,8 +115,8 @@ def find_record(doc: Doc, layer: str, text_checksum: str, origin: int) -> Record
 
 
 def name_scheme(scheme: str | None) -> dict[str, Any]:
-    """What a record of edges holds to name their scheme."""
-    return {} if scheme is None else {"scheme": require_scheme(scheme).name}
+    """What a record of edges holds to name their scheme. An empty name is none that is known."""
+    return {} if scheme is None else {"scheme": scheme and require_scheme(scheme).name}
 
 
 def named_scheme(records: Iterable[Record]) -> str | None:

@@ -8,7 +8,6 @@ from spacy.tokens import Doc, Span, Token
 
 from spacy_sdp.core import SdpError, storage
 from spacy_sdp.core.edge import Edge, to_arc, to_index
-from spacy_sdp.core.schemes import find_scheme
 from spacy_sdp.core.storage import name_scheme, named_scheme
 from spacy_sdp.core.words import char_range, sentence_words
 from spacy_sdp.drawing.media import draw
@@ -39,8 +38,9 @@ class SemanticGraph(Walkable):
     @property
     def scheme(self) -> str | None:
         """The name of the label scheme, if it is a known one."""
-        labels = (edge.label for edge in self.edges)
-        scheme = find_scheme(self.named_scheme) or graph_scheme(self.key, labels)
+        if self.named_scheme is not None:
+            return self.named_scheme or None
+        scheme = graph_scheme(self.key, (edge.label for edge in self.edges))
         return scheme.name if scheme else None
 
     def triples(self, *, scheme: str | None = None) -> list[Triple]:

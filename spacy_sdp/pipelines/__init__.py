@@ -1,5 +1,6 @@
 """The trained pipelines that come with the package."""
 
+import re
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -15,15 +16,22 @@ _FOLDER = Path(__file__).parent
 
 def load(name: str | Path, **options: Any) -> Language:
     """Load a bundled pipeline by name, or any other as `spacy.load` does, with its options."""
+    return spacy.load(
+        _FOLDER / name if isinstance(name, str) and _is_bundled(name) else require(name), **options
+    )
+
+
+def require(name: str | Path) -> str | Path:
+    """The name of an installed pipeline or of a folder, or else an error that says what to do."""
+    if Path(name, "config.cfg").is_file() or _is_pipeline_package(str(name)):
+        return name
+    if re.fullmatch(r"[a-z]{2,3}_(core|dep)_[a-z]+_(sm|md|lg|trf)", str(name)):
+        raise SdpError(f"'{name}' isn't installed. Run: python -m spacy download {name}")
     bundled = sorted(config.parent.name for config in _FOLDER.glob("*/config.cfg"))
-    if name in bundled:
-        return spacy.load(_FOLDER / name, **options)
-    if not (Path(name, "config.cfg").is_file() or _is_pipeline_package(str(name))):
-        raise SdpError(
-            f"Can't find the pipeline '{name}'. Give a bundled name ({', '.join(bundled)}), "
-            "an installed package, or a pipeline's folder, which has a config.cfg."
-        )
-    return spacy.load(name, **options)
+    raise SdpError(
+        f"Can't find the pipeline '{name}'. Give a bundled name ({', '.join(bundled)}), "
+        "an installed package, or a pipeline's folder, which has a config.cfg."
+    )
 
 
 def is_folder(name: str) -> bool:
@@ -31,6 +39,11 @@ def is_folder(name: str) -> bool:
     return Path(name, "config.cfg").is_file() and not (
         _is_bundled(name) or _is_pipeline_package(name)
     )
+
+
+def portable(name: str) -> str:
+    """A name that means the same in another working folder."""
+    return str(Path(name).resolve()) if is_folder(name) else name
 
 
 def version(name: str) -> str:

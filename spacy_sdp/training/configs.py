@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from spacy.util import load_config
+from spacy.util import dict_to_dot, load_config
 from thinc.api import Config, ConfigValidationError
 from weasel.util import parse_config_overrides
 
@@ -35,6 +35,11 @@ def read_config(name: str | Path, overrides: Overrides | None = None) -> Config:
         return load_config(find_config(name), overrides=plain)
     except ConfigValidationError as error:
         raise SdpError(f"{name}: {error.text.strip()}") from None
+
+
+def read_preset(name: str | None) -> Overrides:
+    """A config that holds only changes to another."""
+    return dict_to_dot(read_config(name)) if name else {}
 
 
 def parse_overrides(overrides: Iterable[str] | None) -> Overrides:

@@ -8,16 +8,18 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import fmean
 
+from filelock import FileLock
 from rich.console import Console
 from rich.progress import Progress
 from spacy.cli.train import train as spacy_train
 from weasel.cli.run import check_rerun, update_lockfile
 
+from spacy_sdp.graphs.parser.pretrained import require_pretrained
 from spacy_sdp.graphs.pretraining.loop import Step
 from spacy_sdp.training.configs import Overrides, read_config
 
 LOG = "log.jsonl"  # for a logger to write in the output; spaCy's won't replace one
-_DATA = ("train", "dev", "treebank", "pseudo_labelled", "base", "pretrained")
+_DATA = ("train", "dev", "treebank", "pseudo_labelled", "base")
 
 
 def run_step(
@@ -26,18 +28,26 @@ def run_step(
     """Do the work that makes `output`, unless it was made from these files and settings."""
     paths = {"deps": list(map(str, deps)), "outputs": [str(output)]}
     step = {"name": output.as_posix(), "script": [str(settings)], **paths}
-    if check_rerun(Path(), step):
+    lock = FileLock(".project.lock")  # other runs in this folder rewrite project.lock too
+    with lock:
+        is_due = check_rerun(Path(), step)
+    if is_due:
         work()
-        update_lockfile(Path(), step)
+        with lock:
+            update_lockfile(Path(), step)
     return output
 
 
 def train(config: str | Path, output: Path, overrides: Overrides, gpu_id: int = -1) -> Path:
     """Save the config with its overrides in `output`, and run `spacy train` on that."""
     whole = read_config(config, overrides)
+    # spaCy would look for a sourced component that an override has taken out of the pipeline.
+    whole["components"] = {name: whole["components"][name] for name in whole["nlp"]["pipeline"]}
     output.mkdir(parents=True, exist_ok=True)
     whole.to_disk(path := output / "config.cfg")
     data = [*map(whole["paths"].get, _DATA), overrides.get("corpora.train.pseudo_labelled")]
+    if weights := whole["paths"].get("pretrained"):
+        data.append(require_pretrained(weights))
 
     def work() -> None:
         print(f"Running: python -m spacy train {path} --output {output} --gpu-id {gpu_id}")

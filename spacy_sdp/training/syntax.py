@@ -12,17 +12,22 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 from spacy.vocab import Vocab
+from thinc.api import Config
 
 from spacy_sdp.core import SdpError, sentence_starts, sentence_words
 from spacy_sdp.core.words import copy_words
 from spacy_sdp.files import text as raw_text
+from spacy_sdp.files.detection import corpus_files
 from spacy_sdp.graphs import formats
 from spacy_sdp.graphs.parser.syntax import SYNTAX_ATTRS, head_nodes
+from spacy_sdp.graphs.pretraining.heads import set_target
 from spacy_sdp.ml import transformer_tensor
 from spacy_sdp.ml.stanza import StanzaTokenizer
 from spacy_sdp.ml.transformer_tensor import store_tensor, stored_tensor
 from spacy_sdp.pipelines import load, version
+from spacy_sdp.training.configs import Overrides
 
+_STAND_INS = {"LEMMA": "NORM", "TAG": "POS"}
 _SHARD_SENTENCES = 1000
 _BATCH_SIZE = 32
 _SORTED_TOGETHER = 8 * _BATCH_SIZE
@@ -79,6 +84,23 @@ def read_sentences(paths: Iterable[Path], vocab: Vocab, nlp: Language | None) ->
             raise SdpError(f"{path} is raw text, so name a pipeline to parse it with --syntax.")
         for doc in filter(len, docs):
             yield from _split(_require_tree(doc))
+
+
+def add_targets(teacher: Language, sentences: Iterable[Doc]) -> Iterator[Doc]:
+    """Give each sentence a better parser's tree, for pre-training to aim at."""
+    originals, copies = tee(sentences)
+    plain = (copy_words(teacher.vocab, doc, sent_starts=[not t.i for t in doc]) for doc in copies)
+    return map(set_target, originals, add_syntax(teacher, plain))
+
+
+def stand_ins(config: Config, sentences: Path, component: str = "semantic_parser") -> Overrides:
+    """The change to a parser's embedded attributes, if these sentences lack lemmas or fine tags."""
+    embed = config["components"][component]["model"]["tok2vec"].get("embed", {})
+    has = next(formats.read_docs(corpus_files(sentences)[0], Vocab())).has_annotation
+    others = {attr: other for attr, other in _STAND_INS.items() if not has(attr)}
+    attrs = [others.get(attr, attr) for attr in embed.get("attrs", [])]
+    key = f"components.{component}.model.tok2vec.embed.attrs"
+    return {} if attrs == embed.get("attrs", []) else {key: attrs}
 
 
 def write_shards(sentences: Iterable[Doc], folder: Path, limit: int = 0) -> None:

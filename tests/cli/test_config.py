@@ -1,7 +1,7 @@
 import pytest
 from spacy.util import load_config_from_str
 
-from tests.helpers import ROOT, run
+from tests.helpers import ROOT, STEPS, run
 
 
 def test_a_config_is_printed_with_its_comments_from_any_folder(tmp_path, monkeypatch):
@@ -37,3 +37,8 @@ def test_the_corpus_chooses_a_config_and_a_preset_changes_one():
 def test_a_mistake_is_named(arguments, cause, tmp_path):
     result = run("config", *arguments, "-o", tmp_path / "config.cfg")
     assert result.exit_code == 1 and cause in result.stderr and not any(tmp_path.iterdir())
+
+
+def test_a_short_run_is_scored_at_its_end():
+    config = load_config_from_str(run("config", "default", f"{STEPS}=50").stdout)
+    assert config["training"]["eval_frequency"] == 50

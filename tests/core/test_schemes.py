@@ -1,10 +1,12 @@
 import pytest
 import spacy
 from spacy.tokens import Doc
+from spacy.training import Example
 
 import spacy_sdp
 from spacy_sdp import SdpError
 from spacy_sdp.core.schemes import CDDT, DM, GUM, recognize
+from tests.helpers import add_parser
 
 
 @pytest.mark.parametrize(
@@ -37,3 +39,12 @@ def test_a_named_scheme_survives_saving_and_slicing():
 def test_parsers_name_their_scheme(en_dm, zh_dialogue):
     assert en_dm("Dogs bark.")._.semantic_graph.named_scheme == "dm"
     assert zh_dialogue("你好")._.dialogue_tree.named_scheme == "cddt"
+
+
+def test_a_parser_with_other_labels_says_that_its_graphs_have_no_known_scheme():
+    nlp = spacy.blank("en")
+    parser = add_parser(nlp, threshold=1.0)
+    gold = nlp.make_doc("Cats purr")
+    spacy_sdp.set_graph(gold, [(1, 0, "nsubj")])
+    nlp.initialize(lambda: [Example(nlp.make_doc(gold.text), gold)])
+    assert parser.scheme is nlp("Hi there")._.semantic_graph.scheme is None

@@ -7,6 +7,7 @@ from spacy_sdp.core.errors import SdpError
 from spacy_sdp.graphs import formats
 from spacy_sdp.training.corpora import dialogues, rst, sources
 from spacy_sdp.training.corpora.graphs import CORPORA
+from spacy_sdp.training.corpora.text import mixed_text
 from tests.helpers import TINY
 
 
@@ -56,3 +57,8 @@ def test_every_pattern_finds_files_in_the_real_corpora(data_dir):
         for pattern in upstream.patterns:
             name = pattern.split("/")[-1] if upstream.is_flattened else pattern
             assert any((data_dir / upstream.folder).glob(name)), pattern
+
+
+def test_the_text_of_en_gnn_says_what_is_missing(tmp_path):
+    with pytest.raises(SdpError, match="has no oanc.txt.gz"):
+        mixed_text(str(tmp_path))

@@ -28,6 +28,13 @@ def test_own_gold_and_raw_text_give_a_complete_pipeline(project, syntax):
     assert {"chased ARG1 dog", "chased ARG2 cat"} <= named(doc._.semantic_graph)
 
 
+def test_own_gold_alone_fetches_nothing(project, monkeypatch):
+    monkeypatch.chdir(project)
+    arguments = ["redwoods", "--gold", "gold.conllu", "--source", "absent"]
+    assert run("workflow", "few-shot", "corpus", *arguments).exit_code == 0
+    assert not (project / "assets").exists()
+
+
 def test_the_grid_skips_finished_runs(project, syntax, monkeypatch, capsys):
     monkeypatch.chdir(project)
     for split in ("train", "dev", "test"):

@@ -81,7 +81,7 @@ def test_bundling_keeps_the_parses_and_the_model_card(tmp_path):
 @pytest.mark.parametrize("posix", [True, False], ids=["posix", "windows"])
 def test_every_step_gets_its_variables_as_they_were_typed(posix):
     """Weasel splits a command with shlex, which on Windows leaves quotation marks in."""
-    paths = dict.fromkeys(["source", "gold", "dev", "raw"], "C:/Ann's files/x")
+    paths = dict.fromkeys(["source", "gold", "dev", "raw", "pretrained"], "C:/Ann's files/x")
     overrides = {f"vars.{name}": value for name, value in paths.items()}
     overrides["vars.overrides"] = "system.seed=1 training.patience=0"
     seen = set()
@@ -96,6 +96,7 @@ def test_every_step_gets_its_variables_as_they_were_typed(posix):
             while hasattr(command, "commands"):
                 command = command.commands[words.pop(0)]
             given = command.make_context("step", words).params
+            given = {k: v for k, v in given.items() if f"--{k} " in line or k == "changes"}
             assert all(given[name] == paths[name] for name in given.keys() & paths.keys())
             assert not any('"' in str(value) for value in given.values())
             if "changes" in given:

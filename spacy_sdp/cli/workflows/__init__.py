@@ -22,9 +22,11 @@ def _group(name: str, help: str, *commands: Callable) -> typer.Typer:
 _GRAPHS = graphs.fetch, graphs.convert, graphs.distil, graphs.evaluate, graphs.package_meta, bundle
 _CHATS = dialogues.make_corpus, dialogues.run_paper, dialogues.run_learned, dialogues.release
 _FEW_SHOT = few_shot.make_corpus, few_shot.train, few_shot.run_grid
+_EN_GNN = few_shot.make_text, few_shot.bundle
 _RST = dialogues.make_rst_corpus, finish, dialogues.evaluate
 
 app = _group("workflow", "The steps of the workflows in project.yml.", *_GRAPHS)
 app.add_typer(_group("dialogue", "The steps for Chinese dialogues.", *_CHATS))
 app.add_typer(_group("few-shot", "The few-shot workflow, and its experiments.", *_FEW_SHOT))
+app.add_typer(_group("en-gnn", "The steps that make the bundled weights.", *_EN_GNN))
 app.add_typer(_group("rst", "The steps on GUM and GCDT.", *_RST))

@@ -95,7 +95,7 @@ class SemanticParser(Parser):
     ) -> None:
         """Collect the labels from the gold graphs, and give the model fresh weights.
 
-        pretrained: the output of `spacy-sdp pretrain`.
+        pretrained: `en_gnn`, or the output of `spacy-sdp pretrain`.
         transfer: take only the "gnn" from there, or the "encoder" too.
         """
         validate_get_examples(get_examples, "SemanticParser.initialize")
@@ -117,7 +117,7 @@ class SemanticParser(Parser):
         self._note_requirements(nlp)
         self.model.initialize(X=Segmented([example.predicted for example in sample[:10]], []))
         if pretrained:
-            load_pretrained(self.model, Path(pretrained), transfer)
+            load_pretrained(self.model, pretrained, transfer)
 
     def predict(self, docs: Iterable[Doc]) -> list[Parse]:
         """Parse Docs without changing them."""
@@ -145,7 +145,7 @@ class SemanticParser(Parser):
     def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
         for doc, parse in zip(docs, parses, strict=True):
             self._warn_of_overwriting(doc)
-            set_graph(doc, parse.arcs, parse.tops, key=self.graph_key, scheme=self.scheme)
+            set_graph(doc, parse.arcs, parse.tops, key=self.graph_key, scheme=self.scheme or "")
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Each score as `sdp_lf`, which parsers share, and as `sdp_dm_lf` for the key `dm`."""

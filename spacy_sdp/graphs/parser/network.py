@@ -15,6 +15,7 @@ from spacy_sdp.ml.precision import autocast
 
 # Bounds the work on labels when an untrained model, or a low threshold, chooses most pairs.
 MAX_EDGES_PER_WORD = 8
+NO_EDGE = -1  # the relation of a word whose head is hidden, and which then heads itself
 
 
 class BatchScores(NamedTuple):
@@ -88,7 +89,8 @@ class GraphScorer(nn.Module):
             edges = self.edge_scorer(nodes)
             if self.paths:
                 assert syntax is not None
-                trees = Trees(*nn.functional.pad(_spread(syntax, is_word), (0, 0, 1, 0)).unbind(-1))
+                tree = _spread(syntax.clamp(min=0), is_word)
+                trees = Trees(*nn.functional.pad(tree, (0, 0, 1, 0)).unbind(-1))
                 is_scored = nn.functional.pad(is_pair, (1, 0, 1, 0))
                 is_scored[:, 0, 1:] = is_word
                 rows, terms = self.paths(nodes, trees, is_scored)

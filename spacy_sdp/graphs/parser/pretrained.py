@@ -1,11 +1,17 @@
-"""The file of pre-trained weights: a graph parser's GNN and encoder, with their vocabularies."""
+"""The file of pre-trained weights: a graph parser's encoder and network, with their vocabularies.
 
-from collections.abc import Iterator
+Format 1, from the paper's objective, has one GNN. Format 2 has any number of networks over one
+encoder, in half precision. Of the encoder's word vectors it has only enough to recognize them.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, Literal
 
 import safetensors.torch
 import srsly
+import torch
 from thinc.api import Model
 from torch import Tensor
 
@@ -14,54 +20,126 @@ from spacy_sdp.files.streams import atomic_binary_output
 from spacy_sdp.ml.shim import TorchShim, get_shim
 
 Transfer = Literal["gnn", "encoder"]
+Parts = Mapping[str, tuple[str, ...]]  # for each transfer, how its tensors' names start
 
 FILE_NAME = "weights.bin"
-_FORMAT_VERSION = 1
-_SCORER_PARTS = {"gnn": ("gnn.",), "encoder": ("gnn.", "root", "draft_scorer.")}
+_FORMAT_VERSION = 2
+_BUNDLED = Path(__file__).parents[2] / "pipelines"
+_PARTS = {"gnn": ("gnn.",), "encoder": ("gnn.", "root", "draft_scorer.")}
+# Format 2 adds what doesn't depend on the labels: the projections, and the features of paths.
+_PROJECTIONS = (
+    f"{kind}_scorer.{end}." for kind in ("edge", "label") for end in ("head", "dependent")
+)
+_PARTS_2 = _PARTS | {
+    "encoder": (
+        *_PARTS["encoder"],
+        *_PROJECTIONS,
+        "paths.words.",
+        "paths.relations.",
+        "paths.shapes.",
+    )
+}
 _SHOWN_DIFFERENCES = 4
 
 
+class UnfitWeights(SdpError):
+    """Weights of another model than the one that was to take them."""
+
+
 def save_pretrained(model: Model, path: Path) -> None:
-    state = {name: each.cpu() for name, each in _scorer_state(model, "encoder").items()}
+    encoder = model.get_ref("tok2vec").to_bytes()
+    _write({"format_version": 1, **_network(model, _PARTS), "encoder": encoder}, path)
+
+
+def save_networks(models: Sequence[Model], path: Path) -> None:
+    encoder = models[0].get_ref("tok2vec").copy()
+    for shim in _torch_shims(encoder):
+        if vectors := getattr(shim.module, "vectors", None):
+            shim.module.vectors = vectors.sample()
+            shim.cfg = {"vectors_shape": (0, *shim.module.vectors.table.shape)}
+        shim.module.half()
+    networks = [_network(model, _PARTS_2, torch.float16) for model in models]
+    _write({"format_version": 2, "networks": networks, "encoder": encoder.to_bytes()}, path)
+
+
+def find_pretrained(name: str | Path) -> Path:
+    """The file of bundled weights, or that of a pre-training run's folder."""
+    path = Path(name)
+    if str(name).isidentifier() and (_BUNDLED / name / FILE_NAME).is_file():
+        path = _BUNDLED / name
+    return path / FILE_NAME if path.is_dir() else path
+
+
+def require_pretrained(name: str | Path) -> Path:
+    if not (path := find_pretrained(name)).is_file():
+        raise SdpError(f"There are no pre-trained weights at {path}. Run spacy-sdp pretrain first.")
+    return path
+
+
+def load_pretrained(model: Model, path: str | Path, transfer: Transfer) -> None:
+    """Put the weights into an initialized model, which an error leaves as it was."""
+    if transfer not in _PARTS:
+        raise SdpError(f"transfer must be 'gnn' or 'encoder', not {transfer!r}.")
+    saved = _read(require_pretrained(path))
+    parts = _PARTS_2 if "networks" in saved else _PARTS
+    needed = _layout(model, transfer, parts)
+    networks = saved.get("networks", [saved])
+    fits = ((list(_compare(each["layouts"][transfer], needed)), each) for each in networks)
+    differences, network = min(fits, key=lambda fit: len(fit[0]))
+    if differences:
+        shown = "; ".join(differences[:_SHOWN_DIFFERENCES])
+        n_more = len(differences) - _SHOWN_DIFFERENCES
+        raise UnfitWeights(
+            f"The weights in {path} don't fit the model: {shown}"
+            f"{f'; and {n_more} more' if n_more > 0 else ''}. Use the settings of pre-training."
+        )
+    if transfer == "encoder":
+        tok2vec, data = model.get_ref("tok2vec"), saved["encoder"]
+        tok2vec.from_bytes(_with_own_vectors(tok2vec, data, path) if "networks" in saved else data)
+    state = safetensors.torch.load(network["scorer"])
+    wanted = {name: state[name] for name in _state(model, parts[transfer])}
+    get_shim(model).module.load_state_dict(wanted, strict=False)
+    if network["relations"] and "relations" in model.attrs:
+        model.attrs["relations"].assign(network["relations"])
+
+
+def _with_own_vectors(tok2vec: Model, data: bytes, path: str | Path) -> bytes:
+    """The saved encoder, with the model's word vectors in place of its sample of them."""
+    saved = tok2vec.copy().from_bytes(data)
+    for own, shim in zip(_torch_shims(tok2vec), _torch_shims(saved), strict=True):
+        if sample := getattr(shim.module, "vectors", None):
+            shim.module.vectors, shim.cfg = deepcopy(own.module.vectors), own.cfg
+            if not shim.module.vectors.turn_to(sample):
+                raise UnfitWeights(
+                    f"The weights in {path} were pre-trained with other word vectors. Set "
+                    "paths.vectors as it was then; for en_gnn, to en_core_web_md."
+                )
+    return saved.to_bytes()
+
+
+def _torch_shims(model: Model) -> list[TorchShim]:
+    return [shim for node in model.walk() for shim in node.shims if type(shim) is TorchShim]
+
+
+def _network(model: Model, parts: Parts, dtype: torch.dtype = torch.float32) -> dict[str, Any]:
+    state = {name: each.to("cpu", dtype) for name, each in _state(model, parts["encoder"]).items()}
     relations = model.attrs.get("relations")
-    saved = {
-        "format_version": _FORMAT_VERSION,
-        "layouts": {transfer: _layout(model, transfer) for transfer in _SCORER_PARTS},
+    return {
+        "layouts": {transfer: _layout(model, transfer, parts) for transfer in parts},
         "scorer": safetensors.torch.save(state),
         "relations": list(relations.rows) if relations else None,
-        "encoder": model.get_ref("tok2vec").to_bytes(),
     }
+
+
+def _write(saved: dict[str, Any], path: Path) -> None:
     with atomic_binary_output(path) as output:
         output.write(srsly.msgpack_dumps(saved))
 
 
-def load_pretrained(model: Model, path: Path, transfer: Transfer) -> None:
-    """Put the weights into an initialized model, which an error leaves as it was."""
-    if transfer not in _SCORER_PARTS:
-        raise SdpError(f"transfer must be 'gnn' or 'encoder', not {transfer!r}.")
-    saved = _read(path / FILE_NAME if path.is_dir() else path)
-    if differences := list(_compare(saved["layouts"][transfer], _layout(model, transfer))):
-        shown = "; ".join(differences[:_SHOWN_DIFFERENCES])
-        n_more = len(differences) - _SHOWN_DIFFERENCES
-        raise SdpError(
-            f"The weights in {path} don't fit the model: {shown}"
-            f"{f'; and {n_more} more' if n_more > 0 else ''}. Use the settings of pre-training."
-        )
-    state = safetensors.torch.load(saved["scorer"])
-    wanted = {name: state[name] for name in _scorer_state(model, transfer)}
-    get_shim(model).module.load_state_dict(wanted, strict=False)
-    if saved["relations"] and "relations" in model.attrs:
-        model.attrs["relations"].assign(saved["relations"])
-    if transfer == "encoder":
-        model.get_ref("tok2vec").from_bytes(saved["encoder"])
-
-
 def _read(path: Path) -> Any:
-    if not path.is_file():
-        raise SdpError(f"There are no pre-trained weights at {path}. Run spacy-sdp pretrain first.")
     try:
         saved = srsly.msgpack_loads(path.read_bytes())
-        version, _ = saved["format_version"], saved["layouts"]
+        version, _ = saved["format_version"], saved["encoder"]
     except (ValueError, KeyError, TypeError) as error:
         raise FormatError("not weights from spacy-sdp pretrain, or damaged ones", path) from error
     if version > _FORMAT_VERSION:
@@ -69,16 +147,16 @@ def _read(path: Path) -> Any:
     return saved
 
 
-def _scorer_state(model: Model, transfer: str) -> dict[str, Tensor]:
+def _state(model: Model, prefixes: tuple[str, ...]) -> dict[str, Tensor]:
     state = get_shim(model).module.state_dict()
-    return {name: each for name, each in state.items() if name.startswith(_SCORER_PARTS[transfer])}
+    return {name: each for name, each in state.items() if name.startswith(prefixes)}
 
 
-def _layout(model: Model, transfer: str) -> dict[str, str]:
+def _layout(model: Model, transfer: str, parts: Parts) -> dict[str, str]:
     """What must agree for weights to fit, by name."""
     gnn = get_shim(model).module.gnn
     layout = {"the GNN": gnn.description} if gnn else {}
-    tensors: dict[str, Any] = _scorer_state(model, transfer)
+    tensors: dict[str, Any] = _state(model, parts[transfer])
     for number, node in enumerate(model.get_ref("tok2vec").walk() if transfer == "encoder" else []):
         name = f"encoder layer {number}"
         layout[name] = " ".join([node.name, *map(str, node.attrs.get("columns", ()))])

@@ -1,13 +1,21 @@
-"""The pre-training objective: InfoNCE over sentences (Li et al., 2024, eq. 5), or over words."""
+"""The paper's objective: InfoNCE over sentences (Li et al., 2024, eq. 5), or over words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+import numpy
 import torch
+from thinc.api import Model
 from torch import Tensor, nn
 
-from spacy_sdp.graphs.parser.network import GraphScorer
+from spacy_sdp.graphs.parser.network import GraphScorer, to_graph
+from spacy_sdp.graphs.parser.syntax import read_syntax
+from spacy_sdp.graphs.pretraining.samples import Sample
+from spacy_sdp.ml.encoders.encoding import Segment, Segmented
+from spacy_sdp.ml.layers.batching import length_mask
+from spacy_sdp.ml.precision import autocast
+from spacy_sdp.ml.shim import get_shim
 
 
 class Outcome(NamedTuple):
@@ -77,3 +85,30 @@ class Contrast:
         targets = torch.arange(len(logits), device=logits.device)
         accuracy = (logits.argmax(1) == targets).float().mean().item()
         return Outcome(nn.functional.cross_entropy(logits, targets), accuracy)
+
+
+def contrast_samples(
+    model: Model, samples: Sequence[Sample], contrast: Contrast
+) -> tuple[float, float]:
+    """Add a batch's gradients to the model's. Returns its loss and its accuracy."""
+    shim = get_shim(model)
+    docs = [sample.original for sample in samples] + [sample.positive for sample in samples]
+    segments = [Segment(index, numpy.arange(len(doc))) for index, doc in enumerate(docs)]
+    words, backprop = model.begin_update(Segmented(docs, segments))
+
+    lengths = shim.tensor([len(sample.original) for sample in samples])
+    is_word = length_mask(lengths, int(lengths.max()))
+    syntax = numpy.concatenate(read_syntax(model, docs, segments[: len(samples)], True))
+    negatives = []
+    for kind in zip(*(sample.negatives for sample in samples), strict=True):
+        heads, dependents = numpy.concatenate(kind).T
+        edges = numpy.column_stack([heads, syntax[:, 1], dependents])
+        negatives.append(to_graph(shim.tensor(edges), is_word))
+    tree = to_graph(shim.tensor(syntax), is_word)
+
+    originals, positives = words.chunk(2)
+    with autocast(shim.device, shim.module.mixed_precision):
+        loss, accuracy = contrast(shim.module, originals, positives, lengths, tree, negatives)
+    loss.backward()
+    backprop(words.grad)
+    return loss.item(), accuracy

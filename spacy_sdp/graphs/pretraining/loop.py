@@ -1,12 +1,11 @@
 """The pre-training loop. It streams shards of parsed sentences, and resumes where it stopped."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-import numpy
 import spacy
 from spacy.tokens import Doc
 from spacy.training.initialize import load_vectors_into_model
@@ -16,20 +15,20 @@ from spacy_sdp.core import SdpError, warn
 from spacy_sdp.files import corpus_files
 from spacy_sdp.graphs import formats
 from spacy_sdp.graphs.parser import pretrained
-from spacy_sdp.graphs.parser.network import to_graph
-from spacy_sdp.graphs.parser.syntax import read_syntax
 from spacy_sdp.graphs.pretraining.checkpoint import load_checkpoint, save_checkpoint
-from spacy_sdp.graphs.pretraining.contrast import Contrast
+from spacy_sdp.graphs.pretraining.contrast import Contrast, contrast_samples
 from spacy_sdp.graphs.pretraining.entities import Entities
+from spacy_sdp.graphs.pretraining.heads import N_LABELS, contrast_heads, make_relations
 from spacy_sdp.graphs.pretraining.negatives import MIN_WORDS
-from spacy_sdp.graphs.pretraining.samples import Sample, Sampler
+from spacy_sdp.graphs.pretraining.samples import Sampler
 from spacy_sdp.graphs.pretraining.settings import Settings
 from spacy_sdp.graphs.pretraining.synonyms import Synonyms
 from spacy_sdp.ml import checks
-from spacy_sdp.ml.encoders.encoding import Segment, Segmented, annotations_read, find_listener
-from spacy_sdp.ml.layers.batching import length_batches, length_mask
-from spacy_sdp.ml.precision import autocast
-from spacy_sdp.ml.shim import get_shim
+from spacy_sdp.ml.encoders.encoding import Segmented, annotations_read, find_listener
+from spacy_sdp.ml.layers.batching import length_batches
+from spacy_sdp.pipelines import require
+
+Objective = Callable[[Model, list[Doc], Random], tuple[float, float]]
 
 
 class Step(NamedTuple):
@@ -40,7 +39,7 @@ class Step(NamedTuple):
 
 
 class Pretraining:
-    """Pre-trains the encoder and the GNN of the parser that a training config describes."""
+    """Pre-trains the parser that a training config describes, and any variants of it."""
 
     def __init__(self, config: Config) -> None:
         config = config.interpolate()
@@ -57,17 +56,21 @@ class Pretraining:
         self.nlp = spacy.blank(config["nlp"]["lang"])
         vectors = config.get("initialize", {}).get("vectors")
         if vectors:
-            load_vectors_into_model(self.nlp, vectors)
-        parser: Any = self.nlp.add_pipe("semantic_parser", name, config=component)
-        self.model: Model = parser.model
+            load_vectors_into_model(self.nlp, require(vectors))
+        self.models = self._build(component)  # each takes a step in turn
+        self.model = self.whole = self.models[0]
+        if self.settings.objective == "heads":
+            layers, attrs = list(dict.fromkeys(self.models)), {"relations": make_relations()}
+            self.whole = Model("variants", self.model, layers=layers, attrs=attrs)
         if find_listener(self.model):
             raise SdpError("Pre-training needs the parser's own tok2vec, not a listener.")
-        has_wordnet = self.settings.synonyms and self.nlp.lang == "en"
+        is_papers = self.settings.objective == "paper"
+        has_wordnet = is_papers and self.settings.synonyms and self.nlp.lang == "en"
         self.synonyms = Synonyms(self.nlp.vocab) if has_wordnet else None
         given = self.settings.entities
         self.entities = Entities.read(given, self.nlp) if given else None
         self.optimizer = spacy.registry.resolve({"it": self.settings.optimizer})["it"]
-        fixed = self.settings.model_dump(exclude={"epochs", "checkpoint_steps"})
+        fixed = self.settings.fixed
         self._stamp = repr(
             (component["model"], fixed, self.seed, vectors, given and given.read_bytes())
         )
@@ -76,15 +79,12 @@ class Pretraining:
         """Learn from a folder of shards. Each checkpoint also writes the weights to `output`."""
         shards = corpus_files(sentences)
         n_batches = self._survey(shards)
-        entities = self.entities or Entities.gather(d for s in shards for d in self._read(s))
-        sampler = Sampler(self.synonyms, entities, self.settings.negatives)
+        objective = self._objective(shards)
         stamp = hashlib.sha256(self._stamp.encode())
         for shard in shards:
             stamp.update(shard.read_bytes())
-        checkpoint, state = (
-            output / "checkpoint.bin",
-            (stamp.hexdigest(), self.model, self.optimizer),
-        )
+        checkpoint = output / "checkpoint.bin"
+        state = stamp.hexdigest(), self.whole, self.optimizer
 
         fix_random_seed(self.seed)
         self._initialize(self._read(next(shard for shard in shards if n_batches[shard]))[:10])
@@ -93,13 +93,38 @@ class Pretraining:
         for number, batch in self._batches(n_batches, n_done):
             rng = Random(f"{self.seed} step {number}")
             fix_random_seed(rng.getrandbits(31))
-            loss, accuracy = self._update([sampler(sentence, rng) for sentence in batch])
+            model = self.models[number % len(self.models)]
+            loss, accuracy = objective(model, batch, rng)
+            self._set_rate(number, total)
+            model.finish_update(self.optimizer)
+            self.optimizer.step_schedules()
             if number % self.settings.checkpoint_steps == 0 or number == total:
-                pretrained.save_pretrained(self.model, output / pretrained.FILE_NAME)
+                self._save(output)
                 save_checkpoint(checkpoint, number, *state)
             yield Step(number, total, loss, accuracy)
         if n_done >= total:
-            pretrained.save_pretrained(self.model, output / pretrained.FILE_NAME)
+            self._save(output)
+
+    def _build(self, component: dict[str, Any]) -> list[Model]:
+        """The parser's model and each variant's, which all have the first one's encoder."""
+        built: dict[str, Model] = {}
+        for changes in (variants := [{}, *self.settings.variants]):
+            if "tok2vec" in changes:
+                raise SdpError("In [contrastive], variants share the tok2vec, and can't change it.")
+            if repr(changes) not in built:
+                model = _with_dropout(component["model"] | changes, self.settings.dropout)
+                config = component | {"model": model}
+                parser: Any = self.nlp.create_pipe("semantic_parser", config=config)
+                first = next(iter(built.values()), parser.model)
+                parser.model.replace_node(parser.model.get_ref("tok2vec"), first.get_ref("tok2vec"))
+                built[repr(changes)] = parser.model
+        return [built[repr(changes)] for changes in variants]
+
+    def _set_rate(self, step: int, n_steps: int) -> None:
+        """With the heads objective, a plain rate rises at first and then falls to nothing."""
+        rate = self.settings.optimizer.get("learn_rate")
+        if self.settings.objective == "heads" and isinstance(rate, float):
+            self.optimizer.learn_rate = rate * min(50 * step, n_steps + 1 - step) / n_steps
 
     def _read(self, shard: Path) -> list[Doc]:
         return list(filter(self._fits, formats.read_docs(shard, self.nlp.vocab)))
@@ -129,8 +154,11 @@ class Pretraining:
 
     def _initialize(self, sample: Sequence[Doc]) -> None:
         checks.require_annotations(self.settings.component, sample, annotations_read(self.model))
-        self.model.set_dim("nO", 1, force=True)
-        self.model.initialize(X=Segmented(sample, []))
+        for model in (models := list(dict.fromkeys(self.models))):
+            model.set_dim("nO", N_LABELS if self.settings.objective == "heads" else 1, force=True)
+            model.initialize(X=Segmented(sample, []))
+        for model in models if self.settings.start else []:
+            pretrained.load_pretrained(model, str(self.settings.start), "encoder")
 
     def _batches(self, n_batches: dict[Path, int], n_done: int) -> Iterator[tuple[int, list[Doc]]]:
         """The numbered batches after the first `n_done`, in an order that the seed fixes."""
@@ -144,28 +172,29 @@ class Pretraining:
                     yield from (each for each in enumerate(batches, number + 1) if each[0] > n_done)
                 number += n_batches[shard]
 
-    def _update(self, samples: Sequence[Sample]) -> tuple[float, float]:
-        model, shim, settings = self.model, get_shim(self.model), self.settings
-        docs = [sample.original for sample in samples] + [sample.positive for sample in samples]
-        segments = [Segment(index, numpy.arange(len(doc))) for index, doc in enumerate(docs)]
-        words, backprop = model.begin_update(Segmented(docs, segments))
+    def _objective(self, shards: Sequence[Path]) -> Objective:
+        if self.settings.objective == "heads":
+            relations, hiding = self.whole.attrs["relations"], self.settings.hiding
+            return lambda model, docs, rng: contrast_heads(
+                model, docs, rng.choice(hiding), relations
+            )
+        entities = self.entities or Entities.gather(d for s in shards for d in self._read(s))
+        sampler = Sampler(self.synonyms, entities, self.settings.negatives)
+        contrast = Contrast(self.settings.level, self.settings.in_batch, self.settings.temperature)
+        return lambda model, docs, rng: contrast_samples(
+            model, [sampler(d, rng) for d in docs], contrast
+        )
 
-        lengths = shim.tensor([len(sample.original) for sample in samples])
-        is_word = length_mask(lengths, int(lengths.max()))
-        syntax = numpy.concatenate(read_syntax(model, docs, segments[: len(samples)], True))
-        negatives = []
-        for kind in zip(*(sample.negatives for sample in samples), strict=True):
-            heads, dependents = numpy.concatenate(kind).T
-            edges = numpy.column_stack([heads, syntax[:, 1], dependents])
-            negatives.append(to_graph(shim.tensor(edges), is_word))
-        tree = to_graph(shim.tensor(syntax), is_word)
+    def _save(self, output: Path) -> None:
+        if self.settings.objective == "heads":
+            pretrained.save_networks(self.whole.layers, output / pretrained.FILE_NAME)
+        else:
+            pretrained.save_pretrained(self.model, output / pretrained.FILE_NAME)
 
-        contrast = Contrast(settings.level, settings.in_batch, settings.temperature)
-        originals, positives = words.chunk(2)
-        with autocast(shim.device, shim.module.mixed_precision):
-            loss, accuracy = contrast(shim.module, originals, positives, lengths, tree, negatives)
-        loss.backward()
-        backprop(words.grad)
-        model.finish_update(self.optimizer)
-        self.optimizer.step_schedules()
-        return loss.item(), accuracy
+
+def _with_dropout(block: dict[str, Any], rate: float | None) -> dict[str, Any]:
+    """A model's config with one rate for those that it names, since much text needs less."""
+    if rate is None:
+        return block
+    own = {key: rate for key in ("dropout", "gnn_dropout") if key in block}
+    return {k: _with_dropout(v, rate) if isinstance(v, dict) else v for k, v in block.items()} | own

@@ -1,7 +1,7 @@
 """The `[contrastive]` section of a config. The defaults are the paper's, but for the epochs."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
 from thinc.api import Config
@@ -16,6 +16,11 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     component: str = "semantic_parser"
+    objective: Literal["paper", "heads"] = "paper"
+    hiding: list[Annotated[float, Field(ge=0, le=1)]] = Field([0.2, 0.5, 1.0], min_length=1)
+    variants: list[dict[str, Any]] = []
+    start: str | None = None
+    dropout: Annotated[float, Field(ge=0, lt=1)] | None = None
     synonyms: bool = True
     entities: Path | None = None
     negatives: list[NegativeKind] = Field(["random", "reversed", "moved"], min_length=1)
@@ -28,10 +33,20 @@ class Settings(BaseModel):
     checkpoint_steps: PositiveInt = 100
     optimizer: dict[str, Any] = _ADAM
 
+    @property
+    def fixed(self) -> dict[str, Any]:
+        """Those that must stay the same for a run to resume."""
+        later = {"objective", "hiding", "variants", "start", "dropout"}
+        unused = later - self.model_fields_set if self.objective == "paper" else ()
+        return self.model_dump(exclude={"epochs", "checkpoint_steps", *unused})
+
     @classmethod
     def of(cls, config: Config) -> "Settings":
         try:
-            return cls(**config.get("contrastive", {}))
+            settings = cls(**config.get("contrastive", {}))
         except ValidationError as error:
             problems = (f"{each['loc'][0]}: {each['msg']}" for each in error.errors())
             raise SdpError(f"In [contrastive], {'; '.join(problems)}") from None
+        if settings.objective == "paper" and (settings.variants or settings.start):
+            raise SdpError('In [contrastive], variants and start need objective = "heads".')
+        return settings

@@ -9,6 +9,7 @@ from spacy_sdp.ml.layers.batching import length_mask
 from spacy_sdp.ml.layers.lstm import BiLSTMLayer
 
 UNKNOWN = 0  # the row of a value that has none of its own
+_N_SAMPLED = 512
 
 
 class CharLSTM(nn.Module):
@@ -51,6 +52,24 @@ class FixedVectors(nn.Module):
         order = keys.argsort()
         self.keys.copy_(keys[order])
         self.rows.copy_(rows[order])
+
+    def sample(self) -> "FixedVectors":
+        """The first rows, which are enough to recognize the table."""
+        sample = FixedVectors(0, *self.table[:_N_SAMPLED].shape)
+        sample.table.copy_(self.table[:_N_SAMPLED])
+        return sample
+
+    def turn_to(self, sample: "FixedVectors") -> bool:
+        """Rotate the table onto a sample, and say whether that is a sample of it.
+
+        The signs of principal components differ between machines.
+        """
+        own = self.table[: len(sample.table)]
+        if own.shape != sample.table.shape:
+            return False
+        left, _, right = torch.linalg.svd(own.T @ sample.table)
+        self.table.copy_((self.table @ left @ right).half())
+        return bool((own - sample.table).norm() < 0.2 * sample.table.norm())
 
     def forward(self, spellings: Tensor) -> Tensor:
         """(words, keys) to the vector of each word's first known key, or zeros."""

@@ -12,34 +12,32 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_sdp.core import SdpError
-from spacy_sdp.files import atomic_output, corpus_files
+from spacy_sdp.files import corpus_files
 from spacy_sdp.graphs import formats
+from spacy_sdp.graphs.records import DEFAULT_KEY
+from spacy_sdp.pipelines import require
 from spacy_sdp.training import syntax
-from spacy_sdp.training.corpora import graphs as corpora
-from spacy_sdp.training.corpora.sources import ASSETS, fetch
+from spacy_sdp.training.corpora.text import redwoods_text, write_lines
 from spacy_sdp.training.runner import run_step
 
 PREPARED = Path("corpus", "few-shot")
 RAW_TEXT = PREPARED / "raw.txt"
 MAX_DEV = 200
 MAX_RAW = 52_000  # sentences, which leaves 50,000 of a length to pre-train on
-_RAW_PROFILES = corpora.NEWS + corpora.DIALOGUE_AND_EMAIL + corpora.PROSE + corpora.WIKIPEDIA
 
 
 def write_raw_text(source: str) -> None:
-    """The sentences of Redwoods' training profiles, without their analyses."""
-    from spacy_sdp.graphs.formats.redwoods.profile import read_items  # needs PyDelphin
+    random.Random(0).shuffle(lines := redwoods_text(source))
+    write_lines(lines, RAW_TEXT)
 
-    upstream = corpora.redwoods(text=_RAW_PROFILES).upstream
-    assert upstream
-    fetch(upstream, source)
-    profiles = (ASSETS / "erg" / "tsdb" / "gold" / name for name in _RAW_PROFILES)
-    texts = {item.text for path in profiles for item in read_items(path) if item.is_grammatical}
-    plain = sorted(text for text in texts if "⌊" not in text and len(text.split()) >= 3)
-    random.Random(0).shuffle(plain)
-    with atomic_output(RAW_TEXT) as output:
-        output.writelines(f"{text}\n" for text in plain)
-    print(f"Wrote {len(plain):,} sentences to {RAW_TEXT}")
+
+def own_data(gold: Path, dev: str, raw: str, syntax: str, vectors: str, source: str = "") -> "Data":
+    """A user's graphs, with any development graphs and raw text."""
+    for path in filter(None, (str(gold), dev, raw)):
+        Path(path).stat()
+    held_out, text = Path(dev) if dev else None, Path(raw or RAW_TEXT)
+    formalism = DEFAULT_KEY, has_cycles(gold)
+    return Data("own", gold, held_out, (), text, syntax, vectors, *formalism, source)
 
 
 def has_cycles(gold: Path) -> bool:
@@ -61,12 +59,15 @@ class Data:
     vectors: str  # the pipeline that has the word vectors, if any
     graph_key: str
     allow_cycles: bool
+    source: str = ""  # where the default raw text is copied from, if it is needed
 
     @cached_property
     def nlp(self) -> Language:
         nlp = syntax.load_syntax(self.syntax)
         if self.vectors.startswith("en_") and nlp.lang != "en":
             raise SdpError(f"{self.vectors} is English. Name other vectors with --vars.vectors.")
+        if self.vectors:
+            require(self.vectors)
         syntax.share_transformer(nlp)
         return nlp
 
@@ -115,6 +116,8 @@ class Data:
         """The folder of the raw text's first sentences, parsed."""
         if self.raw == RAW_TEXT and self.nlp.lang != "en":
             raise SdpError("The default raw text is English. Give your own with --vars.raw.")
+        if self.raw == RAW_TEXT and not RAW_TEXT.is_file():
+            write_raw_text(self.source)
         folder = PREPARED / self.syntax_name / f"sentences-{limit}"
 
         def parse() -> None:

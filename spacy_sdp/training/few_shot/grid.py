@@ -14,7 +14,7 @@ from spacy_sdp.core import SdpError
 from spacy_sdp.graphs.parser.gnn import GNNKind
 from spacy_sdp.training.configs import find_config
 from spacy_sdp.training.few_shot.data import Data
-from spacy_sdp.training.few_shot.recipe import BEST, EMBED, MODEL, PAPER, Run, digest
+from spacy_sdp.training.few_shot.recipe import BEST, EMBED, MODEL, NONE, PAPER, Run, digest
 from spacy_sdp.training.measuring import save_scores
 from spacy_sdp.training.runner import LOG, run_step
 
@@ -33,6 +33,7 @@ class Grid:
     config: Path  # of every method but the best, which has its own GNN and features
     overrides: dict[str, Any]
     gpu_id: int
+    pretrained: str = NONE  # for `best` and `pretrained`; without any, the latter makes its own
 
     def __post_init__(self) -> None:
         axes = (self.methods, METHODS), (self.gnns, get_args(GNNKind)), (self.features, FEATURES)
@@ -43,7 +44,7 @@ class Grid:
     def run(self, data: Data) -> None:
         """Train and score whatever hasn't been, with a result file for each run."""
         for run in {run.folder: run for run in self._runs(data)}.values():
-            parser, tests = run.parser(), [data.test(path) for path in data.tests]
+            parser, tests = run.parser, [data.test(path) for path in data.tests]
             name = f"{data.name}-{data.syntax_name}-{run.count}-{run.name}-{run.seed}"
             result = METRICS / "runs" / f"{name}.json"
             run_step(partial(_score, run, result), result, [parser, *tests])
@@ -54,7 +55,10 @@ class Grid:
         for (count, seed, method), gnn, features in product(cells, self.gnns, self.features):
             make_run = partial(Run, data=data, count=count, seed=seed, gpu_id=self.gpu_id)
             if method == "best":
-                yield make_run(method + changed, config=BEST, overrides=self.overrides)
+                name = method + self._suffix(self.pretrained) + changed
+                yield make_run(
+                    name, config=BEST, overrides=self.overrides, pretrained=self.pretrained
+                )
                 continue
             settings = {
                 f"{MODEL}.gnn": None if method == "biaffine" else gnn,
@@ -63,10 +67,20 @@ class Grid:
             parts = [method, *([] if method == "biaffine" else [gnn])]
             parts += [] if features == FEATURES[-1] else [features]
             is_papers = self.config.resolve() == find_config(PAPER).resolve()
-            name = "-".join(parts if is_papers else [*parts, f"of-{self.config.stem}"]) + changed
-            overrides = settings | self._without(features) | self.overrides
-            pretrain = method == "pretrained"
-            yield make_run(name, config=self.config, overrides=overrides, pretrain=pretrain)
+            parts += [] if is_papers else [f"of-{self.config.parent.name}-{self.config.stem}"]
+            fits = method == "pretrained" and is_papers and features == FEATURES[-1]
+            weights = self.pretrained if fits else NONE
+            yield make_run(
+                "-".join(parts) + self._suffix(weights) + changed,
+                config=self.config,
+                overrides=settings | self._without(features) | self.overrides,
+                pretrain=method == "pretrained" and weights == NONE,
+                pretrained=weights,
+            )
+
+    @staticmethod
+    def _suffix(weights: str) -> str:
+        return "" if weights == NONE else f"-from-{Path(weights).name}"
 
     def _without(self, features: str) -> dict[str, Any]:
         """The overrides that leave out the other features."""

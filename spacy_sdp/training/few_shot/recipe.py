@@ -3,16 +3,19 @@
 import hashlib
 import shutil
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import spacy
-from spacy.util import dot_to_object
+import srsly
+from spacy.language import Language
 from thinc.api import Config
 from weasel.util import get_checksum
 
+from spacy_sdp.core.errors import warn
 from spacy_sdp.graphs import formats
 from spacy_sdp.graphs.corpus import Kept, make_corpus
-from spacy_sdp.graphs.parser.pretrained import FILE_NAME
+from spacy_sdp.graphs.parser.pretrained import FILE_NAME, UnfitWeights
 from spacy_sdp.graphs.pretraining.loop import Pretraining
 from spacy_sdp.training import runner
 from spacy_sdp.training.bundling import copy_component
@@ -20,14 +23,15 @@ from spacy_sdp.training.configs import STEPS, Overrides, read_config
 from spacy_sdp.training.few_shot.data import Data
 from spacy_sdp.training.runner import LOG, run_step, show_steps
 from spacy_sdp.training.self_training import teach_sentences
-from spacy_sdp.training.syntax import load_syntax, share_transformer
+from spacy_sdp.training.syntax import load_syntax, share_transformer, stand_ins
 
 TRAINED = Path("training", "few-shot")
-BEST, PAPER = "few-shot/best", "few-shot/paper"
+BEST, PAPER = "methods/best", "methods/paper"
+AUTO, NONE = "auto", "none"  # pre-trained weights: the bundled ones where they fit, and none
+EN_GNN, EN_VECTORS, EN_SYNTAX = "en_gnn", "en_core_web_md", "en_core_web_trf"
 _PARSER = "components.semantic_parser"
 MODEL, EMBED = f"{_PARSER}.model", f"{_PARSER}.model.tok2vec.embed"
 BASE_SIZE = 339  # the configs' steps are for so many sentences
-_STAND_INS = {"LEMMA": "NORM", "TAG": "POS"}
 _SYNTAX: list[Kept] = ["TAG", "POS", "LEMMA", "DEP"]
 
 
@@ -44,19 +48,36 @@ class Run:
     config: str | Path
     overrides: Overrides
     gpu_id: int = -1
-    pretrain: bool = False
+    pretrain: bool = False  # on the raw text, going on from any `pretrained` weights
+    pretrained: str = NONE
 
     @property
     def folder(self) -> Path:
         sample = f"{self.count}-{self.seed}"
         return TRAINED / self.data.name / self.data.syntax_name / sample / self.name
 
+    @cached_property
     def parser(self) -> Path:
         """The trained `semantic_parser`, alone in its pipeline."""
+        if self.pretrained != AUTO:
+            return self._parser(None if self.pretrained == NONE else self.pretrained)
+        if self.data.nlp.lang == "en" and "paths.pretrained" not in self.overrides:
+            try:
+                return self._parser(EN_GNN)
+            except UnfitWeights as error:
+                warn(f"Training without {EN_GNN}, so expect a lower score. {error}")
+        return self._parser(None)
+
+    def _parser(self, weights: str | None) -> Path:
         config = read_config(self.config, self.overrides)
         overrides, settings = self.overrides | self._fit(config), config.get("self_training", {})
         if self.pretrain:
-            overrides["paths.pretrained"] = self._pretrained(read_config(self.config, overrides))
+            goes_on = weights and config["contrastive"].get("objective") == "heads"
+            start: Overrides = {"contrastive.start": weights} if goes_on else {}
+            start["system.seed"] = config["system"]["seed"]  # all samples share the result
+            weights = str(self._pretrained(read_config(self.config, overrides | start)))
+        if weights:
+            overrides["paths.pretrained"] = weights
         if settings.get("teachers"):
             teachers = [
                 self._train(overrides | {"system.seed": self.seed + 1000 * n}, f"teacher-{n}")
@@ -74,7 +95,7 @@ class Run:
 
     def pipeline(self, output: Path) -> None:
         """Save the source of syntax with the parser after it."""
-        parser, nlp = self.parser(), load_syntax(self.data.syntax)
+        parser, nlp = self.parser, load_syntax(self.data.syntax)
         share_transformer(nlp)
         copy_component(parser, nlp, "semantic_parser")
         shutil.rmtree(output, ignore_errors=True)
@@ -82,11 +103,17 @@ class Run:
 
     def score(self) -> dict[str, dict[str, float]]:
         """Each test set's scores, with gold tokens."""
-        nlp, scores = spacy.load(self.parser()), {}
-        for path in self.data.tests:
-            found = nlp.evaluate(make_corpus(self.data.test(path), keep=_SYNTAX)(nlp))
-            scores[path.stem] = {"lf": found["sdp_lf"], "uf": found["sdp_uf"]}
-        return scores
+        nlp = spacy.load(self.parser)
+        return {path.stem: _score(nlp, self.data.test(path)) for path in self.data.tests}
+
+    def summary(self) -> str:
+        _, dev = self.data.sample(self.count, self.seed)
+        score = _score(spacy.load(self.parser), dev)["lf"]
+        n_sentences = sum(1 for _ in formats.read(dev))
+        return (
+            f"Labelled F1: {100 * score:.1f} on {n_sentences:,} development sentences, with gold "
+            "tokens. They also chose the checkpoint, so new text may score a little lower."
+        )
 
     def _fit(self, config: Config) -> Overrides:
         """The overrides for this sample. The parser trains alone, on the syntax in the corpus."""
@@ -105,11 +132,7 @@ class Run:
             overrides |= {f"paths.{split}": path, f"corpora.{split}.keep": _SYNTAX}
         if not self.data.has_tensors:
             overrides[f"{MODEL}.doc_tensor"] = False
-        if attrs := dot_to_object(config, f"{MODEL}.tok2vec").get("embed", {}).get("attrs"):
-            # Not every source of syntax has lemmas or fine tags.
-            has = next(formats.read_docs(train, self.data.nlp.vocab)).has_annotation
-            stand_ins = {attr: other for attr, other in _STAND_INS.items() if not has(attr)}
-            overrides[f"{EMBED}.attrs"] = [stand_ins.get(attr, attr) for attr in attrs]
+        overrides |= stand_ins(config, train)
         if steps := config["training"]["optimizer"]["learn_rate"].get("total_steps"):
             overrides[STEPS] = round(steps * max(1, self.count / BASE_SIZE) ** 0.4)
         return overrides
@@ -132,4 +155,11 @@ class Run:
         output = self.folder / subfolder
         logger = {"@loggers": "spacy.ConsoleLogger.v3", "progress_bar": None}
         overrides = overrides | {"training.logger": logger | {"output_file": str(output / LOG)}}
-        return runner.train(self.config, output, overrides, self.gpu_id) / "model-best"
+        runner.train(self.config, output, overrides, self.gpu_id)
+        best = max(srsly.read_jsonl(output / LOG), key=lambda row: (row["score"], row["step"]))
+        return output / ("model-best" if best["step"] else "model-last")  # never the untrained one
+
+
+def _score(nlp: Language, path: Path) -> dict[str, float]:
+    found = nlp.evaluate(make_corpus(path, keep=_SYNTAX)(nlp))
+    return {"lf": found["sdp_lf"], "uf": found["sdp_uf"]}
