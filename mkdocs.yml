@@ -64,6 +64,7 @@ nav:
   - Pipelines:
       - spacy_sdp/pipelines/en_dm/README.md
       - spacy_sdp/pipelines/zh_dialogue/README.md
+      - spacy_sdp/pipelines/en_gnn/README.md
   - Reference:
       - reference/python.md
       - reference/commands.md

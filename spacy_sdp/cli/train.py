@@ -66,6 +66,7 @@ def train(
         method, data, data.count("all"), 0, config, overrides, gpu_id, False, pretrained
     )
     with TemporaryDirectory() as folder, chdir(folder):
+        print(f"The paths in this log are inside {folder}, which is removed at the end.")
         run.pipeline(target)
         print(run.summary())
     print(f"The pipeline is in {output}")
