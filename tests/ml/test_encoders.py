@@ -2,6 +2,7 @@ import numpy
 import pytest
 import spacy
 from spacy.tokens import Doc
+from thinc.api import fix_random_seed
 
 from spacy_sdp import SdpError
 from spacy_sdp.ml.encoders.vocabulary import Vocabulary
@@ -57,6 +58,21 @@ def sourced(source):
 def test_inline(encoder, tmp_path):
     nlp = reloaded(sourced(trained(encoder[3], 150)), tmp_path)
     assert numbered(nlp(TEXT)) == numbered(nlp(" The  dog\nchased a\tcat.")) == GRAPH
+
+
+def test_a_shared_encoder_learns_from_both_of_the_passes_for_consistency():
+    def gradient(consistency):
+        nlp = spacy.blank("en")
+        tok2vec = nlp.add_pipe("tok2vec", config={"model": CNN})
+        add_parser(nlp, LISTENER, consistency=consistency)
+        examples = tiny_examples(nlp)
+        fix_random_seed(0)
+        nlp.initialize(lambda: examples)
+        nlp.update(examples, sgd=False)
+        return next(node.get_grad("W") for node in tok2vec.model.walk() if node.has_grad("W"))
+
+    assert gradient(0.0).any()
+    assert gradient(5.0) == pytest.approx(gradient(0.0), abs=1e-5)  # without dropout they agree
 
 
 def test_listening(encoder, tmp_path):

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+import numpy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from spacy_sdp.core import Arc, Indices, sentence_words, warn
+from spacy_sdp.core import Arc, sentence_words, warn
 from spacy_sdp.core.schemes import Scheme
-from spacy_sdp.graphs.parser.batch import GraphLogits, ParserInput, score_segments
+from spacy_sdp.graphs.parser.batch import ParserInput, score_segments
 from spacy_sdp.graphs.parser.checks import no_gold_error, require_gold, warn_of_missing_sentences
-from spacy_sdp.graphs.parser.decoding import acyclic_edges, choose_tops
+from spacy_sdp.graphs.parser.decoding import Decoder, Valency
 from spacy_sdp.graphs.parser.loss import (
     Target,
     gold_graph,
@@ -28,10 +29,11 @@ from spacy_sdp.graphs.schemes import graph_scheme
 from spacy_sdp.graphs.view import graph_keys, set_graph
 from spacy_sdp.ml import checks
 from spacy_sdp.ml.encoders.encoding import Segment, Segmented
-from spacy_sdp.ml.layers.losses import sigmoid
 from spacy_sdp.ml.learner import DEFAULT_TOK2VEC, Learner, Parser, bundled_advice
 from spacy_sdp.ml.segments import chunks, windows
 from spacy_sdp.ml.setting import Setting, default_config, flag, length_limit
+
+Decoding = Literal["pairs", "graph"]
 
 _SAMPLE_SIZE = 200
 _CHUNK_WORDS = 20_000  # holds 512 usual sentences, which then sort into full batches
@@ -52,6 +54,10 @@ class SemanticParser(Parser):
     allow_cycles: keep edges that close a cycle, as enhanced UD has them.
     max_length: a sentence of more words is parsed in windows.
     edge_weight: the edges' share of the loss, against the labels'.
+    decoding: "pairs" judges each pair of words alone. With "graph", a head has a label twice only
+        if training graphs do, and an edge's score is the chance that its label is right too.
+    temperature: divides the logits. Above 1, it makes an overconfident parser less sure.
+    consistency: the weight of a loss for scoring a sentence differently under other dropout.
     """
 
     untrained_advice = bundled_advice("semantic_parser", "en_dm", "English parser")
@@ -60,6 +66,9 @@ class SemanticParser(Parser):
     allow_cycles = flag()
     max_length = length_limit()
     edge_weight = Setting(lambda value: 0 < value < 1, "between 0 and 1")
+    decoding = Setting(lambda name: name in ("pairs", "graph"), "'pairs' or 'graph'")
+    temperature = Setting(lambda value: 0 < value < numpy.inf, "a number above 0")
+    consistency = Setting(lambda value: 0 <= value < numpy.inf, "a number from 0 up")
 
     def __init__(
         self,
@@ -72,6 +81,9 @@ class SemanticParser(Parser):
         allow_cycles: bool = False,
         max_length: int = 250,
         edge_weight: float = 0.5,
+        decoding: Decoding = "pairs",
+        temperature: float = 1.0,
+        consistency: float = 0.0,
         scorer: Callable | None = None,
     ) -> None:
         super().__init__(vocab, model, name, scorer)
@@ -82,6 +94,9 @@ class SemanticParser(Parser):
             allow_cycles=allow_cycles,
             max_length=max_length,
             edge_weight=edge_weight,
+            decoding=decoding,
+            temperature=temperature,
+            consistency=consistency,
         )
 
     def initialize(
@@ -99,19 +114,20 @@ class SemanticParser(Parser):
         transfer: take only the "gnn" from there, or the "encoder" too.
         """
         validate_get_examples(get_examples, "SemanticParser.initialize")
-        found: set[str] = set()
+        valency = Valency()
         several_tops = False
         sample: list[Example] = []
         for example in get_examples():
             if len(sample) < _SAMPLE_SIZE and len(example.predicted):
                 sample.append(example)
             if graph := gold_graph(example, self.graph_key):
-                found.update(edge.label for edge in graph.edges)
+                valency.observe((edge.head.i, edge.label) for edge in graph.edges)
                 several_tops = several_tops or has_several_tops(example.reference, graph)
-        if not found:
+        if not valency.labels:
             raise no_gold_error(self.name, self.graph_key, sample)
         checks.warn_of_misalignment(self.name, sample)
-        self._set_labels(found.union(labels or []))
+        self._set_labels(valency.labels.union(labels or []))
+        self.cfg["unique_labels"] = valency.unique_labels
         self.cfg["several_tops"] = several_tops
         self.cfg["long_word_share"] = checks.long_word_share(eg.reference for eg in sample)
         self._note_requirements(nlp)
@@ -132,14 +148,16 @@ class SemanticParser(Parser):
         checks.warn_of_characters(self.name, docs, self.cfg["long_word_share"])
         warn_of_missing_sentences(self.name, docs)
         parses = [Parse([], []) for _ in docs]
+        decoder, labels = self._decoder(), self.labels
         for chunk in chunks(segments, _CHUNK_WORDS):
-            scores, _ = score_segments(
-                self.model, ParserInput(docs, chunk, threshold=self.threshold)
-            )
-            for (doc, words), segment_scores in zip(chunk, scores, strict=True):
-                arcs, tops = self._decode(words, segment_scores)
-                parses[doc].arcs.extend(arcs)
-                parses[doc].tops.extend(tops)
+            found, _ = score_segments(self.model, ParserInput(docs, chunk, threshold=decoder.floor))
+            for (doc, words), logits in zip(chunk, found, strict=True):
+                tokens = words.tolist()
+                parses[doc].tops.extend(tokens[top] for top in decoder.tops(logits))
+                parses[doc].arcs.extend(
+                    Arc(tokens[head], tokens[dependent], labels[label], score)
+                    for (head, dependent, label), score in decoder.edges(logits)
+                )
         return parses
 
     def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
@@ -175,11 +193,13 @@ class SemanticParser(Parser):
             return 0.0
         docs = [example.predicted for example in examples]
         self._check_input(docs, segments)
+        if self.consistency:
+            segments, targets = segments * 2, targets * 2
         pairs = [target.pairs for target in targets]
         scores, backprop = score_segments(
             self.model, ParserInput(docs, segments, pairs), is_train=True
         )
-        loss, d_scores = graph_loss(targets, scores, self.edge_weight)
+        loss, d_scores = graph_loss(targets, scores, self.edge_weight, self.consistency)
         backprop(d_scores)
         return loss
 
@@ -194,17 +214,16 @@ class SemanticParser(Parser):
                 targets.append(target)
         return segments, targets
 
-    def _decode(self, words: Indices, scores: GraphLogits) -> Parse:
-        logits = scores.edges[0]
-        heads, dependents = scores.pairs.T
-        # Rounding hides the last bits, which depend on what else is in the batch.
-        probabilities = sigmoid(logits[heads + 1, dependents + 1]).astype(float).round(4).tolist()
-        pairs = words[scores.pairs].tolist()
-        labels = [self.cfg["labels"][label] for label in scores.labels.argmax(axis=1).tolist()]
-        kept = range(len(pairs)) if self.allow_cycles else acyclic_edges(pairs, probabilities)
-        arcs = [Arc(pairs[i][0], pairs[i][1], labels[i], probabilities[i]) for i in kept]
-        tops = choose_tops(sigmoid(logits[0, 1:]), self.threshold, several=self.cfg["several_tops"])
-        return Parse(arcs, words[tops].tolist())
+    def _decoder(self) -> Decoder:
+        unique = self.cfg.get("unique_labels", [])  # a parser of format version 1 may have none
+        return Decoder(
+            jointly=self.decoding == "graph",
+            threshold=self.threshold,
+            temperature=self.temperature,
+            is_unique=numpy.isin(self.labels, unique) & (self.decoding == "graph"),
+            allow_cycles=self.allow_cycles,
+            several_tops=self.cfg["several_tops"],
+        )
 
 
 @Language.factory(
@@ -233,6 +252,9 @@ def make_semantic_parser(
     max_length: int,
     edge_weight: float,
     scorer: Callable | None,
+    decoding: Decoding = "pairs",
+    temperature: float = 1.0,
+    consistency: float = 0.0,
 ) -> SemanticParser:
     return SemanticParser(
         nlp.vocab,
@@ -243,5 +265,8 @@ def make_semantic_parser(
         allow_cycles=allow_cycles,
         max_length=max_length,
         edge_weight=edge_weight,
+        decoding=decoding,
+        temperature=temperature,
+        consistency=consistency,
         scorer=scorer,
     )

@@ -12,7 +12,7 @@ from spacy_sdp.core import Indices, sentence_words
 from spacy_sdp.graphs.parser.batch import GraphLogits
 from spacy_sdp.graphs.view import SemanticGraph, annotated_tokens, get_graph, gold_key
 from spacy_sdp.ml.checks import align_tokens, number_labels
-from spacy_sdp.ml.layers.losses import edge_loss, label_loss
+from spacy_sdp.ml.layers.losses import edge_divergence, edge_loss, label_divergence, label_loss
 from spacy_sdp.ml.segments import windows
 
 
@@ -77,16 +77,30 @@ def has_several_tops(doc: Doc, graph: SemanticGraph) -> bool:
 
 
 def graph_loss(
-    targets: Sequence[Target], scores: Sequence[GraphLogits], edge_weight: float
+    targets: Sequence[Target],
+    scores: Sequence[GraphLogits],
+    edge_weight: float,
+    consistency: float = 0.0,
 ) -> tuple[float, list[GraphLogits]]:
-    """The weighted edge and label losses, divided by the number of words, and their gradients."""
+    """The weighted edge and label losses, divided by the number of words, and their gradients.
+
+    consistency: if above 0, the batch's halves are the same segments with different dropout, and
+        this weighs their mean KL divergence (R-Drop; Liang et al., 2021).
+    """
     n_words = sum(len(target.words) for target in targets)
     edge_scale, label_scale = edge_weight / n_words, (1 - edge_weight) / n_words
     loss = 0.0
     gradients = []
-    for target, logits in zip(targets, scores, strict=True):
+    for index, (target, logits) in enumerate(zip(targets, scores, strict=True)):
         on_edges, d_edges = edge_loss(logits.edges, target.present, target.known)
         on_labels, d_labels = label_loss(logits.labels, target.labels)
         loss += edge_scale * on_edges + label_scale * on_labels
+        if consistency:
+            twin = scores[index - len(scores) // 2]
+            on_edges, to_edges = edge_divergence(logits.edges, twin.edges, target.known)
+            on_labels, to_labels = label_divergence(logits.labels, twin.labels)
+            loss += consistency / 4 * (edge_scale * on_edges + label_scale * on_labels)  # met twice
+            d_edges += consistency / 2 * to_edges
+            d_labels += consistency / 2 * to_labels
         gradients.append(GraphLogits(edge_scale * d_edges, label_scale * d_labels, target.pairs))
     return loss, gradients

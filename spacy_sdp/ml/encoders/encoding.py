@@ -63,7 +63,7 @@ def encode(
     def backprop_segments(d_segments: list[Floats2d]) -> None:
         d_vectors: list[Any] = [tok2vec.ops.alloc2f(*doc_vectors.shape) for doc_vectors in vectors]
         for segment, d_segment in zip(segments, d_segments, strict=True):
-            d_vectors[segment.doc][segment.words] = d_segment
+            d_vectors[segment.doc][segment.words] += d_segment
         backprop(d_vectors)
 
     return [

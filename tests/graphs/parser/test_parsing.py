@@ -1,6 +1,7 @@
 import os
 import pickle
 import shutil
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -108,6 +109,26 @@ def test_settings_change_without_training_and_are_saved(tmp_path):
     assert all(edge.score >= 0.99 for edge in sure["sure"].edges)
 
 
+def test_graph_decoding_keeps_to_the_labels_that_training_had_once_a_head(tmp_path):
+    trained(steps=3, decoding="graph", threshold=0.01).to_disk(tmp_path)
+    nlp = spacy.load(tmp_path)
+
+    def most_in_a_slot():
+        edges = nlp(LONG)._.semantic_graph.edges
+        return max(Counter((edge.head, edge.label) for edge in edges).values())
+
+    assert most_in_a_slot() == 1
+    nlp.get_pipe("semantic_parser").decoding = "pairs"
+    assert most_in_a_slot() > 1
+
+
+def test_temperature_changes_the_scores_and_not_the_graph(en_dm):
+    nlp = spacy_sdp.load("en_dm", config={"components.semantic_parser.temperature": 2.0})
+    sure, unsure = en_dm(LONG), nlp(LONG)
+    assert numbered(sure) == numbered(unsure)
+    assert unsure._.semantic_graph.confidence < sure._.semantic_graph.confidence
+
+
 def test_a_config_override_wins_over_the_saved_setting():
     nlp = spacy_sdp.load("en_dm", config={"components": {"semantic_parser": {"threshold": 0.9}}})
     parser = nlp.get_pipe("semantic_parser")
@@ -144,7 +165,15 @@ def test_two_parsers_need_two_keys_and_are_scored_apart(en_dm):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("threshold", 2), ("threshold", "high"), ("graph_key", ""), ("max_length", 0)],
+    [
+        ("threshold", 2),
+        ("threshold", "high"),
+        ("graph_key", ""),
+        ("max_length", 0),
+        ("decoding", "tree"),
+        ("temperature", 0),
+        ("consistency", -1),
+    ],
 )
 def test_a_bad_setting_is_refused(en_dm, name, value):
     with pytest.raises(SdpError, match=f"{name} must be"):

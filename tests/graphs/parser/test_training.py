@@ -7,7 +7,8 @@ from spacy.training import Example
 import spacy_sdp
 from spacy_sdp import SdpError, SdpWarning
 from spacy_sdp.graphs.corpus import make_corpus
-from spacy_sdp.graphs.parser.loss import make_targets
+from spacy_sdp.graphs.parser.batch import GraphLogits
+from spacy_sdp.graphs.parser.loss import graph_loss, make_targets
 from tests.helpers import add_parser, bilstm, named, tiny_doc, tiny_examples, train, trained
 
 
@@ -41,6 +42,25 @@ def test_each_gnn_learns_and_loads(nlp, gnn, graph, tmp_path):
     train(nlp, examples, 60)
     nlp.to_disk(tmp_path)
     assert spacy.load(tmp_path).evaluate(examples)["sdp_lf"] == 1
+
+
+def test_the_gradient_with_consistency_is_the_slope_of_the_loss(nlp):
+    gold = example(nlp, ["a", "b", "c"], [(0, 1, "L"), (0, 2, "M")], [0])
+    targets = 2 * list(make_targets(gold, gold.reference._.semantic_graph, ["L", "M"], 9))
+    rng = numpy.random.default_rng(0)
+    scores = [
+        GraphLogits(rng.normal(size=(2, 4, 4)), rng.normal(size=(2, 2)), target.pairs)
+        for target in targets
+    ]
+    loss, gradients = graph_loss(targets, scores, 0.4, consistency=3)
+    assert loss > graph_loss(targets, scores, 0.4)[0]
+    for logits, gradient in zip(scores, gradients, strict=True):
+        for values, slopes in zip(logits[:2], gradient[:2], strict=True):
+            for place in numpy.ndindex(values.shape):
+                values[place] += 1e-6
+                rise = graph_loss(targets, scores, 0.4, consistency=3)[0] - loss
+                values[place] -= 1e-6
+                assert slopes[place] == pytest.approx(rise / 1e-6, abs=1e-5)
 
 
 def test_the_gnn_reads_the_tree(nlp):
