@@ -39,7 +39,7 @@ def pretrain(
     limit: Annotated[int, typer.Option(min=0, help="Read only so many sentences.")] = 0,
     gpu_id: GpuId = -1,
     teacher: Annotated[
-        str | None, option("PIPELINE", "A better parser, whose trees are the targets.")
+        str | None, option("PIPELINE", "A better parser, whose trees and states are the targets.")
     ] = None,
     preset: Preset = None,
 ) -> None:
@@ -69,7 +69,8 @@ def pretrain(
         if parser and parser.lang != run.nlp.lang:
             warn(f"{syntax} isn't in the config's language; add --nlp.lang {parser.lang}")
         docs = islice(read_sentences(paths, run.nlp.vocab, parser), limit or None)
-        targets = add_targets(load_syntax(teacher), docs) if teacher else docs
+        states = bool(run.settings.imitation)
+        targets = add_targets(load_syntax(teacher), docs, states=states) if teacher else docs
         output.mkdir(parents=True, exist_ok=True)
         srsly.write_json(stamp, origin)
         with show_progress(targets, None, prints_results=False) as parsed:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy
 import spacy
+import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
@@ -22,6 +23,7 @@ from spacy_sdp.graphs import formats
 from spacy_sdp.graphs.parser.syntax import SYNTAX_ATTRS, head_nodes
 from spacy_sdp.graphs.pretraining.heads import set_target
 from spacy_sdp.ml import transformer_tensor
+from spacy_sdp.ml.precision import autocast
 from spacy_sdp.ml.stanza import StanzaTokenizer
 from spacy_sdp.ml.transformer_tensor import store_tensor, stored_tensor
 from spacy_sdp.pipelines import load, version
@@ -44,8 +46,7 @@ def load_syntax(name: str) -> Language:
 
 def share_transformer(nlp: Language) -> None:
     """If the pipeline has a transformer, have it leave the mean of its layers in `Doc.tensor`."""
-    names = [name for name in nlp.pipe_names if nlp.pipe_factories[name] == "curated_transformer"]
-    if names and not nlp.has_pipe(transformer_tensor.NAME):
+    if (names := _transformers(nlp)) and not nlp.has_pipe(transformer_tensor.NAME):
         transformer: Any = nlp.get_pipe(names[-1])
         transformer.all_layer_outputs = nlp.get_pipe_config(names[-1])["all_layer_outputs"] = True
         nlp.add_pipe(transformer_tensor.NAME, after=names[-1])
@@ -86,8 +87,11 @@ def read_sentences(paths: Iterable[Path], vocab: Vocab, nlp: Language | None) ->
             yield from _split(_require_tree(doc))
 
 
-def add_targets(teacher: Language, sentences: Iterable[Doc]) -> Iterator[Doc]:
-    """Give each sentence a better parser's tree, for pre-training to aim at."""
+def add_targets(teacher: Language, sentences: Iterable[Doc], *, states: bool) -> Iterator[Doc]:
+    """Give each sentence a better parser's tree, for pre-training to aim at, and with `states`
+    those of any transformer in it."""
+    if states:
+        share_transformer(teacher)
     originals, copies = tee(sentences)
     plain = (copy_words(teacher.vocab, doc, sent_starts=[not t.i for t in doc]) for doc in copies)
     return map(set_target, originals, add_syntax(teacher, plain))
@@ -115,12 +119,20 @@ def write_shards(sentences: Iterable[Doc], folder: Path, limit: int = 0) -> None
     draft.rename(folder)
 
 
+def _transformers(nlp: Language) -> list[str]:
+    return [name for name in nlp.pipe_names if nlp.pipe_factories[name] == "curated_transformer"]
+
+
 def _parse(nlp: Language, inputs: Iterable[str] | Iterable[Doc]) -> Iterator[Doc]:
-    """Like `nlp.pipe`, but with batches of similar length, so a transformer pads less."""
+    """Like `nlp.pipe`, but with batches of similar length, so a transformer pads less.
+
+    On a CPU with bfloat16, a transformer uses it, which is over three times as fast.
+    """
     for pool in minibatch(inputs, _SORTED_TOGETHER):
         order = sorted(range(len(pool)), key=lambda index: len(pool[index]))
         docs = nlp.pipe((pool[index] for index in order), batch_size=_BATCH_SIZE)
-        parsed = dict(zip(order, docs, strict=True))
+        with autocast(torch.device("cpu"), enabled=bool(_transformers(nlp))):
+            parsed = dict(zip(order, docs, strict=True))
         yield from (parsed[index] for index in range(len(pool)))
 
 

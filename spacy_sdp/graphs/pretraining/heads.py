@@ -15,10 +15,13 @@ from torch import Tensor, nn
 from spacy_sdp.core.words import Indices
 from spacy_sdp.graphs.parser.network import NO_EDGE, BatchScores, to_graph
 from spacy_sdp.graphs.parser.syntax import head_nodes, read_syntax
+from spacy_sdp.graphs.pretraining.imitation import imitation_loss, set_states
 from spacy_sdp.ml.encoders.encoding import Segment, Segmented
 from spacy_sdp.ml.encoders.vocabulary import Vocabulary
 from spacy_sdp.ml.layers.batching import length_mask
+from spacy_sdp.ml.precision import autocast
 from spacy_sdp.ml.shim import get_shim
+from spacy_sdp.ml.transformer_tensor import stored_tensor
 
 _N_RELATIONS = 56
 _N_STEPS = 1 + 2 * _N_RELATIONS  # none, or a relation upward or downward
@@ -27,9 +30,12 @@ _TEACHER = "spacy_sdp.teacher"
 
 
 def set_target(sentence: Doc, taught: Doc) -> Doc:
-    """Have the network learn another parse of the words than the one that it is shown."""
+    """Have the network learn another parse of the words than the one that it is shown, and
+    any transformer's states that the parse came from."""
     heads = head_nodes(taught, numpy.arange(len(taught))).tolist()
     sentence.user_data[_TEACHER] = [heads, [token.dep_ for token in taught]]
+    if (states := stored_tensor(taught)) is not None:
+        set_states(sentence, states)
     return sentence
 
 
@@ -38,9 +44,17 @@ def make_relations() -> Vocabulary:
 
 
 def contrast_heads(
-    model: Model, sentences: Sequence[Doc], hiding: float, relations: Vocabulary
+    model: Model,
+    sentences: Sequence[Doc],
+    hiding: float,
+    relations: Vocabulary,
+    readout: Model | None = None,
+    imitation: float = 0.0,
 ) -> tuple[float, float]:
-    """Add a batch's gradients to the model's. Returns its loss, and the share of right heads."""
+    """Add a batch's gradients to the model's. Returns its loss, and the share of right heads.
+
+    readout, imitation: the layer that predicts the teacher's states, and the weight of its loss.
+    """
     shim = get_shim(model)
     segments = [Segment(index, numpy.arange(len(doc))) for index, doc in enumerate(sentences)]
     words, backprop = model.begin_update(Segmented(sentences, segments))
@@ -55,6 +69,9 @@ def contrast_heads(
     scores = shim.module(words, lengths, shown, pairs, 0.5)
     loss, accuracy = _head_loss(scores, targets[:, 0], is_word)
     loss = loss + nn.functional.cross_entropy(scores.labels.view(-1, _N_STEPS), steps.ravel())
+    if readout:
+        with autocast(shim.device, shim.module.mixed_precision):
+            loss = loss + imitation * imitation_loss(readout, words, sentences)
     loss.backward()
     backprop(words.grad)
     return loss.item(), accuracy

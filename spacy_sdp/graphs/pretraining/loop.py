@@ -19,6 +19,7 @@ from spacy_sdp.graphs.pretraining.checkpoint import load_checkpoint, save_checkp
 from spacy_sdp.graphs.pretraining.contrast import Contrast, contrast_samples
 from spacy_sdp.graphs.pretraining.entities import Entities
 from spacy_sdp.graphs.pretraining.heads import N_LABELS, contrast_heads, make_relations
+from spacy_sdp.graphs.pretraining.imitation import make_readout
 from spacy_sdp.graphs.pretraining.negatives import MIN_WORDS
 from spacy_sdp.graphs.pretraining.samples import Sampler
 from spacy_sdp.graphs.pretraining.settings import Settings
@@ -59,6 +60,7 @@ class Pretraining:
             load_vectors_into_model(self.nlp, require(vectors))
         self.models = self._build(component)  # each takes a step in turn
         self.model = self.whole = self.models[0]
+        self.readout: Model | None = None
         if self.settings.objective == "heads":
             layers, attrs = list(dict.fromkeys(self.models)), {"relations": make_relations()}
             self.whole = Model("variants", self.model, layers=layers, attrs=attrs)
@@ -79,7 +81,6 @@ class Pretraining:
         """Learn from a folder of shards. Each checkpoint also writes the weights to `output`."""
         shards = corpus_files(sentences)
         n_batches = self._survey(shards)
-        objective = self._objective(shards)
         stamp = hashlib.sha256(self._stamp.encode())
         for shard in shards:
             stamp.update(shard.read_bytes())
@@ -88,6 +89,7 @@ class Pretraining:
 
         fix_random_seed(self.seed)
         self._initialize(self._read(next(shard for shard in shards if n_batches[shard]))[:10])
+        objective = self._objective(shards)
         n_done = load_checkpoint(checkpoint, *state) if checkpoint.is_file() else 0
         total = self.settings.epochs * sum(n_batches.values())
         for number, batch in self._batches(n_batches, n_done):
@@ -96,7 +98,8 @@ class Pretraining:
             model = self.models[number % len(self.models)]
             loss, accuracy = objective(model, batch, rng)
             self._set_rate(number, total)
-            model.finish_update(self.optimizer)
+            for learner in filter(None, (model, self.readout)):
+                learner.finish_update(self.optimizer)
             self.optimizer.step_schedules()
             if number % self.settings.checkpoint_steps == 0 or number == total:
                 self._save(output)
@@ -159,6 +162,9 @@ class Pretraining:
             model.initialize(X=Segmented(sample, []))
         for model in models if self.settings.start else []:
             pretrained.load_pretrained(model, str(self.settings.start), "encoder")
+        if self.settings.objective == "heads" and self.settings.imitation:
+            self.readout = make_readout(self.model, sample[0])
+            self.whole.layers[len(models) :] = filter(None, [self.readout])
 
     def _batches(self, n_batches: dict[Path, int], n_done: int) -> Iterator[tuple[int, list[Doc]]]:
         """The numbered batches after the first `n_done`, in an order that the seed fixes."""
@@ -176,7 +182,7 @@ class Pretraining:
         if self.settings.objective == "heads":
             relations, hiding = self.whole.attrs["relations"], self.settings.hiding
             return lambda model, docs, rng: contrast_heads(
-                model, docs, rng.choice(hiding), relations
+                model, docs, rng.choice(hiding), relations, self.readout, self.settings.imitation
             )
         entities = self.entities or Entities.gather(d for s in shards for d in self._read(s))
         sampler = Sampler(self.synonyms, entities, self.settings.negatives)
@@ -187,7 +193,7 @@ class Pretraining:
 
     def _save(self, output: Path) -> None:
         if self.settings.objective == "heads":
-            pretrained.save_networks(self.whole.layers, output / pretrained.FILE_NAME)
+            pretrained.save_networks([*dict.fromkeys(self.models)], output / pretrained.FILE_NAME)
         else:
             pretrained.save_pretrained(self.model, output / pretrained.FILE_NAME)
 

@@ -19,6 +19,7 @@ class Settings(BaseModel):
     objective: Literal["paper", "heads"] = "paper"
     hiding: list[Annotated[float, Field(ge=0, le=1)]] = Field([0.2, 0.5, 1.0], min_length=1)
     variants: list[dict[str, Any]] = []
+    imitation: Annotated[float, Field(ge=0)] = 4.0
     start: str | None = None
     dropout: Annotated[float, Field(ge=0, lt=1)] | None = None
     synonyms: bool = True
@@ -36,7 +37,7 @@ class Settings(BaseModel):
     @property
     def fixed(self) -> dict[str, Any]:
         """Those that must stay the same for a run to resume."""
-        later = {"objective", "hiding", "variants", "start", "dropout"}
+        later = {"objective", "hiding", "variants", "imitation", "start", "dropout"}
         unused = later - self.model_fields_set if self.objective == "paper" else ()
         return self.model_dump(exclude={"epochs", "checkpoint_steps", *unused})
 

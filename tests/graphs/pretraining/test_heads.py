@@ -13,10 +13,12 @@ from spacy_sdp.graphs import formats
 from spacy_sdp.graphs.parser.batch import ParserInput, score_segments
 from spacy_sdp.graphs.parser.network import NO_EDGE, to_graph
 from spacy_sdp.graphs.pretraining.heads import set_target, short_paths
+from spacy_sdp.graphs.pretraining.imitation import imitation_loss
 from spacy_sdp.graphs.pretraining.loop import Pretraining
 from spacy_sdp.ml.encoders.encoding import Segment
 from spacy_sdp.ml.layers.embedding import FixedVectors
 from spacy_sdp.ml.parser_model import get_network
+from spacy_sdp.ml.transformer_tensor import store_tensor
 from spacy_sdp.training.syntax import write_shards
 from tests.graphs.pretraining.helpers import make_config, parser_settings
 from tests.helpers import bilstm, tiny_examples
@@ -77,6 +79,36 @@ def test_the_target_is_the_teachers_tree(shards, tmp_path):
     numpy.fill_diagonal(logits.edges[0], -numpy.inf)
     assert logits.edges[0].argmax(axis=0)[1:].tolist() == list(range(len(doc)))
     assert [token.head.i for token in doc] != chain
+
+
+def taught_states(shards, folder):
+    """Shards in which a word's state tells its length, beside a feature that is huge."""
+    docs = list(formats.read_docs(next(shards.iterdir()), spacy.blank("en").vocab))
+    for doc in docs:
+        states = numpy.array([[len(token) > 3, len(token) % 2, 900] for token in doc], "float32")
+        set_target(doc, store_tensor(doc.copy(), states))
+    write_shards(docs, folder)
+    return docs
+
+
+def test_the_encoder_learns_the_teachers_states(shards, tmp_path):
+    docs = taught_states(shards, tmp_path / "taught")
+    run = Pretraining(make_config(HEADS | FAST | {"epochs": 60, "batch_words": 1000}))
+    list(run.run(tmp_path / "taught", tmp_path))
+    words = torch.tensor(numpy.concatenate(run.model.get_ref("tok2vec").predict(docs)))
+    assert imitation_loss(run.readout, words, docs) < 0.05
+    assert get_network(initialized(tmp_path)).gnn
+
+
+def test_a_run_with_states_resumes_exactly_and_can_ignore_them(shards, tmp_path):
+    taught_states(shards, taught := tmp_path / "taught")
+    config = make_config(HEADS | FAST | {"checkpoint_steps": 2, "epochs": 4})
+    whole = list(Pretraining(config).run(taught, tmp_path / "whole"))
+    list(islice(Pretraining(config).run(taught, tmp_path / "parts"), 5))
+    assert list(Pretraining(config).run(taught, tmp_path / "parts")) == whole[4:]
+    config["contrastive"]["imitation"] = 0
+    ignored = list(Pretraining(config).run(taught, tmp_path / "ignored"))
+    assert ignored == list(Pretraining(config).run(shards, tmp_path / "plain")) != whole
 
 
 def test_each_variant_takes_its_own_network_and_the_shared_encoder(shards, tmp_path):
