@@ -64,7 +64,7 @@ workflows:
   en-dialogue: [gum-corpus, en-dialogue-train, en-dialogue-evaluate]
   edus: [edus-corpus, edus-train, edus-evaluate]
   few-shot: [few-shot-corpus, few-shot-train]
-  en-gnn: [en-gnn-text, en-gnn-pretrain, en-gnn-repair, en-gnn-bundle]
+  en-gnn: [en-gnn-text, en-gnn-pretrain, en-gnn-bundle]
 
 commands:
   - name: fetch
@@ -239,22 +239,15 @@ commands:
     outputs: ["corpus/en_gnn.txt"]
 
   - name: en-gnn-pretrain
-    help: "Pre-train one encoder and five networks on en_core_web_md's trees"
+    help: "Pre-train one encoder and five networks, from en_core_web_md's trees to en_core_web_trf's"
     script:
-      - python -m spacy_sdp pretrain configs/methods/best.cfg corpus/en_gnn.txt training/en_gnn/own-trees --with configs/methods/en_gnn.cfg --syntax en_core_web_md --limit 103000 --contrastive.epochs 2 --gpu-id ${vars.gpu_id}
+      - python -m spacy_sdp pretrain configs/methods/best.cfg corpus/en_gnn.txt training/en_gnn --with configs/methods/en_gnn.cfg --syntax en_core_web_md --teacher en_core_web_trf --limit 85000 --gpu-id ${vars.gpu_id}
     deps: ["corpus/en_gnn.txt", "configs/methods"]
-    outputs: ["training/en_gnn/own-trees/weights.bin"]
-
-  - name: en-gnn-repair
-    help: "Go on, with en_core_web_trf's trees as the targets"
-    script:
-      - python -m spacy_sdp pretrain configs/methods/best.cfg corpus/en_gnn.txt training/en_gnn/taught --with configs/methods/en_gnn.cfg --syntax en_core_web_md --teacher en_core_web_trf --limit 16000 --contrastive.epochs 4 --contrastive.start training/en_gnn/own-trees --gpu-id ${vars.gpu_id}
-    deps: ["corpus/en_gnn.txt", "configs/methods", "training/en_gnn/own-trees/weights.bin"]
-    outputs: ["training/en_gnn/taught/weights.bin"]
+    outputs: ["training/en_gnn/weights.bin"]
 
   - name: en-gnn-bundle
     help: "Put the weights inside the package"
     script:
-      - python -m spacy_sdp workflow en-gnn bundle training/en_gnn/taught spacy_sdp/pipelines/en_gnn
-    deps: ["training/en_gnn/taught/weights.bin"]
+      - python -m spacy_sdp workflow en-gnn bundle training/en_gnn spacy_sdp/pipelines/en_gnn
+    deps: ["training/en_gnn/weights.bin"]
     outputs: ["spacy_sdp/pipelines/en_gnn/weights.bin"]

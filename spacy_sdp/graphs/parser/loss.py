@@ -85,7 +85,7 @@ def graph_loss(
     """The weighted edge and label losses, divided by the number of words, and their gradients.
 
     consistency: if above 0, the batch's halves are the same segments with different dropout, and
-        this weighs their mean KL divergence (R-Drop; Liang et al., 2021).
+        this weighs their mean KL divergence (R-Drop).
     """
     n_words = sum(len(target.words) for target in targets)
     edge_scale, label_scale = edge_weight / n_words, (1 - edge_weight) / n_words
