@@ -18,6 +18,8 @@ from spacy_sdp.query.walking import neighbours, search
 Match = tuple[int, list[int]]  # the key's hash, and a token index for each node
 Callback = Callable[[Any, Any, int, list[Match]], object]
 
+_PREDICTED = ("LEMMA", "TAG", "POS", "MORPH", "DEP")
+
 
 class _Rule(NamedTuple):
     pattern: Pattern
@@ -109,6 +111,7 @@ class _Search:
     """The matches of one pattern, built node by node."""
 
     def __init__(self, rule: _Rule, span: Span, edges: Sequence[Edge]) -> None:
+        _require_annotations(rule.pattern, span.doc)
         self.relations = rule.pattern.relations
         self.candidates: list[set[int]] = [set() for _ in rule.pattern.nodes]
         for node, start, _ in rule.tokens(span):
@@ -135,6 +138,17 @@ class _Search:
 
     def _in_order(self, relation: Relation, left: int, right: int) -> bool:
         return relation.order(self.places[left], self.places[right])
+
+
+def _require_annotations(pattern: Pattern, doc: Doc) -> None:
+    """spaCy's Matcher misses those that a pattern asks for with IN or REGEX."""
+    asked = {name.upper() for attrs in pattern.nodes for name in attrs}
+    for attr in _PREDICTED:
+        if attr in asked and not doc.has_annotation(attr):
+            raise SdpError(
+                f"A pattern asks for {attr}, which the Doc lacks. Match LOWER instead, or add the "
+                f"parser to a pipeline that sets {attr}."
+            )
 
 
 def _follow(relation: Relation, edges: Sequence[Edge], sentences: Any) -> Callable[[int], Any]:

@@ -59,6 +59,17 @@ def test_conditions_on_edges_and_tokens(edge, expected):
     assert found(teaching(), pattern) == expected
 
 
+@pytest.mark.parametrize(
+    "attrs", [{"LEMMA": "want"}, {"lemma": {"IN": ["want"]}}, {"TAG": {"REGEX": "^V"}}]
+)
+def test_a_pattern_on_what_the_doc_lacks_is_refused(attrs):
+    doc, pattern = teaching(), [{"RIGHT_ID": "a", "RIGHT_ATTRS": attrs}]
+    with pytest.raises(SdpError, match=r"asks for (LEMMA|TAG), which the Doc lacks"):
+        found(doc, pattern)
+    doc[1].lemma_, doc[1].tag_ = "want", "VBZ"
+    assert found(doc, pattern) == ["wants"]
+
+
 def test_a_node_can_be_related_twice():
     again = {"LEFT_ID": "c", "REL_OP": ">", "RIGHT_ID": "b", "EDGE_LABEL": "ARG1"}
     assert found(teaching(), [ANY, to("b"), to("c"), again]) == ["wants He teach"]
