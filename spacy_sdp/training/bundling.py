@@ -1,20 +1,25 @@
 """Assembles complete pipelines from their trained parts."""
 
+import re
 import shutil
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import spacy
+from spacy.symbols import ORTH
 from spacy.util import load_config
 
 from spacy_sdp.ml.shim import TorchShim
 from spacy_sdp.pipelines import load
 
+# Most others without an apostrophe could be acronyms in capitals, as ID and WED are.
+_CONTRACTION = re.compile(r"['’]|nt$|^(cannot|gonna|gotta)$")
 _SHARED_META = {"license": "See the model card", "requirements": ["spacy-sdp"]}
 _EN_DM = {
     "name": "dm",
-    "version": "1.1.0",
+    "version": "1.1.1",
     "description": "English semantic dependency graphs in the DM style, from raw text.",
 }
 _ZH_DIALOGUE = {
@@ -28,10 +33,23 @@ def bundle(parser: Path, senter: Path, target: Path) -> None:
     """Save en_dm's components in a fresh pipeline, so that it has no static vectors or training
     strings."""
     nlp = spacy.blank("en", config={"nlp": {"batch_size": 512}})
+    split_capitals(nlp.tokenizer)
     nlp.add_pipe("paragraph_splitter")
     copy_component(senter, nlp, "senter")
     copy_component(parser, nlp, "semantic_parser")
     _save(nlp, _EN_DM, target)
+
+
+def split_capitals(tokenizer: Any) -> None:
+    """Have an English tokenizer split CANNOT and DIDN'T as it does their lower case."""
+    rules = dict(tokenizer.rules)
+    for word, pieces in tokenizer.rules.items():
+        if len(pieces) > 1 and word.islower() and _CONTRACTION.search(word):
+            for cased in (word.upper(), word.title()):
+                letters = iter(cased)
+                recased = [p | {ORTH: "".join(islice(letters, len(p[ORTH])))} for p in pieces]
+                rules.setdefault(cased, recased)
+    tokenizer.rules = rules
 
 
 def bundle_dialogue(pipeline: Path, target: Path) -> None:

@@ -73,6 +73,8 @@ def test_bundling_keeps_the_parses_and_the_model_card(tmp_path):
     bundling.bundle(tmp_path / "parser", tmp_path / "senter", tmp_path / "en_dm")
     bundled = spacy.load(tmp_path / "en_dm")
     assert bundled.pipe_names == ["paragraph_splitter", "senter", "semantic_parser"]
+    words = [token.text for token in bundled.make_doc("WED CANNOT, Didn'T")]
+    assert words == ["WED", "CAN", "NOT", ",", "Did", "n'T"]
     example = tiny_examples(bundled)[0]
     assert numbered(bundled(example.predicted)) == numbered(parser(example.text))
     assert (tmp_path / "en_dm" / "README.md").read_text() == "card"

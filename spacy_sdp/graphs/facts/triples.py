@@ -105,7 +105,7 @@ class _Reader(Clauses):
         start = min([word, *determiners])
         own = [word, *(edge.head.i for edge in self.incoming[word] if edge.head.i < word)]
         return (
-            self.form(word) in english.NEGATIVE_NOUNS
+            _is_negative_noun(self.form(word))
             or any(self.form(each) in english.NEGATIVE_DETERMINERS for each in determiners)
             or any(edge.label == "_nor_c" for edge in self.incoming[word] + self.outgoing[word])
             or any(self.form(w) == "one" and self.form(w, -1) in ("no", "not") for w in own)
@@ -140,3 +140,10 @@ class _Reader(Clauses):
 
         words = self.hierarchy.below(word, keep)
         return self.doc[min(words) : max(words) + 1]
+
+
+def _is_negative_noun(form: str) -> bool:
+    """The token may be a merged phrase, which then has its determiner inside it."""
+    first, second, third, *_ = *form.split(), "", "", ""
+    is_denied = first in english.NEGATIVE_DETERMINERS or (first, second) == ("not", "one")
+    return first in english.NEGATIVE_NOUNS or (is_denied and second != "" and third != "than")

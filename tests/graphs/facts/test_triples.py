@@ -25,6 +25,35 @@ def test_en_dm_gets_the_documented_share_from_raw_text(en_dm):
     assert f"{n_right} of {len(CASES)}" in (ROOT / "docs/results.md").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize(
+    ("text", "phrases", "negated"),
+    [
+        ("No senior official signed the letter.", [(0, 3), (4, 6)], True),
+        ("The mayor signed no letter.", [(0, 2), (3, 5)], True),
+        ("No one signed the letter.", [(0, 2)], True),
+        ("Neither twin signed the letter.", [(0, 2)], True),
+        ("Nobody else signed the letter.", [(0, 2)], True),
+        ("No fewer than nine officials signed the letter.", [(0, 5)], False),
+        ("The no campaign signed the letter.", [(0, 3)], False),
+    ],
+)
+def test_a_merged_phrase_keeps_its_negation(en_dm, text, phrases, negated):
+    doc = en_dm(text)
+    with doc.retokenize() as retokenizer:
+        for start, end in phrases:
+            retokenizer.merge(doc[start:end])
+    triples = doc._.semantic_graph.triples()
+    assert [each.negated for each in triples if each.predicate.text == "signed"] == [negated]
+
+
+@pytest.mark.parametrize(
+    "text", ["We cannot accept cash.", "I didn't order this lamp.", "They don’t sell tickets."]
+)
+def test_capitals_keep_their_negation(en_dm, text):
+    assert "!" in written(en_dm(text))
+    assert written(en_dm(text.upper())) == written(en_dm(text)).upper()
+
+
 def test_the_score_is_that_of_the_weakest_argument():
     assert [triple.score for triple in teaching()._.semantic_graph.triples()] == [0.7, 0.6]
 
