@@ -151,12 +151,12 @@ class SemanticParser(Parser):
         decoder, labels = self._decoder(), self.labels
         for chunk in chunks(segments, _CHUNK_WORDS):
             found, _ = score_segments(self.model, ParserInput(docs, chunk, threshold=decoder.floor))
-            for (doc, words), logits in zip(chunk, found, strict=True):
+            for (doc, words), logits, edges in zip(chunk, found, decoder.edges(found), strict=True):
                 tokens = words.tolist()
                 parses[doc].tops.extend(tokens[top] for top in decoder.tops(logits))
                 parses[doc].arcs.extend(
                     Arc(tokens[head], tokens[dependent], labels[label], score)
-                    for (head, dependent, label), score in decoder.edges(logits)
+                    for (head, dependent, label), score in edges
                 )
         return parses
 

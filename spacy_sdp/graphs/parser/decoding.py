@@ -1,8 +1,9 @@
 """From scores to a graph that its formalism allows."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from spacy_sdp.ml.layers.losses import Floats, log_softmax, sigmoid
 
 _MAX_REPEATED = 0.02  # of a unique label's heads, since gold has slips and odd constructions
 _MIN_RIVAL = 0.05  # a less likely pair takes too little from the others to be worth labelling
-_N_ROUNDS = 8
+_N_ROUNDS = 4
 _MAX_LOGIT = 20.0  # keeps the odds within what their sums can tell apart
 
 
@@ -43,7 +44,7 @@ class Valency:
 
 @dataclass(frozen=True)
 class Decoder:
-    """Reads one segment's graph from its logits.
+    """Reads segments' graphs from their logits.
 
     jointly: score an edge with its label, and against its rivals for a unique label.
     """
@@ -62,21 +63,26 @@ class Decoder:
         with numpy.errstate(divide="ignore"):
             return float(sigmoid(self.temperature * (numpy.log(chance) - numpy.log1p(-chance))))
 
-    def edges(self, logits: GraphLogits) -> list[tuple[list[int], float]]:
-        """Each edge's (head word, dependent word, label), and its score."""
-        heads, dependents = logits.pairs.T
-        edges = logits.edges[0][heads + 1, dependents + 1] / self.temperature
+    def edges(self, segments: Sequence[GraphLogits]) -> Iterator[list[tuple[list[int], float]]]:
+        """Each segment's edges, as (head word, dependent word, label) and a score."""
+        owners = numpy.repeat(numpy.arange(len(segments)), [len(each.pairs) for each in segments])
+        pairs = numpy.concatenate([each.pairs for each in segments])
+        edges = numpy.concatenate([each.edges[0, 1:, 1:][*each.pairs.T] for each in segments])
+        labels = numpy.concatenate([each.labels for each in segments])
+        edges, labels = edges / self.temperature, labels / self.temperature
         if self.jointly:
-            table = labelled_chances(edges, logits.labels / self.temperature, heads, self.is_unique)
-            pairs, labels = numpy.nonzero(table > self.threshold)
-            rows, chances = numpy.column_stack([logits.pairs[pairs], labels]), table[pairs, labels]
+            heads = owners * (1 + pairs.max(initial=0)) + pairs[:, 0]
+            table = labelled_chances(edges, labels, heads, self.is_unique)
+            chosen, numbers = numpy.nonzero(table > self.threshold)
+            owners, pairs, chances = owners[chosen], pairs[chosen], table[chosen, numbers]
         else:
-            rows = numpy.column_stack([logits.pairs, logits.labels.argmax(axis=1)])
-            chances = sigmoid(edges).astype(float)
+            numbers, chances = labels.argmax(axis=1), sigmoid(edges).astype(float)
         # Rounding hides the last bits, which depend on what else is in the batch.
-        found, scores = rows.tolist(), chances.round(4).tolist()
-        kept = complying_edges(found, scores, self.is_unique, allow_cycles=self.allow_cycles)
-        return [(found[index], scores[index]) for index in kept]
+        rows, scores = numpy.column_stack([pairs, numbers]).tolist(), chances.round(4).tolist()
+        for start, end in pairwise(owners.searchsorted(range(len(segments) + 1)).tolist()):
+            own = rows[start:end], scores[start:end]
+            kept = complying_edges(*own, self.is_unique, allow_cycles=self.allow_cycles)
+            yield [(rows[start + index], scores[start + index]) for index in kept]
 
     def tops(self, logits: GraphLogits) -> list[int]:
         chances = sigmoid(logits.edges[0][0, 1:] / self.temperature)
@@ -90,17 +96,18 @@ def labelled_chances(
     one label and a head has a unique label at most once.
 
     edges, labels: the pairs' logits, (pairs,) and (pairs, labels).
+    heads: each pair's head. Those of one head are together.
 
     A head's dependents and labels form a matching, whose marginals belief propagation estimates.
     """
     logits = edges[:, None].clip(max=_MAX_LOGIT) + log_softmax(labels)
     odds = weights = numpy.exp(logits, dtype=float)
-    _, owners = numpy.unique(heads, return_inverse=True)
+    is_first = numpy.diff(heads, prepend=-1) != 0
+    firsts, owners = numpy.flatnonzero(is_first), is_first.cumsum() - 1
     for _ in range(_N_ROUNDS):
         claims = odds / (1 + weights.sum(1, keepdims=True) - weights)
-        totals = numpy.zeros_like(claims)
-        numpy.add.at(totals, owners, claims)
-        weights = odds / (1 + (totals[owners] - claims) * is_unique)
+        rivals = numpy.add.reduceat(claims, firsts)[owners] - claims
+        weights = odds / (1 + rivals * is_unique)
     return weights / (1 + weights.sum(1, keepdims=True))
 
 

@@ -22,6 +22,10 @@ def decoder(**changes):
     return Decoder(**settings | changes, allow_cycles=False, several_tops=False)
 
 
+def decoded(segment, **changes):
+    return next(decoder(**changes).edges([segment]))
+
+
 def logits(rows):
     """From rows of (head, dependent, the edge's logit, the labels')."""
     edges = numpy.zeros((1, 5, 5), dtype="float32")
@@ -75,25 +79,30 @@ def test_chances_are_those_of_counting_every_graph():
 
 def test_the_weaker_of_two_rivals_takes_its_next_label():
     rivals = logits([(0, 1, 5, [9, 0, 0]), (0, 2, 5, [3, 2, 0])])
-    alone = decoder(jointly=False, is_unique=numpy.zeros(3, bool))
-    assert [edge for edge, _ in alone.edges(rivals)] == [[0, 1, 0], [0, 2, 0]]
-    assert [edge for edge, _ in decoder().edges(rivals)] == [[0, 1, 0], [0, 2, 1]]
+    alone = decoded(rivals, jointly=False, is_unique=numpy.zeros(3, bool))
+    assert [edge for edge, _ in alone] == [[0, 1, 0], [0, 2, 0]]
+    assert [edge for edge, _ in decoded(rivals)] == [[0, 1, 0], [0, 2, 1]]
 
 
 def test_a_sure_edge_with_an_unsure_label_scores_low():
     unsure = logits([(0, 1, 30, [numpy.log(0.6), numpy.log(0.4), -50])])
-    assert decoder().edges(unsure) == [([0, 1, 0], 0.6)]
-    assert decoder(threshold=0.7).edges(unsure) == []
+    assert decoded(unsure) == [([0, 1, 0], 0.6)]
+    assert decoded(unsure, threshold=0.7) == []
 
 
 @pytest.mark.parametrize("logit", [10, 1e4])
 def test_equal_rivals_share_their_chance_and_one_is_kept(logit):
     rivals = logits([(0, word, logit, [logit, -logit, -logit]) for word in (1, 2)])
-    assert decoder().edges(rivals) == [([0, 1, 0], 0.5)]
+    assert decoded(rivals) == [([0, 1, 0], 0.5)]
+
+
+def test_the_same_word_of_another_segment_is_no_rival():
+    segments = [logits([(0, 1, 2, [3, 0, 0])]), logits([]), logits([(0, 1, 4, [3, 0, 0])])]
+    assert list(decoder().edges(segments)) == list(map(decoded, segments))
 
 
 def test_no_likely_pair_gives_no_edge():
-    assert decoder().edges(logits([])) == []
+    assert decoded(logits([])) == []
 
 
 @pytest.mark.parametrize(
