@@ -19,9 +19,11 @@ _CONTRACTION = re.compile(r"['’]|nt$|^(cannot|gonna|gotta)$")
 _SHARED_META = {"license": "See the model card", "requirements": ["spacy-sdp"]}
 _EN_DM = {
     "name": "dm",
-    "version": "1.1.1",
+    "version": "1.2.0",
     "description": "English semantic dependency graphs in the DM style, from raw text.",
 }
+# Chosen on development data of several genres, for calibrated scores and then for F1.
+EN_DM_DECODING: dict[str, Any] = {"decoding": "graph", "temperature": 2.0, "threshold": 0.4}
 _ZH_DIALOGUE = {
     "name": "dialogue",
     "version": "1.0.0",
@@ -36,7 +38,7 @@ def bundle(parser: Path, senter: Path, target: Path) -> None:
     split_capitals(nlp.tokenizer)
     nlp.add_pipe("paragraph_splitter")
     copy_component(senter, nlp, "senter")
-    copy_component(parser, nlp, "semantic_parser")
+    copy_component(parser, nlp, "semantic_parser", **EN_DM_DECODING)
     _save(nlp, _EN_DM, target)
 
 
@@ -87,14 +89,19 @@ def _save(nlp: spacy.Language, meta: dict[str, str], target: Path) -> None:
 
 
 def copy_component(
-    source: Path | spacy.Language, nlp: spacy.Language, name: str, *, first: bool | None = None
+    source: Path | spacy.Language,
+    nlp: spacy.Language,
+    name: str,
+    *,
+    first: bool | None = None,
+    **changes: Any,
 ) -> Any:
     """Add a trained component without its pipeline's vocab, unlike `add_pipe(source=...)`.
 
     The copy runs in full precision, so that its results don't depend on the hardware.
     """
     trained = source if isinstance(source, spacy.Language) else spacy.load(source)
-    settings = trained.config.interpolate()["components"][name]
+    settings = trained.config.interpolate()["components"][name] | changes
     settings["model"].pop("mixed_precision", None)
     pipe: Any = nlp.add_pipe(settings.pop("factory"), name, config=settings, first=first)
     original: Any = trained.get_pipe(name)

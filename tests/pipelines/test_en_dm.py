@@ -32,6 +32,12 @@ def test_the_parser_works_in_another_pipeline_beside_a_copy(en_dm):
     assert {key: named(graph) for key, graph in graphs.items()} == {"dm": GRAPH, "copy": GRAPH}
 
 
+def test_no_predicate_has_an_argument_label_twice(en_dm):
+    doc = en_dm((ROOT / "docs" / "sample.txt").read_text(encoding="utf-8"))
+    slots = [(e.head.i, e.label) for e in doc._.semantic_graph.edges if e.label.startswith("ARG")]
+    assert len(slots) == len(set(slots)) > 20
+
+
 def test_it_fits_in_20_megabytes(en_dm):
     assert sum(path.stat().st_size for path in en_dm.path.rglob("*")) <= 20_000_000
 

@@ -76,6 +76,8 @@ def test_bundling_keeps_the_parses_and_the_model_card(tmp_path):
     words = [token.text for token in bundled.make_doc("WED CANNOT, Didn'T")]
     assert words == ["WED", "CAN", "NOT", ",", "Did", "n'T"]
     example = tiny_examples(bundled)[0]
+    for name, value in bundling.EN_DM_DECODING.items():
+        setattr(parser.get_pipe("semantic_parser"), name, value)
     assert numbered(bundled(example.predicted)) == numbered(parser(example.text))
     assert (tmp_path / "en_dm" / "README.md").read_text() == "card"
 

@@ -100,7 +100,7 @@ def test_merging_entities_afterwards(en_dm):
 def test_settings_change_without_training_and_are_saved(tmp_path):
     nlp = spacy_sdp.load("en_dm")
     edges = nlp(LONG)._.semantic_graph.edges
-    assert all(0.5 <= edge.score <= 1 for edge in edges)
+    assert all(0.4 <= edge.score <= 1 for edge in edges)
     parser = nlp.get_pipe("semantic_parser")
     parser.threshold, parser.graph_key = 0.99, "sure"
     nlp.to_disk(tmp_path / "here")
@@ -122,9 +122,13 @@ def test_graph_decoding_keeps_to_the_labels_that_training_had_once_a_head(tmp_pa
     assert most_in_a_slot() > 1
 
 
-def test_temperature_changes_the_scores_and_not_the_graph(en_dm):
-    nlp = spacy_sdp.load("en_dm", config={"components.semantic_parser.temperature": 2.0})
-    sure, unsure = en_dm(LONG), nlp(LONG)
+def test_temperature_changes_the_scores_of_pairs_and_not_their_graph():
+    nlp = spacy_sdp.load("en_dm", config={"components.semantic_parser.decoding": "pairs"})
+    parser = nlp.get_pipe("semantic_parser")
+    parser.threshold, parser.temperature = 0.5, 1
+    sure = nlp(LONG)
+    parser.temperature = 2
+    unsure = nlp(LONG)
     assert numbered(sure) == numbered(unsure)
     assert unsure._.semantic_graph.confidence < sure._.semantic_graph.confidence
 
