@@ -57,19 +57,21 @@ def pretrain(
         raise SdpError('--teacher needs objective = "heads" in [contrastive]')
     paths = corpus_files(source)
     sentences, stamp = output / "sentences", output / "sentences.json"
+    states = bool(run.settings.imitation)
     origin = {
         "files": [get_checksum(path) for path in paths],
         "syntax": syntax and syntax_stamp(syntax),
         "limit": limit,
-    } | ({"teacher": syntax_stamp(teacher)} if teacher else {})
+    } | ({"teacher": syntax_stamp(teacher), "states": states} if teacher else {})
     if not (sentences.is_dir() and stamp.is_file() and srsly.read_json(stamp) == origin):
         if sentences.exists() or (output / FILE_NAME).exists():
-            raise SdpError(f"{output} holds a run on other text; delete it, or choose another")
+            raise SdpError(
+                f"{output} holds a run on other text or targets; delete it, or choose another"
+            )
         parser = load_syntax(syntax) if syntax else None
         if parser and parser.lang != run.nlp.lang:
             warn(f"{syntax} isn't in the config's language; add --nlp.lang {parser.lang}")
         docs = islice(read_sentences(paths, run.nlp.vocab, parser), limit or None)
-        states = bool(run.settings.imitation)
         targets = add_targets(load_syntax(teacher), docs, states=states) if teacher else docs
         output.mkdir(parents=True, exist_ok=True)
         srsly.write_json(stamp, origin)

@@ -141,8 +141,14 @@ class _Search:
 
 
 def _require_annotations(pattern: Pattern, doc: Doc) -> None:
-    """spaCy's Matcher misses those that a pattern asks for with IN or REGEX."""
-    asked = {name.upper() for attrs in pattern.nodes for name in attrs}
+    """spaCy's Matcher misses those that a pattern asks for with IN or REGEX. NOT_IN can match
+    without them."""
+    asked = {
+        name.upper()
+        for attrs in pattern.nodes
+        for name, value in attrs.items()
+        if not (isinstance(value, dict) and [*map(str.upper, value)] == ["NOT_IN"])
+    }
     for attr in _PREDICTED:
         if attr in asked and not doc.has_annotation(attr):
             raise SdpError(

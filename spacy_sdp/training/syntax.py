@@ -126,13 +126,18 @@ def _transformers(nlp: Language) -> list[str]:
 def _parse(nlp: Language, inputs: Iterable[str] | Iterable[Doc]) -> Iterator[Doc]:
     """Like `nlp.pipe`, but with batches of similar length, so a transformer pads less.
 
-    On a CPU with bfloat16, a transformer uses it, which is over three times as fast.
+    On a CPU with bfloat16, a transformer uses it, which is over three times as fast. Later
+    components keep their own precision.
     """
+    names = nlp.pipe_names
+    cut = max((names.index(name) + 1 for name in _transformers(nlp)), default=0)
     for pool in minibatch(inputs, _SORTED_TOGETHER):
         order = sorted(range(len(pool)), key=lambda index: len(pool[index]))
-        docs = nlp.pipe((pool[index] for index in order), batch_size=_BATCH_SIZE)
-        with autocast(torch.device("cpu"), enabled=bool(_transformers(nlp))):
-            parsed = dict(zip(order, docs, strict=True))
+        ordered = (pool[index] for index in order)
+        with autocast(torch.device("cpu"), enabled=cut > 0):
+            encoded = list(nlp.pipe(ordered, batch_size=_BATCH_SIZE, disable=names[cut:]))
+        docs = nlp.pipe(encoded, batch_size=_BATCH_SIZE, disable=names[:cut])
+        parsed = dict(zip(order, docs, strict=True))
         yield from (parsed[index] for index in range(len(pool)))
 
 

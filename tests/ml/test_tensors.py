@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import numpy
 import pytest
 import spacy
+import torch
 from spacy.tokens import Doc
 from thinc.types import Ragged
 
@@ -52,3 +53,20 @@ def test_without_a_transformer_the_component_says_so():
     assert not len(nlp(Doc(nlp.vocab)))
     with pytest.raises(SdpError, match="needs a curated_transformer"):
         nlp("Hello")
+
+
+def test_only_the_transformer_of_a_source_of_syntax_runs_in_bfloat16(monkeypatch):
+    nlp, seen = spacy.blank("en"), {}
+    for name in ("before", "after"):
+
+        def note_precision(doc, name=name):
+            seen[name] = torch.is_autocast_enabled("cpu")
+            doc[0].dep_ = "ROOT"
+            return doc
+
+        spacy.Language.component(f"note_precision_{name}", func=note_precision)
+        nlp.add_pipe(f"note_precision_{name}", name)
+    monkeypatch.setattr("spacy_sdp.training.syntax._transformers", lambda nlp: ["before"])
+    monkeypatch.setattr("spacy_sdp.ml.precision.has_bfloat16", lambda device: True)
+    list(add_syntax(nlp, [nlp.make_doc("Hello")]))
+    assert seen == {"before": True, "after": False}

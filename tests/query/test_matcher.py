@@ -70,6 +70,11 @@ def test_a_pattern_on_what_the_doc_lacks_is_refused(attrs):
     assert found(doc, pattern) == ["wants"]
 
 
+def test_a_pattern_may_rule_out_what_the_doc_lacks():
+    attrs = {"LOWER": "wants", "POS": {"NOT_IN": ["NOUN"]}}
+    assert found(teaching(), [{"RIGHT_ID": "a", "RIGHT_ATTRS": attrs}]) == ["wants"]
+
+
 def test_a_node_can_be_related_twice():
     again = {"LEFT_ID": "c", "REL_OP": ">", "RIGHT_ID": "b", "EDGE_LABEL": "ARG1"}
     assert found(teaching(), [ANY, to("b"), to("c"), again]) == ["wants He teach"]

@@ -146,4 +146,4 @@ def _is_negative_noun(form: str) -> bool:
     """The token may be a merged phrase, which then has its determiner inside it."""
     first, second, third, *_ = *form.split(), "", "", ""
     is_denied = first in english.NEGATIVE_DETERMINERS or (first, second) == ("not", "one")
-    return first in english.NEGATIVE_NOUNS or (is_denied and second != "" and third != "than")
+    return third != "than" and (first in english.NEGATIVE_NOUNS or (is_denied and second != ""))

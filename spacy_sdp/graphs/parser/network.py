@@ -138,7 +138,7 @@ def _spread(rows: Tensor, is_word: Tensor) -> Tensor:
 
 def _likely_pairs(logits: Tensor, is_pair: Tensor, threshold: float) -> Tensor:
     """(batch, head word, dependent word): pairs of two words whose edge passes the threshold."""
-    probabilities = logits.detach()[:, 1:, 1:].sigmoid() * is_pair
+    probabilities = logits.detach()[:, 1:, 1:].float().sigmoid() * is_pair
     probabilities.diagonal(dim1=1, dim2=2).zero_()
     likely = probabilities > threshold
     limits = MAX_EDGES_PER_WORD * is_pair[:, 0].sum(1)

@@ -34,6 +34,7 @@ def test_en_dm_gets_the_documented_share_from_raw_text(en_dm):
         ("Neither twin signed the letter.", [(0, 2)], True),
         ("Nobody else signed the letter.", [(0, 2)], True),
         ("No fewer than nine officials signed the letter.", [(0, 5)], False),
+        ("None other than Kim signed the letter.", [(0, 4)], False),
         ("The no campaign signed the letter.", [(0, 3)], False),
     ],
 )
