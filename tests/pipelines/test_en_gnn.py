@@ -20,6 +20,7 @@ def test_it_has_five_networks_within_ten_megabytes():
     networks = srsly.msgpack_loads(path.read_bytes())["networks"]
     kinds = [each["layouts"]["gnn"]["the GNN"].split(" of ")[0] for each in networks]
     assert kinds == ["typed ggnn", "ggnn", "gcn", "gat", "sage"] and path.stat().st_size < 10e6
+    assert len(networks[0]["repair"]["relations"]) > 40
 
 
 def test_both_methods_have_one_encoder():

@@ -1,11 +1,12 @@
 import shutil
+from types import SimpleNamespace
 
 import pytest
 import spacy
 
 from spacy_sdp.cli.workflows import few_shot as commands
 from spacy_sdp.graphs import formats
-from spacy_sdp.training.few_shot import report
+from spacy_sdp.training.few_shot import recipe, report
 from tests.helpers import ROOT, STEPS, TINY, named, run, run_project
 
 SHORT = f"{STEPS}=40 training.eval_frequency=40 self_training.steps=40 self_training.threshold=0"
@@ -69,3 +70,22 @@ def test_pseudo_labels_for_text_keep_only_sure_sentences(tmp_path):
     result = run("pseudo-label", "en_dm", text, tmp_path / "sure.conllu", "--view", "en_dm")
     assert "1 of 2 sentences" in result.stderr
     assert [sentence.text for sentence in formats.read(tmp_path / "sure.conllu")] == ["Dogs bark."]
+
+
+@pytest.mark.parametrize(
+    ("source", "config", "overrides", "repairs"),
+    [
+        ("en_core_web_md", recipe.BEST, {}, True),
+        ("en_core_web_md", recipe.BEST, {f"{recipe.MODEL}.repair_trees": False}, False),
+        ("en_core_web_md", recipe.PAPER, {}, False),
+        ("en_core_web_trf", recipe.BEST, {}, False),
+    ],
+)
+def test_en_gnn_repairs_only_the_trees_of_weaker_parsers(
+    source, config, overrides, repairs, monkeypatch
+):
+    monkeypatch.setattr(recipe.Run, "_fit", lambda run, config: {})
+    monkeypatch.setattr(recipe.Run, "_train", lambda run, overrides: overrides)
+    data = SimpleNamespace(syntax=source)
+    run = recipe.Run("run", data, 339, 0, config, overrides, pretrained=recipe.EN_GNN)
+    assert run.parser.get(f"{recipe.MODEL}.repair_trees", False) is repairs

@@ -22,7 +22,7 @@ class ParserInput(NamedTuple):
     docs: Sequence[Doc]
     segments: Sequence[Segment]
     pairs: Sequence[Indices] | None = None  # each segment's (head, dependent) rows to label
-    threshold: float = 0.5  # chooses the pairs, if none are given
+    threshold: float | None = 0.5  # chooses the pairs, if none are given; None takes best heads
 
 
 class GraphLogits(NamedTuple):
@@ -53,7 +53,7 @@ def score_segments(
     words, backprop = model(Segmented(X.docs, X.segments), is_train)
     shim, lengths = get_shim(model), [len(segment.words) for segment in X.segments]
     rows = numpy.split(numpy.arange(len(words)), numpy.cumsum(lengths[:-1], dtype=int))
-    trees = read_syntax(model, X.docs, X.segments, is_train) if model.attrs["reads_syntax"] else []
+    trees = _trees(model, X, is_train) if model.attrs["reads_syntax"] else []
     states = None
     if width := shim.cfg.get("tensor_width"):
         found = [model.ops.xp.asarray(read_tensor(X.docs[doc], width)[i]) for doc, i in X.segments]
@@ -81,6 +81,14 @@ def score_segments(
         backprop(words.grad)
 
     return [logits[index] for index in range(len(lengths))], backprop_logits
+
+
+def _trees(model: Model, X: ParserInput, is_train: bool) -> list[Indices]:
+    """Training keeps the Docs' own trees, which saves running a repairer in every epoch."""
+    repairer = model.attrs.get("repairer")  # only its bytes, if repair_trees has been turned off
+    if callable(repairer) and not is_train:
+        return repairer(X.docs, X.segments)
+    return read_syntax(model, X.docs, X.segments, is_train)
 
 
 def _unpad(output: BatchScores, lengths: list[int]) -> Iterator[GraphLogits]:

@@ -11,7 +11,7 @@ from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from spacy_sdp.core import Arc, sentence_words, warn
+from spacy_sdp.core import Arc, SdpError, sentence_words, warn
 from spacy_sdp.core.schemes import Scheme
 from spacy_sdp.graphs.parser.batch import ParserInput, score_segments
 from spacy_sdp.graphs.parser.checks import no_gold_error, require_gold, warn_of_missing_sentences
@@ -134,6 +134,8 @@ class SemanticParser(Parser):
         self.model.initialize(X=Segmented([example.predicted for example in sample[:10]], []))
         if pretrained:
             load_pretrained(self.model, pretrained, transfer)
+        elif callable(self.model.attrs.get("repairer")):
+            raise SdpError("repair_trees needs pre-trained weights, such as en_gnn.")
 
     def predict(self, docs: Iterable[Doc]) -> list[Parse]:
         """Parse Docs without changing them."""

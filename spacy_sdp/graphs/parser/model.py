@@ -1,6 +1,7 @@
 """The semantic parser's model: an encoder, then the network that scores graphs."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import partial
 from typing import Any, Literal
 
@@ -15,6 +16,7 @@ from spacy_sdp.graphs.parser.batch import read_tensor
 from spacy_sdp.graphs.parser.gnn import GNN, GNNKind
 from spacy_sdp.graphs.parser.network import GraphScorer
 from spacy_sdp.graphs.parser.paths import N_RELATIONS, PathScorer
+from spacy_sdp.graphs.parser.repair import Repairer
 from spacy_sdp.ml.encoders.encoding import Segmented
 from spacy_sdp.ml.encoders.vocabulary import Vocabulary
 from spacy_sdp.ml.layers.biaffine import EdgeScorer, LabelScorer
@@ -41,6 +43,7 @@ def build_graph_parser(
     path_width: int = 0,
     mixed_precision: bool = False,
     doc_tensor: bool = False,
+    repair_trees: bool = False,
 ) -> Model[Segmented, Tensor]:
     """Biaffine edge and label scorers over `tok2vec`, with or without a GNN between them.
 
@@ -52,6 +55,7 @@ def build_graph_parser(
     path_width: the size of the features of the tree path between two words; 0 leaves them out.
     mixed_precision: multiply matrices in bfloat16, on a GPU or CPU that has it.
     doc_tensor: add the states that an earlier component left in `Doc.tensor` to the words' own.
+    repair_trees: in parsing, read each tree as a frozen copy of the pre-trained network mends it.
     """
     if typed_edges and not gnn:
         raise SdpError("typed_edges needs a gnn.")
@@ -74,12 +78,22 @@ def build_graph_parser(
         mixed_precision=mixed_precision,
     )
     attrs: dict[str, Any] = {"reads_syntax": bool(path_width or (gnn and gnn_graph == "syntax"))}
-    if doc_tensor:
-        attrs["reads_tensor"] = True
     if path_width or (typed_edges and gnn_graph == "syntax"):
         attrs["relations"] = Vocabulary(N_RELATIONS, min_count=1)
-    shim, options = TorchShim(make_module, learn_rate_scale), {"dims": {"nO": None}, "attrs": attrs}
-    return parser_model("graph_parser", tok2vec, shim, _sizes, mixed_precision, **options)
+
+    def assemble(encoder: Model) -> Model[Segmented, Tensor]:
+        shim = TorchShim(make_module, learn_rate_scale)
+        options: Any = {"dims": {"nO": None}, "attrs": deepcopy(attrs)}
+        return parser_model("graph_parser", encoder, shim, _sizes, mixed_precision, **options)
+
+    model = assemble(tok2vec)
+    if doc_tensor:
+        model.attrs["reads_tensor"] = True
+    if repair_trees:
+        if "relations" not in attrs:
+            raise SdpError("repair_trees needs typed_edges or a path_width.")
+        model.attrs["repairer"] = Repairer(assemble(tok2vec.copy()))
+    return model
 
 
 def _sizes(model: Model, docs: Sequence[Doc]) -> dict[str, int]:

@@ -63,14 +63,15 @@ class GraphScorer(nn.Module):
         lengths: Tensor,
         syntax: Tensor | None,
         pairs: Tensor | None,
-        threshold: float,
+        threshold: float | None,
         tensor: Tensor | None = None,
     ) -> BatchScores:
         """Score a batch of sentences.
 
         words: (words, input_width), the sentences one after another.
         syntax: (words, 2), each word's head node and relation, where the tree is needed.
-        pairs: the pairs to label; by default, those likelier than `threshold`.
+        pairs: the pairs to label; by default, those likelier than `threshold` or, if that is
+            None, each word with its best head.
         tensor: (words, tensor_width), another model's states, which are added to the words'.
         """
         with autocast(words.device, self.mixed_precision):
@@ -95,8 +96,10 @@ class GraphScorer(nn.Module):
                 is_scored[:, 0, 1:] = is_word
                 rows, terms = self.paths(nodes, trees, is_scored)
                 edges = edges + terms[:, 0].index_select(0, rows.ravel()).view_as(edges)
-            if pairs is None:
+            if pairs is None and threshold is not None:
                 pairs = _likely_pairs(edges, is_pair, threshold).nonzero()
+            elif pairs is None:
+                pairs = _best_heads(edges, is_word)
             labels = self.label_scorer(nodes[:, 1:], pairs)
             if self.paths:
                 labels = labels + terms[:, 1:].index_select(0, rows[:, 1:, 1:][pairs.unbind(1)])
@@ -134,6 +137,16 @@ def to_graph(edges: Tensor, is_word: Tensor) -> Tensor:
 
 def _spread(rows: Tensor, is_word: Tensor) -> Tensor:
     return rows.new_zeros(*is_word.shape, rows.shape[1]).index_put((is_word,), rows)
+
+
+def _best_heads(logits: Tensor, is_word: Tensor) -> Tensor:
+    """Rows of (sentence, head word, dependent word), for the words that don't choose the root."""
+    is_node = nn.functional.pad(is_word, (1, 0), value=True)
+    logits = logits.detach().masked_fill(~is_node[:, :, None], -torch.inf)
+    logits.diagonal(dim1=1, dim2=2).fill_(-torch.inf)
+    heads = logits.argmax(1)[:, 1:] - 1
+    sentences, dependents = (is_word & (heads >= 0)).nonzero().T
+    return torch.stack([sentences, heads[sentences, dependents], dependents], dim=1)
 
 
 def _likely_pairs(logits: Tensor, is_pair: Tensor, threshold: float) -> Tensor:

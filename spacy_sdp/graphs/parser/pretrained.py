@@ -2,6 +2,7 @@
 
 Format 1, from the paper's objective, has one GNN. Format 2 has any number of networks over one
 encoder, in half precision. Of the encoder's word vectors it has only enough to recognize them.
+Its first network also has its other weights and the relations that they predict, to repair trees.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -51,7 +52,7 @@ def save_pretrained(model: Model, path: Path) -> None:
     _write({"format_version": 1, **_network(model, _PARTS), "encoder": encoder}, path)
 
 
-def save_networks(models: Sequence[Model], path: Path) -> None:
+def save_networks(models: Sequence[Model], relations: Sequence[int], path: Path) -> None:
     encoder = models[0].get_ref("tok2vec").copy()
     for shim in _torch_shims(encoder):
         if vectors := getattr(shim.module, "vectors", None):
@@ -59,6 +60,9 @@ def save_networks(models: Sequence[Model], path: Path) -> None:
             shim.cfg = {"vectors_shape": (0, *shim.module.vectors.table.shape)}
         shim.module.half()
     networks = [_network(model, _PARTS_2, torch.float16) for model in models]
+    taken, whole = _state(models[0], _PARTS_2["encoder"]), _state(models[0], ("",))
+    rest = {name: whole[name].to("cpu", torch.float16) for name in whole if name not in taken}
+    networks[0]["repair"] = {"rest": safetensors.torch.save(rest), "relations": list(relations)}
     _write({"format_version": 2, "networks": networks, "encoder": encoder.to_bytes()}, path)
 
 
@@ -93,6 +97,12 @@ def load_pretrained(model: Model, path: str | Path, transfer: Transfer) -> None:
             f"The weights in {path} don't fit the model: {shown}"
             f"{f'; and {n_more} more' if n_more > 0 else ''}. Use the settings of pre-training."
         )
+    repairer = model.attrs.get("repairer")
+    if callable(repairer) and (transfer != "encoder" or "repair" not in network):
+        raise UnfitWeights(
+            f"The weights in {path} can't repair trees. That takes transfer = 'encoder', and the "
+            "main network of pre-training with objective = 'heads'."
+        )
     if transfer == "encoder":
         tok2vec, data = model.get_ref("tok2vec"), saved["encoder"]
         tok2vec.from_bytes(_with_own_vectors(tok2vec, data, path) if "networks" in saved else data)
@@ -101,6 +111,9 @@ def load_pretrained(model: Model, path: str | Path, transfer: Transfer) -> None:
     get_shim(model).module.load_state_dict(wanted, strict=False)
     if network["relations"] and "relations" in model.attrs:
         model.attrs["relations"].assign(network["relations"])
+    if callable(repairer):
+        rest = safetensors.torch.load(network["repair"]["rest"])
+        repairer.fill(model, state | rest, network["repair"]["relations"])
 
 
 def _with_own_vectors(tok2vec: Model, data: bytes, path: str | Path) -> bytes:

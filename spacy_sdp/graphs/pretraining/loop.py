@@ -53,7 +53,9 @@ class Pretraining:
         if not component.get("model", {}).get("gnn"):
             raise SdpError(f"Pre-training needs a GNN. Set gnn in [components.{name}.model].")
         # Samples with other words have no tensor, and no pre-trained layer reads it.
-        component["model"] = {k: v for k, v in component["model"].items() if k != "doc_tensor"}
+        # A repairer is what the run makes.
+        unused = "doc_tensor", "repair_trees"
+        component["model"] = {k: v for k, v in component["model"].items() if k not in unused}
         self.nlp = spacy.blank(config["nlp"]["lang"])
         vectors = config.get("initialize", {}).get("vectors")
         if vectors:
@@ -193,7 +195,8 @@ class Pretraining:
 
     def _save(self, output: Path) -> None:
         if self.settings.objective == "heads":
-            pretrained.save_networks([*dict.fromkeys(self.models)], output / pretrained.FILE_NAME)
+            models, relations = [*dict.fromkeys(self.models)], self.whole.attrs["relations"].rows
+            pretrained.save_networks(models, list(relations), output / pretrained.FILE_NAME)
         else:
             pretrained.save_pretrained(self.model, output / pretrained.FILE_NAME)
 

@@ -29,6 +29,7 @@ TRAINED = Path("training", "few-shot")
 BEST, PAPER = "methods/best", "methods/paper"
 AUTO, NONE = "auto", "none"  # pre-trained weights: the bundled ones where they fit, and none
 EN_GNN, EN_VECTORS, EN_SYNTAX = "en_gnn", "en_core_web_md", "en_core_web_trf"
+_REPAIRED = ("en_core_web_sm", "en_core_web_md", "en_core_web_lg")  # en_gnn parses better
 _PARSER = "components.semantic_parser"
 MODEL, EMBED = f"{_PARSER}.model", f"{_PARSER}.model.tok2vec.embed"
 BASE_SIZE = 339  # the configs' steps are for so many sentences
@@ -78,6 +79,8 @@ class Run:
             weights = str(self._pretrained(read_config(self.config, overrides | start)))
         if weights:
             overrides["paths.pretrained"] = weights
+        if weights == EN_GNN and self.data.syntax in _REPAIRED and _can_repair(config):
+            overrides.setdefault(f"{MODEL}.repair_trees", True)
         if settings.get("teachers"):
             teachers = [
                 self._train(overrides | {"system.seed": self.seed + 1000 * n}, f"teacher-{n}")
@@ -158,6 +161,12 @@ class Run:
         runner.train(self.config, output, overrides, self.gpu_id)
         best = max(srsly.read_jsonl(output / LOG), key=lambda row: (row["score"], row["step"]))
         return output / ("model-best" if best["step"] else "model-last")  # never the untrained one
+
+
+def _can_repair(config: Config) -> bool:
+    """Whether the config has the setting, and the network with which en_gnn repairs trees."""
+    model = config["components"]["semantic_parser"]["model"]
+    return "repair_trees" in model and bool(model.get("typed_edges"))
 
 
 def _score(nlp: Language, path: Path) -> dict[str, float]:

@@ -21,7 +21,7 @@ from spacy_sdp.ml.parser_model import get_network
 from spacy_sdp.ml.transformer_tensor import store_tensor
 from spacy_sdp.training.syntax import write_shards
 from tests.graphs.pretraining.helpers import make_config, parser_settings
-from tests.helpers import bilstm, tiny_examples
+from tests.helpers import bilstm, tiny_examples, train
 
 pytestmark = pytest.mark.filterwarnings("ignore:Pre-training on the")
 HEADS = {"objective": "heads", "checkpoint_steps": 1000}
@@ -79,6 +79,40 @@ def test_the_target_is_the_teachers_tree(shards, tmp_path):
     numpy.fill_diagonal(logits.edges[0], -numpy.inf)
     assert logits.edges[0].argmax(axis=0)[1:].tolist() == list(range(len(doc)))
     assert [token.head.i for token in doc] != chain
+
+
+def test_a_parser_reads_the_teachers_tree_through_its_repairer(shards, tmp_path):
+    nlp = spacy.blank("en")
+    doc = next(formats.read_docs(next(shards.iterdir()), nlp.vocab))
+    words, chain = [token.text for token in doc], [0, *range(len(doc) - 1)]
+    deps = [next(doc.sents).root.dep_, *(["odd", "even"] * len(doc))][: len(doc)]
+    taught = spacy.tokens.Doc(doc.vocab, words, heads=chain, deps=deps, tags=[t.tag_ for t in doc])
+    write_shards([set_target(doc.copy(), taught), taught], tmp_path / "taught")
+    config = make_config(HEADS | FAST | {"epochs": 150, "hiding": [0.0]}, **TYPED)
+    list(Pretraining(config).run(tmp_path / "taught", tmp_path))
+    initialized(tmp_path, nlp, repair_trees=True, **TYPED)
+    train(nlp, tiny_examples(nlp, keep=["TAG", "DEP"]), 5, initialize=False)
+    nlp.to_disk(tmp_path / "parser")
+    segments = [Segment(0, numpy.arange(len(doc))), Segment(0, numpy.arange(1))]
+
+    def edges(doc, **options):
+        model = spacy.load(tmp_path / "parser", **options).get_pipe("semantic_parser").model
+        return score_segments(model, ParserInput([doc], segments))[0][0].edges
+
+    off = {"components.semantic_parser.model.repair_trees": False}
+    assert edges(doc) == pytest.approx(edges(taught, config=off))
+    assert edges(doc) != pytest.approx(edges(doc, config=off))
+    assert [token.head.i for token in doc] != chain
+
+
+def test_repairing_needs_the_main_network_of_pre_training(shards, tmp_path):
+    list(Pretraining(make_config(HEADS | {"variants": [TYPED]})).run(shards, tmp_path))
+    with pytest.raises(SdpError, match="can't repair trees"):
+        initialized(tmp_path, repair_trees=True, **TYPED)
+    with pytest.raises(SdpError, match="repair_trees needs pre-trained weights"):
+        initialized(None, repair_trees=True, **TYPED)
+    with pytest.raises(SdpError, match="repair_trees needs typed_edges"):
+        initialized(tmp_path, repair_trees=True)
 
 
 def taught_states(shards, folder):
