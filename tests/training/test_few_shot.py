@@ -6,6 +6,7 @@ import spacy
 
 from spacy_sdp.cli.workflows import few_shot as commands
 from spacy_sdp.graphs import formats
+from spacy_sdp.graphs.parser.pretrained import find_pretrained
 from spacy_sdp.training.few_shot import recipe, report
 from tests.helpers import ROOT, STEPS, TINY, named, run, run_project
 
@@ -72,20 +73,26 @@ def test_pseudo_labels_for_text_keep_only_sure_sentences(tmp_path):
     assert [sentence.text for sentence in formats.read(tmp_path / "sure.conllu")] == ["Dogs bark."]
 
 
+TRANSFER = "initialize.components.semantic_parser.transfer"
+
+
+@pytest.mark.parametrize("weights", [recipe.EN_GNN, str(find_pretrained(recipe.EN_GNN))])
 @pytest.mark.parametrize(
     ("source", "config", "overrides", "repairs"),
     [
         ("en_core_web_md", recipe.BEST, {}, True),
         ("en_core_web_md", recipe.BEST, {f"{recipe.MODEL}.repair_trees": False}, False),
+        ("en_core_web_md", recipe.BEST, {f"{recipe.MODEL}.distances": False}, False),
+        ("en_core_web_md", recipe.BEST, {TRANSFER: "gnn"}, False),
         ("en_core_web_md", recipe.PAPER, {}, False),
         ("en_core_web_trf", recipe.BEST, {}, False),
     ],
 )
 def test_en_gnn_repairs_only_the_trees_of_weaker_parsers(
-    source, config, overrides, repairs, monkeypatch
+    source, config, overrides, repairs, weights, monkeypatch
 ):
     monkeypatch.setattr(recipe.Run, "_fit", lambda run, config: {})
     monkeypatch.setattr(recipe.Run, "_train", lambda run, overrides: overrides)
     data = SimpleNamespace(syntax=source)
-    run = recipe.Run("run", data, 339, 0, config, overrides, pretrained=recipe.EN_GNN)
+    run = recipe.Run("run", data, 339, 0, config, overrides, pretrained=weights)
     assert run.parser.get(f"{recipe.MODEL}.repair_trees", False) is repairs

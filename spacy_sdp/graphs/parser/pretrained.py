@@ -98,10 +98,10 @@ def load_pretrained(model: Model, path: str | Path, transfer: Transfer) -> None:
             f"{f'; and {n_more} more' if n_more > 0 else ''}. Use the settings of pre-training."
         )
     repairer = model.attrs.get("repairer")
-    if callable(repairer) and (transfer != "encoder" or "repair" not in network):
+    if callable(repairer) and (transfer != "encoder" or not _repairs(network, model)):
         raise UnfitWeights(
             f"The weights in {path} can't repair trees. That takes transfer = 'encoder', and the "
-            "main network of pre-training with objective = 'heads'."
+            "main network of pre-training with objective = 'heads', with the same scorers."
         )
     if transfer == "encoder":
         tok2vec, data = model.get_ref("tok2vec"), saved["encoder"]
@@ -114,6 +114,18 @@ def load_pretrained(model: Model, path: str | Path, transfer: Transfer) -> None:
     if callable(repairer):
         rest = safetensors.torch.load(network["repair"]["rest"])
         repairer.fill(model, state | rest, network["repair"]["relations"])
+
+
+def _repairs(network: dict[str, Any], model: Model) -> bool:
+    """Whether the network was saved whole, and has the model's kinds of scorers."""
+    if "repair" not in network:
+        return False
+    rest, own = safetensors.torch.load(network["repair"]["rest"]), _state(model, ("",))
+    by_label = ("label_scorer.", "paths.output.")  # their first axis is the labels'
+    return all(
+        each.shape[name.startswith(by_label) :] == own[name].shape[name.startswith(by_label) :]
+        for name, each in rest.items()
+    )
 
 
 def _with_own_vectors(tok2vec: Model, data: bytes, path: str | Path) -> bytes:

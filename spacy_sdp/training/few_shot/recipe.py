@@ -15,7 +15,7 @@ from weasel.util import get_checksum
 from spacy_sdp.core.errors import warn
 from spacy_sdp.graphs import formats
 from spacy_sdp.graphs.corpus import Kept, make_corpus
-from spacy_sdp.graphs.parser.pretrained import FILE_NAME, UnfitWeights
+from spacy_sdp.graphs.parser.pretrained import FILE_NAME, UnfitWeights, find_pretrained
 from spacy_sdp.graphs.pretraining.loop import Pretraining
 from spacy_sdp.training import runner
 from spacy_sdp.training.bundling import copy_component
@@ -79,7 +79,7 @@ class Run:
             weights = str(self._pretrained(read_config(self.config, overrides | start)))
         if weights:
             overrides["paths.pretrained"] = weights
-        if weights == EN_GNN and self.data.syntax in _REPAIRED and _can_repair(config):
+        if self.data.syntax in _REPAIRED and _can_repair(config, overrides.get("paths.pretrained")):
             overrides.setdefault(f"{MODEL}.repair_trees", True)
         if settings.get("teachers"):
             teachers = [
@@ -163,10 +163,18 @@ class Run:
         return output / ("model-best" if best["step"] else "model-last")  # never the untrained one
 
 
-def _can_repair(config: Config) -> bool:
-    """Whether the config has the setting, and the network with which en_gnn repairs trees."""
+def _can_repair(config: Config, weights: str | None) -> bool:
+    """Whether the weights are en_gnn, and the config has the setting and takes them whole."""
     model = config["components"]["semantic_parser"]["model"]
-    return "repair_trees" in model and bool(model.get("typed_edges"))
+    loading = config["initialize"].get("components", {}).get("semantic_parser", {})
+    return bool(
+        weights
+        and find_pretrained(weights).resolve() == find_pretrained(EN_GNN).resolve()
+        and loading.get("transfer") != "gnn"
+        and "repair_trees" in model
+        and model.get("typed_edges")
+        and all(model.get(name, True) for name in ("distances", "diagonal_labels"))
+    )
 
 
 def _score(nlp: Language, path: Path) -> dict[str, float]:

@@ -115,6 +115,13 @@ def test_repairing_needs_the_main_network_of_pre_training(shards, tmp_path):
         initialized(tmp_path, repair_trees=True)
 
 
+@pytest.mark.parametrize("scorers", ["distances", "diagonal_labels"])
+def test_repairing_needs_the_scorers_of_pre_training(scorers, shards, tmp_path):
+    list(Pretraining(make_config(HEADS, **TYPED)).run(shards, tmp_path))
+    with pytest.raises(SdpError, match="with the same scorers"):
+        initialized(tmp_path, repair_trees=True, **TYPED, **{scorers: False})
+
+
 def taught_states(shards, folder):
     """Shards in which a word's state tells its length, beside a feature that is huge."""
     docs = list(formats.read_docs(next(shards.iterdir()), spacy.blank("en").vocab))
