@@ -139,12 +139,16 @@ def _spread(rows: Tensor, is_word: Tensor) -> Tensor:
     return rows.new_zeros(*is_word.shape, rows.shape[1]).index_put((is_word,), rows)
 
 
+def possible_heads(logits: Tensor, is_word: Tensor) -> Tensor:
+    """Logits (batch, layers, head, dependent) in which no word can choose itself or padding."""
+    is_node = nn.functional.pad(is_word, (1, 0), value=True)
+    is_other = ~torch.eye(is_node.shape[1], dtype=torch.bool, device=is_node.device)
+    return logits.masked_fill(~(is_node[:, :, None] & is_other)[:, None], -torch.inf)
+
+
 def _best_heads(logits: Tensor, is_word: Tensor) -> Tensor:
     """Rows of (sentence, head word, dependent word), for the words that don't choose the root."""
-    is_node = nn.functional.pad(is_word, (1, 0), value=True)
-    logits = logits.detach().masked_fill(~is_node[:, :, None], -torch.inf)
-    logits.diagonal(dim1=1, dim2=2).fill_(-torch.inf)
-    heads = logits.argmax(1)[:, 1:] - 1
+    heads = possible_heads(logits[:, None], is_word)[:, 0].argmax(1)[:, 1:] - 1
     sentences, dependents = (is_word & (heads >= 0)).nonzero().T
     return torch.stack([sentences, heads[sentences, dependents], dependents], dim=1)
 

@@ -13,7 +13,7 @@ from thinc.api import Model
 from torch import Tensor, nn
 
 from spacy_sdp.core.words import Indices
-from spacy_sdp.graphs.parser.network import NO_EDGE, BatchScores, to_graph
+from spacy_sdp.graphs.parser.network import NO_EDGE, BatchScores, possible_heads, to_graph
 from spacy_sdp.graphs.parser.syntax import head_nodes, read_syntax
 from spacy_sdp.graphs.pretraining.imitation import imitation_loss, set_states
 from spacy_sdp.ml.encoders.encoding import Segment, Segmented
@@ -102,9 +102,7 @@ def _target(sentence: Doc, relations: Vocabulary) -> Indices:
 
 def _head_loss(scores: BatchScores, heads: Tensor, is_word: Tensor) -> tuple[Tensor, float]:
     """InfoNCE for each word, in the final scores and in any draft's."""
-    is_node = nn.functional.pad(is_word, (1, 0), value=True)
-    is_other = ~torch.eye(is_node.shape[1], dtype=torch.bool, device=is_node.device)
-    logits = scores.edges.masked_fill(~(is_node[:, :, None] & is_other)[:, None], -torch.inf)
+    logits = possible_heads(scores.edges, is_word)
     logits = logits.permute(0, 3, 2, 1)[:, 1:][is_word]  # (words, head, layers)
     loss = nn.functional.cross_entropy(logits, heads[:, None].expand(-1, logits.shape[2]))
     return loss, (logits[:, :, 0].argmax(1) == heads).float().mean().item()

@@ -61,10 +61,11 @@ class Pretraining:
         if vectors:
             load_vectors_into_model(self.nlp, require(vectors))
         self.models = self._build(component)  # each takes a step in turn
+        self.distinct = list(dict.fromkeys(self.models))
         self.model = self.whole = self.models[0]
         self.readout: Model | None = None
         if self.settings.objective == "heads":
-            layers, attrs = list(dict.fromkeys(self.models)), {"relations": make_relations()}
+            layers, attrs = [*self.distinct], {"relations": make_relations()}
             self.whole = Model("variants", self.model, layers=layers, attrs=attrs)
         if find_listener(self.model):
             raise SdpError("Pre-training needs the parser's own tok2vec, not a listener.")
@@ -83,6 +84,7 @@ class Pretraining:
         """Learn from a folder of shards. Each checkpoint also writes the weights to `output`."""
         shards = corpus_files(sentences)
         n_batches = self._survey(shards)
+        objective = self._objective(shards)
         stamp = hashlib.sha256(self._stamp.encode())
         for shard in shards:
             stamp.update(shard.read_bytes())
@@ -91,7 +93,6 @@ class Pretraining:
 
         fix_random_seed(self.seed)
         self._initialize(self._read(next(shard for shard in shards if n_batches[shard]))[:10])
-        objective = self._objective(shards)
         n_done = load_checkpoint(checkpoint, *state) if checkpoint.is_file() else 0
         total = self.settings.epochs * sum(n_batches.values())
         for number, batch in self._batches(n_batches, n_done):
@@ -159,14 +160,14 @@ class Pretraining:
 
     def _initialize(self, sample: Sequence[Doc]) -> None:
         checks.require_annotations(self.settings.component, sample, annotations_read(self.model))
-        for model in (models := list(dict.fromkeys(self.models))):
+        for model in self.distinct:
             model.set_dim("nO", N_LABELS if self.settings.objective == "heads" else 1, force=True)
             model.initialize(X=Segmented(sample, []))
-        for model in models if self.settings.start else []:
+        for model in self.distinct if self.settings.start else []:
             pretrained.load_pretrained(model, str(self.settings.start), "encoder")
         if self.settings.objective == "heads" and self.settings.imitation:
             self.readout = make_readout(self.model, sample[0])
-            self.whole.layers[len(models) :] = filter(None, [self.readout])
+            self.whole.layers[len(self.distinct) :] = filter(None, [self.readout])
 
     def _batches(self, n_batches: dict[Path, int], n_done: int) -> Iterator[tuple[int, list[Doc]]]:
         """The numbered batches after the first `n_done`, in an order that the seed fixes."""
@@ -195,8 +196,8 @@ class Pretraining:
 
     def _save(self, output: Path) -> None:
         if self.settings.objective == "heads":
-            models, relations = [*dict.fromkeys(self.models)], self.whole.attrs["relations"].rows
-            pretrained.save_networks(models, list(relations), output / pretrained.FILE_NAME)
+            relations = list(self.whole.attrs["relations"].rows)
+            pretrained.save_networks(self.distinct, relations, output / pretrained.FILE_NAME)
         else:
             pretrained.save_pretrained(self.model, output / pretrained.FILE_NAME)
 
