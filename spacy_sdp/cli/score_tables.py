@@ -27,6 +27,14 @@ def _graph_summary(scores: GraphScores) -> Iterator[str]:
     yield _row("", 10, "P", "R", "F", "Exact")
     yield _row("Labelled", 10, scores.lp, scores.lr, scores.lf, scores.lm)
     yield _row("Unlabelled", 10, scores.up, scores.ur, scores.uf, scores.um)
+    if scores.has_frames:
+        yield "\n" + _row("", 21, "P", "R", "F", "Gold")
+        for name, c in {
+            "Complete predications": scores.predications,
+            "Semantic frames": scores.semantic_frames,
+            "Words' frames": scores.frames,
+        }.items():
+            yield _row(name, 21, c.precision, c.recall, c.f, c.gold)
 
 
 def _dialogue_summary(scores: DialogueScores) -> Iterator[str]:

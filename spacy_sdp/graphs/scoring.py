@@ -14,6 +14,7 @@ from spacy.training import Example
 from spacy_sdp.core.counts import Counts, share
 from spacy_sdp.graphs.alignment import Placed, Span, align
 from spacy_sdp.graphs.conversion import to_sentences
+from spacy_sdp.graphs.predications import find_frames, find_predications, find_verbs
 from spacy_sdp.graphs.records import Sentence, Word
 from spacy_sdp.graphs.view import gold_key
 
@@ -37,6 +38,9 @@ class GraphScores:
     n_sentences: int = 0
     n_labelled_matches: int = 0
     n_unlabelled_matches: int = 0
+    predications: Counts = field(default_factory=Counts)  # verbs with all their core arguments
+    semantic_frames: Counts = field(default_factory=Counts)  # the same, with the verb's frame
+    frames: Counts = field(default_factory=Counts)  # the words that have a frame
 
     lp = property(lambda self: self.labelled.precision)
     lr = property(lambda self: self.labelled.recall)
@@ -47,9 +51,17 @@ class GraphScores:
     lm = property(lambda self: share(self.n_labelled_matches, self.n_sentences))
     um = property(lambda self: share(self.n_unlabelled_matches, self.n_sentences))
 
+    @property
+    def has_frames(self) -> bool:
+        return bool(self.frames.gold and self.frames.system)
+
     def to_dict(self, *, per_label: bool = False) -> dict:
-        """The eight metrics and, if asked, `per_label` with `p`, `r` and `f` for each label."""
+        """The eight metrics; `pf`, `ff` and `frame_acc` where both sides have frames; and, if
+        asked, `per_label` with `p`, `r` and `f` for each label."""
         scores = {name: getattr(self, name) for name in METRICS}
+        if self.has_frames:
+            scores["pf"], scores["ff"] = self.predications.f, self.semantic_frames.f
+            scores["frame_acc"] = self.frames.recall
         if per_label:
             scores["per_label"] = {
                 label: {"p": counts.precision, "r": counts.recall, "f": counts.f}
@@ -85,10 +97,20 @@ def score_graphs(
         for label in gold_by_label.keys() | system_by_label.keys():
             counts = scores.per_label.setdefault(label, Counts())
             counts.add(gold_by_label[label], system_by_label[label])
+        _count_frames(scores, gold_passage, system_passage)
         scores.n_sentences += len(gold_passage)
         scores.n_labelled_matches += _count_matches(gold_passage, gold_edges ^ system_edges)
         scores.n_unlabelled_matches += _count_matches(gold_passage, gold_pairs ^ system_pairs)
     return scores
+
+
+def _count_frames(scores: GraphScores, gold: list[Placed], system: list[Placed]) -> None:
+    """As in the task, the gold's tags say which words are verbs."""
+    verbs = find_verbs(gold)
+    sides = [set(find_predications(passage, verbs)) for passage in (gold, system)]
+    scores.semantic_frames.add(*sides)
+    scores.predications.add(*({each[:2] for each in side} for side in sides))
+    scores.frames.add(find_frames(gold), find_frames(system))
 
 
 def _edges(passage: list[Placed], tops: bool, ignored: set[int]) -> set[_Edge]:

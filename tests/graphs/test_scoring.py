@@ -7,7 +7,7 @@ from spacy.vocab import Vocab
 from spacy_sdp.core.counts import Counts
 from spacy_sdp.core.errors import SdpError
 from spacy_sdp.graphs import Arc, Sentence, Word, formats, to_doc
-from spacy_sdp.graphs.scoring import TOP_LABEL, score_examples, score_graphs
+from spacy_sdp.graphs.scoring import METRICS, TOP_LABEL, score_examples, score_graphs
 
 
 def sentence(text, *arcs, tops=(), tags=None, id=None):
@@ -112,11 +112,28 @@ def test_the_official_figures(data_dir, name, tops, punctuation):
         tops=tops,
         punctuation=punctuation,
     )
-    for metric, value in scores.to_dict().items():
-        assert f"{metric.upper()}: {value:.6f}" in report
+    for metric in METRICS:
+        assert f"{metric.upper()}: {getattr(scores, metric):.6f}" in report
+    for kind, counts in {"P": scores.predications, "F": scores.semantic_frames}.items():
+        assert f"{kind}P: {counts.precision:.6f}\n{kind}R: {counts.recall:.6f}" in report
     table = report.split("### Breakdown")[1].replace("-VIRTUAL-", TOP_LABEL).replace("NaN", "0")
     rows = [line.split(",") for line in table.strip().splitlines()[3:]]
     assert {label: list(map(float, figures)) for label, *figures in rows} == {
         label: pytest.approx([c.gold, c.system, c.precision, c.recall], abs=5.1e-7)
         for label, c in scores.per_label.items()
     }
+
+
+def test_a_predication_needs_all_its_core_arguments_and_a_semantic_frame_its_sense_too():
+    def framed(frame, *arcs):
+        found = sentence("Cats chase mice now", *arcs, tags="NNS VBP NNS RB")
+        found.words[0].frame, found.words[1].frame = "n", frame
+        return found
+
+    core = (1, 0, "ACT-arg"), (1, 2, "PAT-arg")
+    gold = framed("v1", *core, (1, 3, "TWHEN"))
+    systems = [framed("v1", *core), framed("v2", *core), framed("v1", core[0])]
+    scores = score_graphs([gold] * 3, systems)
+    assert (scores.predications, scores.semantic_frames) == (Counts(3, 3, 2), Counts(3, 3, 1))
+    assert scores.to_dict()["frame_acc"] == 5 / 6
+    assert "ff" not in score_graphs([gold], [sentence("Cats chase mice now")]).to_dict()
