@@ -37,5 +37,6 @@ def retokenize(reference: Doc, nlp: Language) -> Doc | None:
         except KeyError:
             return None
         edges = [(head, dep, label) for (head, dep), label in labels.items() if head != dep]
-        set_graph(doc, edges, tops, key=key)
+        frames = {moved[word.i]: name for word, name in graph.frames.items() if word.i in moved}
+        set_graph(doc, edges, tops, key=key, frames=frames)
     return doc

@@ -70,7 +70,7 @@ def set_graph(
     are Tokens or their indices. `scheme` names the labels' scheme, such as `dm`.
     """
     arcs = [to_arc(edge) for edge in edges]
-    ends = [(arc.head, arc.dependent) for arc in arcs]
+    ends = (arc[:2] for arc in arcs)
     sentences = [words.tolist() for words in sentence_words(doc, joined=ends)]
     named = name_scheme(scheme)
     records: list[dict[str, Any]] = [
@@ -82,23 +82,21 @@ def set_graph(
         for word, token in enumerate(words)
     }
 
-    def place(token: int) -> tuple[dict[str, Any], int]:
-        if token not in places:
-            raise SdpError(
-                f"A graph joins words, but token {token} is whitespace or outside the Doc, "
-                f"which has {len(doc)} tokens."
-            )
-        return places[token]
-
-    for (head, dependent), arc in zip(ends, arcs, strict=True):
-        record, word = place(dependent)
-        record["edges"].append([place(head)[1], word, arc.label, arc.score])
-    for top in tops:
-        record, word = place(to_index(top))
-        record["tops"].append(word)
-    for token, frame in (frames or {}).items():
-        record, word = place(token)
-        record["frames"].append([word, frame])
+    try:  # rows are tuples, which unlike lists give the garbage collector no work
+        for head, dependent, label, score in arcs:
+            record, word = places[dependent]
+            record["edges"].append((places[head][1], word, label, score))
+        for top in tops:
+            record, word = places[to_index(top)]
+            record["tops"].append(word)
+        for token, frame in (frames or {}).items():
+            record, word = places[token]
+            record["frames"].append((word, frame))
+    except KeyError as error:
+        raise SdpError(
+            f"A graph joins words, but token {error.args[0]} is whitespace or outside the Doc, "
+            f"which has {len(doc)} tokens."
+        ) from None
     storage.write_layer(doc, _LAYER + key, zip(sentences, records, strict=True))
 
 

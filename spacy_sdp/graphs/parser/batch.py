@@ -31,6 +31,7 @@ class GraphLogits(NamedTuple):
     edges: Floats  # (layers, head node, dependent node): the final scores, then any draft's
     labels: Floats  # (pairs, labels)
     pairs: Indices  # (pairs, 2): head word, dependent word
+    classes: Floats = numpy.zeros((0, 0), "float32")  # (words, classes), if the network has any
 
 
 def read_tensor(doc: Doc, width: int | None = None) -> Any:
@@ -92,16 +93,20 @@ def _trees(model: Model, X: ParserInput, is_train: bool) -> list[Indices]:
 
 
 def _unpad(output: BatchScores, lengths: list[int]) -> Iterator[GraphLogits]:
-    edges, labels, pairs = (tensor.numpy(force=True) for tensor in output)
+    edges, labels, pairs, classes = (tensor.numpy(force=True) for tensor in output)
     bounds = pairwise(numpy.searchsorted(pairs[:, 0], numpy.arange(len(lengths) + 1)).tolist())
-    for padded, n, (start, end) in zip(edges, lengths, bounds, strict=True):
-        yield GraphLogits(padded[:, : n + 1, : n + 1], labels[start:end], pairs[start:end, 1:])
+    for padded, own, n, (start, end) in zip(edges, classes, lengths, bounds, strict=True):
+        rows = slice(start, end)
+        yield GraphLogits(padded[:, : n + 1, : n + 1], labels[rows], pairs[rows, 1:], own[:n])
 
 
 def _backward(output: BatchScores, gradients: list[GraphLogits]) -> None:
     d_edges = numpy.zeros(output.edges.shape, dtype="float32")
-    for padded, (edges, *_) in zip(d_edges, gradients, strict=True):
-        padded[:, : edges.shape[1], : edges.shape[2]] = edges
+    d_classes = numpy.zeros(output.classes.shape, dtype="float32")
+    for index, (edges, _, _, classes) in enumerate(gradients):
+        d_edges[index, :, : edges.shape[1], : edges.shape[2]] = edges
+        d_classes[index, : classes.shape[0], : classes.shape[1]] = classes
     d_labels = numpy.concatenate([gradient.labels for gradient in gradients])
-    tensors = [torch.as_tensor(each, device=output.edges.device) for each in (d_edges, d_labels)]
-    torch.autograd.backward([output.edges, output.labels], tensors)
+    arrays = d_edges, d_labels, d_classes
+    tensors = [torch.as_tensor(each, device=output.edges.device) for each in arrays]
+    torch.autograd.backward([output.edges, output.labels, output.classes], tensors)

@@ -1,17 +1,20 @@
 """The `semantic_parser` component."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import numpy
 from spacy.language import Language
+from spacy.pipeline import EditTreeLemmatizer, Lemmatizer, SentenceRecognizer, Tagger
 from spacy.tokens import Doc
 from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from spacy_sdp.core import Arc, SdpError, sentence_words, warn
+from spacy_sdp.core import Arc, Indices, SdpError, sentence_words, warn
 from spacy_sdp.core.schemes import Scheme
 from spacy_sdp.graphs.parser.batch import ParserInput, score_segments
 from spacy_sdp.graphs.parser.checks import no_gold_error, require_gold, warn_of_missing_sentences
@@ -22,8 +25,16 @@ from spacy_sdp.graphs.parser.loss import (
     graph_loss,
     has_several_tops,
     make_targets,
+    with_class_loss,
 )
 from spacy_sdp.graphs.parser.pretrained import Transfer, load_pretrained
+from spacy_sdp.graphs.parser.word_classes import (
+    ANNOTATIONS,
+    UNKNOWN,
+    Annotation,
+    ClassCounter,
+    WordClasses,
+)
 from spacy_sdp.graphs.records import DEFAULT_KEY
 from spacy_sdp.graphs.schemes import graph_scheme
 from spacy_sdp.graphs.view import graph_keys, set_graph
@@ -35,6 +46,7 @@ from spacy_sdp.ml.setting import Setting, default_config, flag, length_limit
 
 Decoding = Literal["pairs", "graph"]
 
+_ANNOTATORS = {Tagger: "tag", Lemmatizer: "lemma", EditTreeLemmatizer: "lemma"}
 _SAMPLE_SIZE = 200
 _CHUNK_WORDS = 20_000  # holds 512 usual sentences, which then sort into full batches
 
@@ -44,6 +56,7 @@ class Parse(NamedTuple):
 
     arcs: list[Arc]
     tops: list[int]
+    classes: Indices | None = None  # (tokens, kinds), as `WordClasses` numbers them
 
 
 class SemanticParser(Parser):
@@ -58,6 +71,7 @@ class SemanticParser(Parser):
         if training graphs do, and an edge's score is the chance that its label is right too.
     temperature: divides the logits. Above 1, it makes an overconfident parser less sure.
     consistency: the weight of a loss for scoring a sentence differently under other dropout.
+    annotations: which of "frame", "tag" and "lemma" it learns too, and then gives to words.
     """
 
     untrained_advice = bundled_advice("semantic_parser", "en_dm", "English parser")
@@ -69,6 +83,11 @@ class SemanticParser(Parser):
     decoding = Setting(lambda name: name in ("pairs", "graph"), "'pairs' or 'graph'")
     temperature = Setting(lambda value: 0 < value < numpy.inf, "a number above 0")
     consistency = Setting(lambda value: 0 <= value < numpy.inf, "a number from 0 up")
+    annotations = Setting(
+        lambda names: isinstance(names, list | tuple) and set(names) <= set(ANNOTATIONS),
+        "a list of any of 'frame', 'tag' and 'lemma'",
+        default=[],
+    )
 
     def __init__(
         self,
@@ -84,10 +103,13 @@ class SemanticParser(Parser):
         decoding: Decoding = "pairs",
         temperature: float = 1.0,
         consistency: float = 0.0,
+        annotations: Sequence[Annotation] = (),
         scorer: Callable | None = None,
     ) -> None:
         super().__init__(vocab, model, name, scorer)
         self._earlier: dict[str, SemanticParser] = {}
+        self._left_to_others: set[str] = set()
+        self._classes: tuple[Any, WordClasses] = None, WordClasses()
         self._configure(
             graph_key=graph_key,
             threshold=threshold,
@@ -97,7 +119,21 @@ class SemanticParser(Parser):
             decoding=decoding,
             temperature=temperature,
             consistency=consistency,
+            annotations=list(annotations),
         )
+
+    @property
+    def classes(self) -> WordClasses:
+        """The frames and tags that the parser was trained to tell apart."""
+        saved = self.cfg.get("classes")
+        if self._classes[0] is not saved:
+            self._classes = saved, WordClasses(**saved or {})
+        return self._classes[1]
+
+    def set_classes(self, classes: WordClasses) -> None:
+        """Before the network is built."""
+        self.cfg["classes"] = asdict(classes)
+        self.model.attrs["n_classes"] = classes.size
 
     def initialize(
         self,
@@ -114,7 +150,7 @@ class SemanticParser(Parser):
         transfer: take only the "gnn" from there, or the "encoder" too.
         """
         validate_get_examples(get_examples, "SemanticParser.initialize")
-        valency = Valency()
+        valency, counter = Valency(), ClassCounter(self.annotations)
         several_tops = False
         sample: list[Example] = []
         for example in get_examples():
@@ -122,11 +158,13 @@ class SemanticParser(Parser):
                 sample.append(example)
             if graph := gold_graph(example, self.graph_key):
                 valency.observe((edge.head.i, edge.label) for edge in graph.edges)
+                counter.observe(example.reference, graph)
                 several_tops = several_tops or has_several_tops(example.reference, graph)
         if not valency.labels:
             raise no_gold_error(self.name, self.graph_key, sample)
         checks.warn_of_misalignment(self.name, sample)
         self._set_labels(valency.labels.union(labels or []))
+        self.set_classes(counter.classes())
         self.cfg["unique_labels"] = valency.unique_labels
         self.cfg["several_tops"] = several_tops
         self.cfg["long_word_share"] = checks.long_word_share(eg.reference for eg in sample)
@@ -149,12 +187,14 @@ class SemanticParser(Parser):
         self._check_input(docs, segments)
         checks.warn_of_characters(self.name, docs, self.cfg["long_word_share"])
         warn_of_missing_sentences(self.name, docs)
-        parses = [Parse([], []) for _ in docs]
-        decoder, labels = self._decoder(), self.labels
+        numbers = [numpy.full((len(doc), 2), UNKNOWN) for doc in docs]
+        parses = [Parse([], [], each) for each in numbers]
+        decoder, labels, classes = self._decoder(), self.labels, self.classes
         for chunk in chunks(segments, _CHUNK_WORDS):
             found, _ = score_segments(self.model, ParserInput(docs, chunk, threshold=decoder.floor))
             for (doc, words), logits, edges in zip(chunk, found, decoder.edges(found), strict=True):
                 tokens = words.tolist()
+                numbers[doc][words] = classes.choose(logits.classes)
                 parses[doc].tops.extend(tokens[top] for top in decoder.tops(logits))
                 parses[doc].arcs.extend(
                     Arc(tokens[head], tokens[dependent], labels[label], score)
@@ -163,9 +203,24 @@ class SemanticParser(Parser):
         return parses
 
     def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
-        for doc, parse in zip(docs, parses, strict=True):
+        classes, scheme, classified = self.classes, self.scheme or "", []
+        for doc, (arcs, tops, chosen) in zip(docs, parses, strict=True):
             self._warn_of_overwriting(doc)
-            set_graph(doc, parse.arcs, parse.tops, key=self.graph_key, scheme=self.scheme or "")
+            frames = {}
+            if chosen is not None:
+                classified.append((doc, chosen))
+                frames = classes.name_frames(chosen) if "frame" in self.annotations else {}
+            set_graph(doc, arcs, tops, key=self.graph_key, frames=frames, scheme=scheme)
+        for _, group in groupby(classified, key=lambda each: id(each[0].vocab)):
+            own, numbers = zip(*group, strict=True)
+            classes.fill(own, numbers, set(self.annotations) - self._left_to_others)
+
+    def find_listeners(self, component: Any) -> None:
+        """A later tagger or lemmatizer would keep ours, so its work is left to it."""
+        super().find_listeners(component)
+        if not isinstance(component, SentenceRecognizer):  # a kind of Tagger
+            found = (name for kind, name in _ANNOTATORS.items() if isinstance(component, kind))
+            self._left_to_others.update(found)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Each score as `sdp_lf`, which parsers share, and as `sdp_dm_lf` for the key `dm`."""
@@ -202,6 +257,10 @@ class SemanticParser(Parser):
             self.model, ParserInput(docs, segments, pairs), is_train=True
         )
         loss, d_scores = graph_loss(targets, scores, self.edge_weight, self.consistency)
+        if self.classes.size:
+            gold: Any = [target.classes for target in targets]
+            on_classes, d_scores = with_class_loss(self.classes, gold, scores, d_scores)
+            loss += on_classes
         backprop(d_scores)
         return loss
 
@@ -211,7 +270,8 @@ class SemanticParser(Parser):
         labels = self.labels
         segments, targets = [], []
         for index, (example, graph) in enumerate(zip(examples, graphs, strict=True)):
-            for target in make_targets(example, graph, labels, self.max_length) if graph else []:
+            found = graph and make_targets(example, graph, labels, self.max_length, self.classes)
+            for target in found or []:
                 segments.append(Segment(index, target.words))
                 targets.append(target)
         return segments, targets
@@ -234,6 +294,7 @@ class SemanticParser(Parser):
     default_config=default_config(
         SemanticParser,
         model={"@architectures": "spacy_sdp.GraphParser.v1", "tok2vec": DEFAULT_TOK2VEC},
+        annotations=[],
         scorer={"@scorers": "spacy_sdp.graph_scorer.v1"},
     ),
     default_score_weights={
@@ -257,6 +318,7 @@ def make_semantic_parser(
     decoding: Decoding = "pairs",
     temperature: float = 1.0,
     consistency: float = 0.0,
+    annotations: Sequence[Annotation] = (),
 ) -> SemanticParser:
     return SemanticParser(
         nlp.vocab,
@@ -270,5 +332,6 @@ def make_semantic_parser(
         decoding=decoding,
         temperature=temperature,
         consistency=consistency,
+        annotations=annotations,
         scorer=scorer,
     )

@@ -63,7 +63,7 @@ class Decoder:
         with numpy.errstate(divide="ignore"):
             return float(sigmoid(self.temperature * (numpy.log(chance) - numpy.log1p(-chance))))
 
-    def edges(self, segments: Sequence[GraphLogits]) -> Iterator[list[tuple[list[int], float]]]:
+    def edges(self, segments: Sequence[GraphLogits]) -> Iterator[list[tuple[Sequence[int], float]]]:
         """Each segment's edges, as (head word, dependent word, label) and a score."""
         owners = numpy.repeat(numpy.arange(len(segments)), [len(each.pairs) for each in segments])
         pairs = numpy.concatenate([each.pairs for each in segments])
@@ -78,7 +78,8 @@ class Decoder:
         else:
             numbers, chances = labels.argmax(axis=1), sigmoid(edges).astype(float)
         # Rounding hides the last bits, which depend on what else is in the batch.
-        rows, scores = numpy.column_stack([pairs, numbers]).tolist(), chances.round(4).tolist()
+        scores = chances.round(4).tolist()
+        rows = list(zip(*pairs.T.tolist(), numbers.tolist(), strict=True))
         for start, end in pairwise(owners.searchsorted(range(len(segments) + 1)).tolist()):
             own = rows[start:end], scores[start:end]
             kept = complying_edges(*own, self.is_unique, allow_cycles=self.allow_cycles)
@@ -130,7 +131,8 @@ def complying_edges(
         head, dependent, label = edges[index]
         if dependent in dependents.get(head, ()) or (is_unique[label] and (head, label) in filled):
             continue
-        if allow_cycles or not reaches(dependents, dependent, head):
+        is_leaf = dependent not in dependents and dependent != head
+        if allow_cycles or is_leaf or not reaches(dependents, dependent, head):
             dependents.setdefault(head, []).append(dependent)
             filled.add((head, label))
             kept.append(index)

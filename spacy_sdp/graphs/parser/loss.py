@@ -10,10 +10,13 @@ from spacy.training import Example
 
 from spacy_sdp.core import Indices, sentence_words
 from spacy_sdp.graphs.parser.batch import GraphLogits
+from spacy_sdp.graphs.parser.word_classes import UNKNOWN, WordClasses
 from spacy_sdp.graphs.view import SemanticGraph, annotated_tokens, get_graph, gold_key
 from spacy_sdp.ml.checks import align_tokens, number_labels
 from spacy_sdp.ml.layers.losses import edge_divergence, edge_loss, label_divergence, label_loss
 from spacy_sdp.ml.segments import windows
+
+_CLASS_WEIGHT = 0.25
 
 
 class Target(NamedTuple):
@@ -24,6 +27,7 @@ class Target(NamedTuple):
     known: NDArray[numpy.bool_]  # the same shape: false where the loss is masked
     pairs: Indices  # (edges, 2): head word, dependent word
     labels: Indices  # (edges,)
+    classes: Indices | None = None  # (words, kinds), as `WordClasses` numbers them
 
 
 def gold_graph(example: Example, graph_key: str) -> SemanticGraph | None:
@@ -32,7 +36,11 @@ def gold_graph(example: Example, graph_key: str) -> SemanticGraph | None:
 
 
 def make_targets(
-    example: Example, graph: SemanticGraph, labels: Sequence[str], max_length: int
+    example: Example,
+    graph: SemanticGraph,
+    labels: Sequence[str],
+    max_length: int,
+    classes: WordClasses | None = None,
 ) -> Iterator[Target]:
     """A target for each segment. Words that gold splits otherwise, or doesn't cover, are masked."""
     aligned = align_tokens(example)
@@ -44,6 +52,10 @@ def make_targets(
     heads, dependents, edge_labels = numpy.array(edges, dtype="int64").reshape(-1, 3).T
     heads, dependents = aligned[heads], aligned[dependents]
     tops = aligned[[top.i for top in graph.tops]]
+    word_classes = numpy.full((len(is_known), 2), UNKNOWN)
+    if classes and classes.size:
+        word_classes[aligned] = classes.number(example.reference, graph)
+        word_classes[~is_known] = UNKNOWN
     for sentence in _sentences(example, aligned):
         for words in windows(sentence, max_length):
             nodes = numpy.zeros(len(is_known), dtype="int64")
@@ -56,7 +68,7 @@ def make_targets(
             numpy.fill_diagonal(known, False)
             present = numpy.zeros_like(known)
             present[pairs[:, 0], pairs[:, 1]] = present[0, nodes[tops]] = True
-            yield Target(words, present, known, pairs - 1, edge_labels[inside])
+            yield Target(words, present, known, pairs - 1, edge_labels[inside], word_classes[words])
 
 
 def _sentences(example: Example, aligned: Indices) -> list[Indices]:
@@ -104,3 +116,22 @@ def graph_loss(
             d_labels += consistency / 2 * to_labels
         gradients.append(GraphLogits(edge_scale * d_edges, label_scale * d_labels, target.pairs))
     return loss, gradients
+
+
+def with_class_loss(
+    classes: WordClasses,
+    targets: Sequence[Indices],
+    scores: Sequence[GraphLogits],
+    gradients: Sequence[GraphLogits],
+) -> tuple[float, list[GraphLogits]]:
+    """The mean loss of the words' frames and tags, and the gradients with its own beside them."""
+    logits, gold = numpy.concatenate([each.classes for each in scores]), numpy.concatenate(targets)
+    loss, d_logits, scale = 0.0, numpy.zeros_like(logits), _CLASS_WEIGHT / len(gold)
+    for columns, numbers in zip(classes.columns, gold.T, strict=True):
+        if (is_known := numbers != UNKNOWN).any():
+            own, d_logits[is_known, columns] = label_loss(
+                logits[is_known, columns], numbers[is_known]
+            )
+            loss += scale * own
+    parts = numpy.split(scale * d_logits, numpy.cumsum([len(each) for each in targets[:-1]]))
+    return loss, [each._replace(classes=d) for each, d in zip(gradients, parts, strict=True)]

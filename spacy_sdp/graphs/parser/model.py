@@ -17,9 +17,11 @@ from spacy_sdp.graphs.parser.gnn import GNN, GNNKind
 from spacy_sdp.graphs.parser.network import GraphScorer
 from spacy_sdp.graphs.parser.paths import N_RELATIONS, PathScorer
 from spacy_sdp.graphs.parser.repair import Repairer
+from spacy_sdp.ml.encoders.bilstm import check_width
 from spacy_sdp.ml.encoders.encoding import Segmented
 from spacy_sdp.ml.encoders.vocabulary import Vocabulary
 from spacy_sdp.ml.layers.biaffine import EdgeScorer, LabelScorer
+from spacy_sdp.ml.layers.lstm import BiLSTM
 from spacy_sdp.ml.parser_model import parser_model
 from spacy_sdp.ml.shim import TorchShim
 
@@ -44,6 +46,10 @@ def build_graph_parser(
     mixed_precision: bool = False,
     doc_tensor: bool = False,
     repair_trees: bool = False,
+    tensor_dropout: float = 0.4,
+    lstm_depth: int = 0,
+    second_pass: bool = False,
+    class_width: int = 0,
 ) -> Model[Segmented, Tensor]:
     """Biaffine edge and label scorers over `tok2vec`, with or without a GNN between them.
 
@@ -56,6 +62,10 @@ def build_graph_parser(
     mixed_precision: multiply matrices in bfloat16, on a GPU or CPU that has it.
     doc_tensor: add the states that an earlier component left in `Doc.tensor` to the words' own.
     repair_trees: in parsing, read each tree as a frozen copy of the pre-trained network mends it.
+    tensor_dropout: the rate for those states.
+    lstm_depth: BiLSTM layers before the scorers, which unlike `tok2vec` see those states too.
+    second_pass: score the pairs again, knowing each word's neighbours in the first pass's graph.
+    class_width: narrow a word's state to this before scoring frames and tags, for speed; 0 doesn't.
     """
     if typed_edges and not gnn:
         raise SdpError("typed_edges needs a gnn.")
@@ -75,6 +85,10 @@ def build_graph_parser(
         make_gnn=partial(make_gnn, kind=gnn) if gnn else None,
         predicts_graph=gnn_graph == "predicted",
         make_path_scorer=make_path_scorer if path_width else None,
+        make_lstm=partial(_make_lstm, depth=lstm_depth, dropout=dropout) if lstm_depth else None,
+        second_pass=second_pass,
+        class_width=class_width,
+        tensor_dropout=tensor_dropout,
         mixed_precision=mixed_precision,
     )
     attrs: dict[str, Any] = {"reads_syntax": bool(path_width or (gnn and gnn_graph == "syntax"))}
@@ -96,5 +110,13 @@ def build_graph_parser(
     return model
 
 
+def _make_lstm(width: int, *, depth: int, dropout: float) -> BiLSTM:
+    check_width(width)
+    return BiLSTM(width, width=width, depth=depth, dropout=dropout, residual=True)
+
+
 def _sizes(model: Model, docs: Sequence[Doc]) -> dict[str, int]:
-    return {"tensor_width": read_tensor(docs[0]).shape[1]} if "reads_tensor" in model.attrs else {}
+    sizes = {"n_classes": n} if (n := model.attrs.get("n_classes")) else {}
+    if "reads_tensor" in model.attrs:
+        sizes["tensor_width"] = read_tensor(docs[0]).shape[1]
+    return sizes

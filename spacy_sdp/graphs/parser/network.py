@@ -8,9 +8,11 @@ from torch import Tensor, nn
 
 from spacy_sdp.graphs.parser.gnn import GNN
 from spacy_sdp.graphs.parser.paths import PathScorer, Trees
+from spacy_sdp.graphs.parser.second_pass import SecondPass
 from spacy_sdp.ml.layers.batching import length_mask
 from spacy_sdp.ml.layers.biaffine import EdgeScorer, LabelScorer
 from spacy_sdp.ml.layers.embedding import FixedStates
+from spacy_sdp.ml.layers.lstm import BiLSTM
 from spacy_sdp.ml.precision import autocast
 
 # Bounds the work on labels when an untrained model, or a low threshold, chooses most pairs.
@@ -24,6 +26,7 @@ class BatchScores(NamedTuple):
     edges: Tensor  # (batch, layers, head, dependent): the final logits, then any draft's
     labels: Tensor  # (pairs, labels)
     pairs: Tensor  # (pairs, 3): sentence, head word, dependent word
+    classes: Tensor  # (batch, words, classes)
 
 
 class GraphScorer(nn.Module):
@@ -43,12 +46,21 @@ class GraphScorer(nn.Module):
         make_gnn: Callable[[int], GNN] | None,
         predicts_graph: bool,
         make_path_scorer: Callable[..., PathScorer] | None = None,
+        make_lstm: Callable[[int], BiLSTM] | None = None,
+        second_pass: bool = False,
         tensor_width: int = 0,
+        tensor_dropout: float = 0.4,
+        n_classes: int = 0,
+        class_width: int = 0,
         mixed_precision: bool = False,
     ) -> None:
         super().__init__()
         self.mixed_precision = mixed_precision
-        self.tensor = FixedStates(tensor_width, input_width) if tensor_width else None
+        self.tensor = (
+            FixedStates(tensor_width, input_width, tensor_dropout) if tensor_width else None
+        )
+        self.lstm = make_lstm(input_width) if make_lstm else None
+        input_width = self.lstm.width if self.lstm else input_width
         self.root = nn.Parameter(torch.randn(1, 1, input_width))
         self.gnn = make_gnn(input_width) if make_gnn else None
         self.draft_scorer = make_edge_scorer(input_width) if make_gnn and predicts_graph else None
@@ -56,6 +68,8 @@ class GraphScorer(nn.Module):
         self.edge_scorer = make_edge_scorer(node_width)
         self.label_scorer = make_label_scorer(node_width, n_labels=n_labels)
         self.paths = make_path_scorer(node_width, n_labels=n_labels) if make_path_scorer else None
+        self.classifier = _classifier(node_width, class_width, n_classes) if n_classes else None
+        self.second = SecondPass(node_width, make_edge_scorer) if second_pass else None
 
     def forward(
         self,
@@ -77,6 +91,8 @@ class GraphScorer(nn.Module):
         with autocast(words.device, self.mixed_precision):
             if self.tensor:
                 words = words + self.tensor(tensor)
+            if self.lstm:
+                words = self.lstm(words, lengths.tolist())
             nodes, is_word = self.pad(words, lengths)
             is_pair = is_word[:, :, None] & is_word[:, None, :]
             drafts = []
@@ -92,10 +108,11 @@ class GraphScorer(nn.Module):
                 assert syntax is not None
                 tree = _spread(syntax.clamp(min=0), is_word)
                 trees = Trees(*nn.functional.pad(tree, (0, 0, 1, 0)).unbind(-1))
-                is_scored = nn.functional.pad(is_pair, (1, 0, 1, 0))
-                is_scored[:, 0, 1:] = is_word
-                rows, terms = self.paths(nodes, trees, is_scored)
+                rows, terms = self.paths(nodes, trees, _scored_pairs(is_word))
                 edges = edges + terms[:, 0].index_select(0, rows.ravel()).view_as(edges)
+            if self.second:
+                drafts.append(edges)
+                nodes, edges = self.second(nodes, edges, _scored_pairs(is_word))
             if pairs is None and threshold is not None:
                 pairs = _likely_pairs(edges, is_pair, threshold).nonzero()
             elif pairs is None:
@@ -103,7 +120,9 @@ class GraphScorer(nn.Module):
             labels = self.label_scorer(nodes[:, 1:], pairs)
             if self.paths:
                 labels = labels + terms[:, 1:].index_select(0, rows[:, 1:, 1:][pairs.unbind(1)])
-        return BatchScores(torch.stack([edges, *drafts], dim=1).float(), labels.float(), pairs)
+            classes = self.classifier(nodes[:, 1:]) if self.classifier else nodes[:, 1:, :0]
+        layers = torch.stack([edges, *drafts], dim=1)
+        return BatchScores(layers.float(), labels.float(), pairs, classes.float())
 
     def pad(self, words: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """Nodes (batch, 1 + words, width), and which of those after the root are words."""
@@ -125,6 +144,12 @@ class GraphScorer(nn.Module):
         return torch.cat([nodes, self.gnn(nodes, graph)], dim=-1)
 
 
+def _classifier(input_width: int, width: int, n_classes: int) -> nn.Module:
+    if not width:
+        return nn.Linear(input_width, n_classes)
+    return nn.Sequential(nn.Linear(input_width, width, bias=False), nn.Linear(width, n_classes))
+
+
 def to_graph(edges: Tensor, is_word: Tensor) -> Tensor:
     """An edge for each word, as the GNN takes them. Rows are (head, relation) if the edge ends at
     that word, and otherwise (head, relation, dependent)."""
@@ -137,6 +162,12 @@ def to_graph(edges: Tensor, is_word: Tensor) -> Tensor:
 
 def _spread(rows: Tensor, is_word: Tensor) -> Tensor:
     return rows.new_zeros(*is_word.shape, rows.shape[1]).index_put((is_word,), rows)
+
+
+def _scored_pairs(is_word: Tensor) -> Tensor:
+    """(batch, head, dependent): the root or a word, and a word."""
+    heads, dependents = (nn.functional.pad(is_word, (1, 0), value=root) for root in (True, False))
+    return heads[:, :, None] & dependents[:, None, :]
 
 
 def possible_heads(logits: Tensor, is_word: Tensor) -> Tensor:

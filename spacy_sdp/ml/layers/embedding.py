@@ -81,10 +81,10 @@ class FixedVectors(nn.Module):
 class FixedStates(nn.Sequential):
     """Projects the states of a model that isn't updated. Heavy dropout suits their great width."""
 
-    def __init__(self, input_width: int, width: int) -> None:
+    def __init__(self, input_width: int, width: int, dropout: float = 0.4) -> None:
         super().__init__(
             nn.LayerNorm(input_width, elementwise_affine=False),
-            nn.Dropout(0.4),
+            nn.Dropout(dropout),
             nn.Linear(input_width, width),
             nn.LayerNorm(width),
         )

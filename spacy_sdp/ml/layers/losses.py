@@ -11,7 +11,8 @@ def sigmoid(logits: Floats) -> Floats:
 
 
 def log_softmax(logits: Floats) -> Floats:
-    return logits - numpy.logaddexp.reduce(logits, axis=1, keepdims=True)
+    logits = logits - logits.max(axis=1, keepdims=True)
+    return logits - numpy.log(numpy.exp(logits).sum(axis=1, keepdims=True))
 
 
 def edge_loss(

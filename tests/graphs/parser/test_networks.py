@@ -1,4 +1,5 @@
 import math
+from functools import partial
 from itertools import permutations
 from random import Random
 
@@ -11,8 +12,10 @@ import torch
 from spacy_sdp import SdpError
 from spacy_sdp.graphs.parser.gnn import GNN
 from spacy_sdp.graphs.parser.paths import find_ancestors, find_paths
+from spacy_sdp.graphs.parser.second_pass import SecondPass
 from spacy_sdp.graphs.pretraining.contrast import Contrast
-from tests.helpers import add_parser, numbered, tiny_examples, train
+from spacy_sdp.ml.layers.biaffine import EdgeScorer
+from tests.helpers import add_parser, bilstm, numbered, tiny_examples, train
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -84,3 +87,26 @@ def test_info_nce_by_hand():
     ]:
         loss, accuracy = Contrast("sentence", in_batch, 0.5).info_nce(views, groups, counts)
         assert (loss.item(), accuracy) == (pytest.approx(math.log(1 + rest), rel=1e-4), 1)
+
+
+def test_a_second_pass_over_an_lstm_learns_and_parses_alike_in_any_batch(tmp_path):
+    nlp = spacy.blank("en")
+    add_parser(nlp, bilstm()["embed"], model={"lstm_depth": 1, "second_pass": True})
+    examples = tiny_examples(nlp)
+    train(nlp, examples)
+    nlp.to_disk(tmp_path)
+    together = list(spacy.load(tmp_path).pipe(example.predicted.copy() for example in examples))
+    assert list(map(numbered, together)) == [numbered(example.reference) for example in examples]
+    for example, doc in zip(examples, together, strict=True):
+        alone = nlp(example.predicted.copy())._.semantic_graph.confidence
+        assert alone == pytest.approx(doc._.semantic_graph.confidence, abs=1e-3)
+
+
+def test_in_the_second_pass_a_word_hears_only_its_likely_neighbours():
+    torch.manual_seed(0)
+    second = SecondPass(4, partial(EdgeScorer, width=4, dropout=0, distances=False))
+    nodes, draft = torch.randn(1, 3, 4), torch.full((1, 3, 3), -50.0)
+    linked, is_scored = draft.clone(), torch.ones(1, 3, 3, dtype=torch.bool)
+    linked[0, 1, 2] = 50
+    changed = second(nodes, draft, is_scored)[0] != second(nodes, linked, is_scored)[0]
+    assert changed.any(-1).tolist() == [[False, True, True]]
