@@ -17,6 +17,9 @@ vars:
   overrides: ""
   # For en-dm: how long the narrow parser learns from the wide one
   distil_steps: 28000
+  # For en-dm-student and en-formalisms: how long each parser learns
+  student_steps: 16000
+  formalism_steps: 300
 
   # For dialogues. A file in configs/dialogue/: small, transformer or paper
   dialogue_config: "small"
@@ -58,6 +61,9 @@ directories: ["assets", "corpus", "training", "metrics", "packages"]
 workflows:
   all: [fetch, convert, train, evaluate, package]
   en-dm: [en-dm-corpus, en-dm-parser, en-dm-distil, en-dm-senter, en-dm-bundle, en-dm-evaluate]
+  en-dm-trf: [en-dm-corpus, en-dm-trf-corpus, en-dm-trf-train, en-dm-trf-bundle, en-dm-trf-evaluate]
+  en-dm-student: [en-dm-corpus, en-dm-trf-corpus, en-dm-text, en-dm-teach, en-dm-evaluate]
+  en-formalisms: [en-pas-trf, en-psd-trf]
   dialogue: [dialogue-corpus, dialogue-learned]
   dialogue-rules: [dialogue-corpus, dialogue-paper]
   zh-dialogue: [dialogue-corpus, zh-dialogue-bundle]
@@ -146,6 +152,67 @@ commands:
       - python -m spacy_sdp workflow evaluate redwoods-all spacy_sdp/pipelines/en_dm metrics/en_dm.json --gpu-id ${vars.gpu_id}
     deps: ["corpus/redwoods-all", "spacy_sdp/pipelines/en_dm"]
     outputs: ["metrics/en_dm.json"]
+
+  - name: en-dm-trf-corpus
+    help: "Run en_core_web_trf over the gold sentences, and keep its tags, trees and states"
+    script:
+      - python -m spacy_sdp workflow english prepare redwoods-all corpus/en_dm_trf --gpu-id ${vars.gpu_id}
+    deps: ["corpus/redwoods-all"]
+    outputs: ["corpus/en_dm_trf"]
+
+  - name: en-dm-trf-train
+    help: "Train en_dm_trf's parser on them"
+    script:
+      - python -m spacy_sdp config configs/en_dm_trf.cfg -o training/en_dm_trf/config.cfg paths.train=corpus/en_dm_trf/train paths.dev=corpus/en_dm_trf/dev ${vars.overrides}
+      - python -m spacy train training/en_dm_trf/config.cfg --output training/en_dm_trf --gpu-id ${vars.gpu_id}
+    deps: ["corpus/en_dm_trf", "configs/en_dm_trf.cfg"]
+    outputs: ["training/en_dm_trf/model-best"]
+
+  - name: en-dm-trf-bundle
+    help: "Put that parser inside the package"
+    script:
+      - python -m spacy_sdp workflow english bundle training/en_dm_trf/model-best spacy_sdp/pipelines/en_dm_trf
+    deps: ["training/en_dm_trf/model-best"]
+    outputs: ["spacy_sdp/pipelines/en_dm_trf"]
+
+  - name: en-dm-trf-evaluate
+    help: "Score en_dm_trf on each genre, with gold tokens and from raw text"
+    script:
+      - python -m spacy_sdp workflow evaluate redwoods-all spacy_sdp/pipelines/en_dm_trf metrics/en_dm_trf.json --gpu-id ${vars.gpu_id}
+    deps: ["corpus/redwoods-all", "spacy_sdp/pipelines/en_dm_trf"]
+    outputs: ["metrics/en_dm_trf.json"]
+
+  - name: en-dm-text
+    help: "Run en_core_web_trf over raw sentences of many genres"
+    script:
+      - python -m spacy_sdp workflow english prepare-text corpus/en_dm_text --source "${vars.source}" --gpu-id ${vars.gpu_id}
+    outputs: ["corpus/en_dm_text"]
+
+  - name: en-dm-teach
+    help: "Have the bundled en_dm learn from en_dm_trf, and put the result in its place"
+    script:
+      - python -m spacy_sdp workflow english teach spacy_sdp/pipelines/en_dm_trf en_dm corpus/en_dm_trf corpus/en_dm_text training/en_dm-taught --steps ${vars.student_steps} --gpu-id ${vars.gpu_id}
+      - python -m spacy_sdp workflow bundle training/en_dm-taught spacy_sdp/pipelines/en_dm spacy_sdp/pipelines/en_dm
+    deps: ["corpus/en_dm_trf", "corpus/en_dm_text", "spacy_sdp/pipelines/en_dm_trf"]
+    outputs: ["training/en_dm-taught"]
+
+  - name: en-pas-trf
+    help: "Teach en_dm_trf's parser PAS from the trial data, cross-validate it, and put it inside the package"
+    script:
+      - python -m spacy_sdp workflow fetch trial-pas --source "${vars.source}"
+      - python -m spacy_sdp workflow english adapt pas spacy_sdp/pipelines/en_dm_trf training/en_pas_trf metrics/en_pas_trf.json --steps ${vars.formalism_steps} --gpu-id ${vars.gpu_id}
+      - python -m spacy_sdp workflow english bundle training/en_pas_trf spacy_sdp/pipelines/en_pas_trf
+    deps: ["spacy_sdp/pipelines/en_dm_trf"]
+    outputs: ["spacy_sdp/pipelines/en_pas_trf", "metrics/en_pas_trf.json"]
+
+  - name: en-psd-trf
+    help: "Teach en_dm_trf's parser PSD from the trial data, cross-validate it, and put it inside the package"
+    script:
+      - python -m spacy_sdp workflow fetch trial-psd --source "${vars.source}"
+      - python -m spacy_sdp workflow english adapt psd spacy_sdp/pipelines/en_dm_trf training/en_psd_trf metrics/en_psd_trf.json --steps ${vars.formalism_steps} --gpu-id ${vars.gpu_id}
+      - python -m spacy_sdp workflow english bundle training/en_psd_trf spacy_sdp/pipelines/en_psd_trf
+    deps: ["spacy_sdp/pipelines/en_dm_trf"]
+    outputs: ["spacy_sdp/pipelines/en_psd_trf", "metrics/en_psd_trf.json"]
 
   - name: dialogue-corpus
     help: "Fetch and split CDDT, CODT and the unlabelled chats"

@@ -1,5 +1,8 @@
 """`Doc.tensor`: the `transformer_tensor` component, and its place in `.spacy` files."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from spacy.language import Language
@@ -11,9 +14,16 @@ from spacy_sdp.core import SdpError
 NAME = "transformer_tensor"
 
 
-@Language.component(NAME, assigns=["doc.tensor"])
-def set_transformer_tensor(doc: Doc) -> Doc:
-    """Give each token the mean state of its pieces, over the layers that the transformer keeps."""
+@Language.factory(NAME, assigns=["doc.tensor"], default_config={"free": False})
+def make_transformer_tensor(nlp: Language, name: str, free: bool) -> Callable[[Doc], Doc]:
+    """Give each token the mean state of its pieces, over the layers that the transformer keeps.
+
+    free: then keep only the last layer on the Doc. All of them take about 50 KB a word.
+    """
+    return partial(set_transformer_tensor, free=free)
+
+
+def set_transformer_tensor(doc: Doc, free: bool = False) -> Doc:
     if not len(doc):
         return doc
     output = getattr(doc._, "trf_data", None)
@@ -26,6 +36,8 @@ def set_transformer_tensor(doc: Doc) -> Doc:
         doc.tensor = ops.reduce_mean(ops.asarray2f(states), ops.asarray1i(layers[0].lengths))
     else:  # whitespace has no pieces
         doc.tensor = ops.alloc2f(len(doc), states.shape[1])
+    if free:
+        doc._.trf_data = replace(doc._.trf_data, all_outputs=layers[-1:], last_layer_only=True)
     return doc
 
 

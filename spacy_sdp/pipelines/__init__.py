@@ -10,15 +10,19 @@ from spacy.language import Language
 from weasel.util import get_checksum
 
 from spacy_sdp.core import SdpError
+from spacy_sdp.pipelines.stacking import base_of, stack
 
 _FOLDER = Path(__file__).parent
 
 
 def load(name: str | Path, **options: Any) -> Language:
-    """Load a bundled pipeline by name, or any other as `spacy.load` does, with its options."""
-    return spacy.load(
-        _FOLDER / name if isinstance(name, str) and _is_bundled(name) else require(name), **options
-    )
+    """Load a bundled pipeline by name, or any other as `spacy.load` does, with its options.
+
+    Pipelines that run on one transformer can share it, as in "en_dm_trf+en_psd_trf".
+    """
+    if parts := _stacked(name):
+        return stack(parts, **options)
+    return spacy.load(_bundled(name) or require(name), **options)
 
 
 def require(name: str | Path) -> str | Path:
@@ -36,9 +40,7 @@ def require(name: str | Path) -> str | Path:
 
 def is_folder(name: str) -> bool:
     """Whether `load` takes the name for a path."""
-    return Path(name, "config.cfg").is_file() and not (
-        _is_bundled(name) or _is_pipeline_package(name)
-    )
+    return Path(name, "config.cfg").is_file() and not (_bundled(name) or _is_pipeline_package(name))
 
 
 def portable(name: str) -> str:
@@ -48,13 +50,25 @@ def portable(name: str) -> str:
 
 def version(name: str) -> str:
     """What changes when the pipeline does: a folder's checksum, or the packages' versions."""
-    folder = _FOLDER / name if _is_bundled(name) else name if is_folder(name) else None
-    own = get_checksum(folder) if folder else spacy.util.get_package_version(name)
+    folder = _bundled(name) or (Path(name) if is_folder(name) else None)
+    folders = _stacked(name) or ([folder] if folder else [])
+    own = " ".join(map(get_checksum, folders)) or spacy.util.get_package_version(name)
     return f"{spacy.util.get_package_version('spacy-sdp')} {own}"
 
 
-def _is_bundled(name: str) -> bool:
-    return name.isidentifier() and (_FOLDER / name / "config.cfg").is_file()
+def _bundled(name: str | Path) -> Path | None:
+    is_name = isinstance(name, str) and name.isidentifier()
+    return _FOLDER / name if is_name and (_FOLDER / name / "config.cfg").is_file() else None
+
+
+def _stacked(name: str | Path) -> list[Path]:
+    """The folders that a name stands for, if they are parsers on top of another pipeline."""
+    parts = [_bundled(part) for part in name.split("+")] if isinstance(name, str) else [None]
+    folders = list(dict.fromkeys(filter(None, parts))) if all(parts) else [Path(name)]
+    bases = set(map(base_of, folders))
+    if len(folders) > 1 and (None in bases or len(bases) > 1):
+        raise SdpError(f"Can't load '{name}': only the pipelines that end in _trf can be joined.")
+    return [] if None in bases else folders
 
 
 def _is_pipeline_package(name: str) -> bool:

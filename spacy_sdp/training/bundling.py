@@ -1,21 +1,17 @@
 """Assembles complete pipelines from their trained parts."""
 
-import re
 import shutil
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import spacy
-from spacy.symbols import ORTH
 from spacy.util import load_config
 
 from spacy_sdp.ml.shim import TorchShim
 from spacy_sdp.pipelines import load
+from spacy_sdp.pipelines.stacking import BASE_KEY, split_capitals
 
-# Most others without an apostrophe could be acronyms in capitals, as ID and WED are.
-_CONTRACTION = re.compile(r"['’]|nt$|^(cannot|gonna|gotta)$")
 _SHARED_META = {"license": "See the model card", "requirements": ["spacy-sdp"]}
 _EN_DM = {
     "name": "dm",
@@ -24,6 +20,7 @@ _EN_DM = {
 }
 # Chosen on development data of several genres, for calibrated scores and then for F1.
 EN_DM_DECODING: dict[str, Any] = {"decoding": "graph", "temperature": 2.0, "threshold": 0.4}
+TRANSFORMER = "en_core_web_trf-3.8.0"
 _ZH_DIALOGUE = {
     "name": "dialogue",
     "version": "1.0.0",
@@ -42,16 +39,15 @@ def bundle(parser: Path, senter: Path, target: Path) -> None:
     _save(nlp, _EN_DM, target)
 
 
-def split_capitals(tokenizer: Any) -> None:
-    """Have an English tokenizer split CANNOT and DIDN'T as it does their lower case."""
-    rules = dict(tokenizer.rules)
-    for word, pieces in tokenizer.rules.items():
-        if len(pieces) > 1 and word.islower() and _CONTRACTION.search(word):
-            for cased in (word.upper(), word.title()):
-                letters = iter(cased)
-                recased = [p | {ORTH: "".join(islice(letters, len(p[ORTH])))} for p in pieces]
-                rules.setdefault(cased, recased)
-    tokenizer.rules = rules
+def bundle_stacked(parser: Path, target: Path, **decoding: float) -> None:
+    """Save a parser that `load` puts on top of en_core_web_trf."""
+    nlp = spacy.blank("en")
+    key = copy_component(parser, nlp, "semantic_parser", **decoding).graph_key
+    description = (
+        f"English semantic dependency graphs in the {key.upper()} style, on a transformer."
+    )
+    meta = {"name": f"{key}_trf", "version": "1.0.0", "description": description}
+    _save(nlp, meta | {BASE_KEY: TRANSFORMER}, target)
 
 
 def bundle_dialogue(pipeline: Path, target: Path) -> None:

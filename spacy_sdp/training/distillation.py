@@ -29,6 +29,7 @@ _PARSER = "semantic_parser"
 _LAYERS = {"embed": "spacy_sdp.WordEmbed.v1", "encode": "spacy_sdp.BiLSTM.v1"}
 _TEMPERATURE = 2.0
 _BATCH_WORDS = 1000
+_LEARN_RATE = 0.002
 _EVAL_FREQUENCY = 2000
 
 
@@ -45,15 +46,45 @@ def distil(teacher: Language, corpus: Path, output: Path, width: int, n_steps: i
     fix_random_seed(0)
     student = narrow(teacher, width)
     examples = make_corpus(corpus / "train.spacy", tokens="both")(student)
-    lessons = list(_prepare(_parser_of(teacher), examples))
+    lessons = list(_prepare(parser_of(teacher), examples))
     if not lessons:
         raise SdpError(f"{corpus / 'train.spacy'} has no graphs to learn from.")
-    print(f"Teacher: LF {100 * _score(teacher, corpus):.2f}")
+    dev, parser = corpus / "dev.spacy", parser_of(student)
+    print(f"Teacher: LF {100 * _score(teacher, dev):.2f}")
+
+    def backprop(batch: list[Lesson]) -> None:
+        inputs = _to_input([each[:2] for each in batch])
+        scores, finish = score_segments(parser.model, inputs, is_train=True)
+        finish(_gradients(batch, scores, parser.edge_weight))
+
+    steps = fit(parser, map(backprop, _batches(lessons)), n_steps, _LEARN_RATE)
+    save_best(student, steps, n_steps, dev, output)
+
+
+def fit(
+    student: SemanticParser, backprops: Iterable[object], n_steps: int, learn_rate: float
+) -> Iterator[int]:
+    """Update the student after each batch's backward pass, and give the number of the step."""
+    shims: list[Any] = [shim for node in student.model.walk() for shim in node.shims]
+    weights = [tensor for shim in shims for tensor in shim.module.parameters()]
+    optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
+    rates = iter(warmup_linear(learn_rate, min(200, n_steps // 10), n_steps))
+    for step, _ in enumerate(islice(backprops, n_steps), start=1):
+        torch.nn.utils.clip_grad_norm_(weights, 1.0)
+        optimizer.param_groups[0]["lr"] = next(rates)
+        optimizer.step()
+        optimizer.zero_grad()
+        yield step
+
+
+def save_best(
+    student: Language, steps: Iterable[int], n_steps: int, dev: Path, output: Path
+) -> None:
     best = -1.0
-    for step in _train(_parser_of(student), lessons, n_steps):
+    for step in steps:
         if step % _EVAL_FREQUENCY == 0 or step == n_steps:
-            score = _score(student, corpus)
-            print(f"Step {step}: LF {100 * score:.2f}")
+            score = _score(student, dev)
+            print(f"Step {step}: LF {100 * score:.2f}", flush=True)
             if score > best:
                 best = score
                 output.parent.mkdir(parents=True, exist_ok=True)
@@ -74,7 +105,7 @@ def narrow(teacher: Language, width: int) -> Language:
     model["tok2vec"]["encode"].update(width=width, dropout=0.15)
     student = spacy.blank(teacher.meta["lang"])
     student.add_pipe(settings.pop("factory"), _PARSER, config=settings)
-    wide, slim = _parser_of(teacher), _parser_of(student)
+    wide, slim = parser_of(teacher), parser_of(student)
     slim.cfg = deepcopy(wide.cfg)
     slim.model.set_dim("nO", len(wide.labels))
     for source, node in zip(wide.model.walk(), slim.model.walk(), strict=True):
@@ -107,24 +138,6 @@ def _prepare(teacher: SemanticParser, examples: Iterable[Example]) -> Iterator[L
         scores = score_segments(teacher.model, _to_input(sentences))[0] if sentences else []
         for (doc, target), logits in zip(sentences, scores, strict=True):
             yield Lesson(doc, target, _soften(logits))
-
-
-def _train(student: SemanticParser, lessons: list[Lesson], n_steps: int) -> Iterator[int]:
-    """Update the student, and give the number of each finished step."""
-    shims: list[Any] = [shim for node in student.model.walk() for shim in node.shims]
-    weights = [tensor for shim in shims for tensor in shim.module.parameters()]
-    optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
-    rates = iter(warmup_linear(0.002, min(200, n_steps // 10), n_steps))
-    for step, batch in enumerate(islice(_batches(lessons), n_steps), start=1):
-        scores, backprop = score_segments(
-            student.model, _to_input([each[:2] for each in batch]), is_train=True
-        )
-        backprop(_gradients(batch, scores, student.edge_weight))
-        torch.nn.utils.clip_grad_norm_(weights, 1.0)
-        optimizer.param_groups[0]["lr"] = next(rates)
-        optimizer.step()
-        optimizer.zero_grad()
-        yield step
 
 
 def _batches(lessons: list[Lesson]) -> Iterator[list[Lesson]]:
@@ -164,11 +177,11 @@ def _to_input(sentences: Sequence[tuple[Doc, Target]]) -> ParserInput:
     return ParserInput([doc for doc, _ in sentences], segments, [t.pairs for _, t in sentences])
 
 
-def _score(nlp: Language, corpus: Path) -> float:
-    return nlp.evaluate(list(make_corpus(corpus / "dev.spacy")(nlp)))["sdp_lf"]
+def _score(nlp: Language, dev: Path) -> float:
+    return nlp.evaluate(list(make_corpus(dev)(nlp)))["sdp_lf"]
 
 
-def _parser_of(nlp: Language) -> SemanticParser:
+def parser_of(nlp: Language) -> SemanticParser:
     parser = nlp.get_pipe(_PARSER)
     assert isinstance(parser, SemanticParser)
     return parser

@@ -48,8 +48,9 @@ def share_transformer(nlp: Language) -> None:
     """If the pipeline has a transformer, have it leave the mean of its layers in `Doc.tensor`."""
     if (names := _transformers(nlp)) and not nlp.has_pipe(transformer_tensor.NAME):
         transformer: Any = nlp.get_pipe(names[-1])
+        config = {"free": not transformer.all_layer_outputs}
         transformer.all_layer_outputs = nlp.get_pipe_config(names[-1])["all_layer_outputs"] = True
-        nlp.add_pipe(transformer_tensor.NAME, after=names[-1])
+        nlp.add_pipe(transformer_tensor.NAME, after=names[-1], config=config)
 
 
 def syntax_stamp(name: str) -> str:
@@ -63,7 +64,7 @@ def add_syntax(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
     if isinstance(nlp.tokenizer, StanzaTokenizer):
         plain = map(nlp.tokenizer.annotate, copies)
     else:
-        plain = map(_only_words, copies)
+        plain = map(only_words, copies)
     for doc, parsed in zip(originals, _parse(nlp, plain), strict=True):
         values: Any = _require_tree(parsed).to_array(SYNTAX_ATTRS)
         doc.from_array(SYNTAX_ATTRS, values)
@@ -141,7 +142,7 @@ def _parse(nlp: Language, inputs: Iterable[str] | Iterable[Doc]) -> Iterator[Doc
         yield from (parsed[index] for index in range(len(pool)))
 
 
-def _only_words(doc: Doc) -> Doc:
+def only_words(doc: Doc) -> Doc:
     starts = set(sentence_starts(doc))
     return copy_words(doc.vocab, doc, sent_starts=[token.i in starts for token in doc])
 

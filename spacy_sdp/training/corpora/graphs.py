@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from spacy_sdp.core import SdpError
@@ -49,6 +49,7 @@ REDWOODS_TESTS = {
 }
 _ALL_GENRES = NEWS + WIKIPEDIA + DIALOGUE_AND_EMAIL + TEST_SUITES + PROSE * 2
 _ALL_GENRES_DEV = ["wsj20", "jhu", "psu", "tgu", "ws212"]
+HELD_OUT = ["wsj00", *_ALL_GENRES_DEV, *chain(*REDWOODS_TESTS.values())]
 
 
 def _read(paths: Iterable[Path]) -> Iterator[Sentence]:
