@@ -20,6 +20,8 @@ vars:
   # For en-dm-student and en-formalisms: how long each parser learns
   student_steps: 16000
   formalism_steps: 300
+  # For facts: the pipeline to score
+  pipeline: "en_dm"
 
   # For dialogues. A file in configs/dialogue/: small, transformer or paper
   dialogue_config: "small"
@@ -63,6 +65,7 @@ workflows:
   en-dm: [en-dm-corpus, en-dm-parser, en-dm-distil, en-dm-senter, en-dm-bundle, en-dm-evaluate]
   en-dm-trf: [en-dm-corpus, en-dm-trf-corpus, en-dm-trf-train, en-dm-trf-bundle, en-dm-trf-evaluate]
   en-dm-student: [en-dm-corpus, en-dm-trf-corpus, en-dm-text, en-dm-teach, en-dm-evaluate]
+  facts: [facts-evaluate]
   en-formalisms: [en-pas-trf, en-psd-trf]
   dialogue: [dialogue-corpus, dialogue-learned]
   dialogue-rules: [dialogue-corpus, dialogue-paper]
@@ -213,6 +216,19 @@ commands:
       - python -m spacy_sdp workflow english bundle training/en_psd_trf spacy_sdp/pipelines/en_psd_trf
     deps: ["spacy_sdp/pipelines/en_dm_trf"]
     outputs: ["spacy_sdp/pipelines/en_psd_trf", "metrics/en_psd_trf.json"]
+
+  - name: facts-evaluate
+    help: "Score a pipeline's facts on the development sets of CaRB and BenchIE"
+    script:
+      - python -m spacy_sdp workflow facts evaluate ${vars.pipeline} metrics/facts-${vars.pipeline}.json --source "${vars.source}" --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: facts-fit
+    help: "Fit the weights of a fact's score to en_dm, and put them inside the package"
+    script:
+      - python -m spacy_sdp workflow facts fit en_dm corpus/redwoods-all/dev.spacy spacy_sdp/graphs/facts/weights.json --source "${vars.source}" --gpu-id ${vars.gpu_id}
+    deps: ["corpus/redwoods-all", "spacy_sdp/pipelines/en_dm"]
+    outputs: ["spacy_sdp/graphs/facts/weights.json"]
 
   - name: dialogue-corpus
     help: "Fetch and split CDDT, CODT and the unlabelled chats"

@@ -1,7 +1,7 @@
 """`spacy_sdp.render`, which takes graphs and trees."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal
 
 from spacy.tokens import Doc, Span
 
@@ -9,20 +9,25 @@ from spacy_sdp.core import SdpError, Structure
 from spacy_sdp.dialogues import DialogueTree, get_tree
 from spacy_sdp.dialogues.figure import make_figures as tree_figures
 from spacy_sdp.drawing.figure import Figure
-from spacy_sdp.drawing.media import draw
+from spacy_sdp.drawing.media import draw, draw_marks
+from spacy_sdp.drawing.style import make_style
 from spacy_sdp.graphs import SemanticGraph, get_graph, gold_key, graph_keys
+from spacy_sdp.graphs.facts.fact import Fact
+from spacy_sdp.graphs.facts.figure import mark_facts
 from spacy_sdp.graphs.figure import make_figures as graph_figures
 
 Drawable = Doc | Span | Structure
 
 
 def render(
-    parsed: Drawable | Iterable[Drawable],
+    parsed: Drawable | Fact | Iterable[Drawable | Fact],
     *,
     gold: Drawable | Iterable[Drawable] | None = None,
     format: str = "html",
     graph_key: str | None = None,
     page: bool = True,
+    style: Literal["graph", "facts"] = "graph",
+    options: Mapping[str, Any] | None = None,
 ) -> str:
     """Draw the graphs and the tree of a Doc or a Span, or a graph or a tree, or several of those.
 
@@ -30,20 +35,45 @@ def render(
     format: "html", "svg", or "arcs" for a terminal.
     graph_key: draw only this graph.
     page: in HTML, a whole page, and not a part to put into one.
+    style: "facts" shows a sentence for each fact of a DM graph, with its parts marked.
+    options: displaCy's `compact`, `color`, `bg`, `font` and `colors`; and `width`, the pixels
+        past which a sentence wraps, or None.
     """
-    return "".join(render_parts(parsed, gold=gold, format=format, graph_key=graph_key, page=page))
+    given: Any = {"gold": gold, "format": format, "graph_key": graph_key, "page": page}
+    return "".join(render_parts(parsed, style=style, options=options, **given))
 
 
 def render_parts(
-    parsed: Drawable | Iterable[Drawable],
+    parsed: Drawable | Fact | Iterable[Drawable | Fact],
     *,
     gold: Drawable | Iterable[Drawable] | None = None,
     format: str = "html",
     graph_key: str | None = None,
     page: bool = True,
+    style: Literal["graph", "facts"] = "graph",
+    options: Mapping[str, Any] | None = None,
 ) -> Iterator[str]:
     """As `render`, but streamed."""
-    return draw(_figures(parsed, gold, graph_key), format, page=page)
+    look = make_style(options)
+    if style == "graph":
+        return draw(_figures(parsed, gold, graph_key), format, page=page, style=look)
+    if style != "facts" or gold is not None:
+        raise SdpError("The style is 'graph' or 'facts', and only 'graph' takes gold.")
+    return draw_marks(mark_facts(_facts(parsed, graph_key)), format, page=page, style=look)
+
+
+def _facts(parsed: Any, graph_key: str | None) -> Iterator[Fact]:
+    is_one = isinstance(parsed, Drawable | str) or not isinstance(parsed, Iterable)
+    for item in [parsed] if is_one else parsed:
+        if isinstance(item, Fact):
+            yield item
+            continue
+        found = (each for one in _each([item]) for each in _structures(one, graph_key))
+        graphs = [each for each in found if isinstance(each, SemanticGraph)]
+        if not graphs and (isinstance(item, Structure) or item.text.strip()):
+            raise SdpError("Facts are read from a semantic graph, and there is none.")
+        for graph in [each for each in graphs if each.key == "dm"] or graphs:
+            yield from graph.facts()
 
 
 def _figures(parsed: Any, gold: Any, graph_key: str | None) -> Iterator[Figure]:

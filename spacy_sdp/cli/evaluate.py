@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,6 +14,8 @@ from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.files import input_name
 from spacy_sdp.graphs import GraphScores, Sentence, score_graphs
 from spacy_sdp.graphs import formats as graph_formats
+from spacy_sdp.graphs.facts import benchmark_files
+from spacy_sdp.graphs.facts.benchmarks import score_benchie, score_carb
 
 
 def evaluate(
@@ -27,9 +29,13 @@ def evaluate(
         str | None, option("KEY", "The graph to score, where a .spacy file has several.")
     ] = None,
 ) -> None:
-    """Score semantic graphs or dialogue trees against gold. Words may be split differently."""
+    """Score graphs, dialogue trees or facts against gold. Words may be split differently."""
     if gold == system == "-":
         raise SdpError("only one of GOLD and SYSTEM can be standard input")
+    if benchmark := benchmark_files.detect(gold):
+        if per_label or graph_key or not (tops and punct):
+            raise SdpError("only --json goes with facts")
+        return _evaluate_facts(benchmark, gold, system, as_json)
     scores: GraphScores | DialogueScores
     if graph_key is None and dialogue_formats.is_dialogue_file(gold):
         if not (tops and punct):
@@ -51,6 +57,17 @@ def evaluate(
     else:
         labels = score_tables.by_label(scores.per_label) if per_label else []
         print(*score_tables.summary(scores), *labels, sep="\n")
+
+
+def _evaluate_facts(benchmark: str, gold: str, system: str, as_json: bool) -> None:
+    is_carb = benchmark == "carb"
+    right: Any = (benchmark_files.read_carb if is_carb else benchmark_files.read_benchie)(gold)
+    found = benchmark_files.read_extractions(system, right)
+    scores = (score_carb if is_carb else score_benchie)(right, found)
+    if as_json:
+        print(json.dumps({"benchmark": benchmark, **scores._asdict(), "f": scores.f}))
+    else:
+        print(*score_tables.fact_summary(scores, "CaRB" if is_carb else "BenchIE"), sep="\n")
 
 
 def _require_edges(sentences: Iterable[Sentence], path: str) -> Iterator[Sentence]:

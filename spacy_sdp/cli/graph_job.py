@@ -7,13 +7,14 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_sdp.cli import listing
-from spacy_sdp.core import SdpError, warn
+from spacy_sdp.core import FormatError, SdpError, warn
 from spacy_sdp.files import Skip, refuse, suffix
 from spacy_sdp.files import text as raw_text
 from spacy_sdp.files.text import Layout
 from spacy_sdp.graphs import formats, to_sentences, without_graphs
+from spacy_sdp.graphs.conversion import name_sentences
 from spacy_sdp.graphs.parser.component import SemanticParser
-from spacy_sdp.jobs.documents import Content
+from spacy_sdp.jobs.documents import Content, get_origin
 
 _LAYOUTS: dict[str, Layout] = {"text": "auto", "lines": "lines", "paragraphs": "paragraphs"}
 _FIELDED_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl")
@@ -33,11 +34,13 @@ class GraphJob:
 
     @staticmethod
     def detect(path: str) -> str:
+        if suffix(path) == ".xlsx":
+            raise FormatError("name the workbook's column of text with --text-column", path)
         format = formats.detect(path)
         if format == "text" and suffix(path) in _FIELDED_SUFFIXES:
             warn(
                 f"A {suffix(path)} file is parsed as raw text, with all of its fields and marks. "
-                "Save the text alone, in a .txt file."
+                "Name the column of text with --text-column."
             )
         return format
 
@@ -57,7 +60,14 @@ class GraphJob:
             sentences = (s for doc in docs for s in to_sentences(doc, graph_key=self.graph_key))
             listing.write_sentences(sentences, self.output)
         else:
-            formats.write_docs(docs, self.output, self.format, graph_key=self.graph_key)
+            formats.write_docs(
+                map(_with_ids, docs), self.output, self.format, graph_key=self.graph_key
+            )
+
+
+def _with_ids(doc: Doc) -> Doc:
+    origin = get_origin(doc)
+    return name_sentences(doc, origin.id) if origin and origin.id else doc
 
 
 def find_parsers(nlp: Language) -> list[SemanticParser]:

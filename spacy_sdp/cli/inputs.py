@@ -1,16 +1,18 @@
 """The inputs of the commands that run a pipeline: files, folders and standard input."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from spacy_sdp.cli.dialogue_job import DialogueJob
 from spacy_sdp.cli.graph_job import GraphJob
 from spacy_sdp.core import SdpError
-from spacy_sdp.files import corpus_files, input_name
-from spacy_sdp.jobs.documents import Document
+from spacy_sdp.files import columns as tables
+from spacy_sdp.files import corpus_files, input_name, suffix
+from spacy_sdp.jobs.documents import Content, Document, Origin
 
 Reader = GraphJob | DialogueJob
+Columns = tuple[str, str | None]  # the names of the text's and of the id's
 
 _TEXT_SUFFIXES = ("", ".txt", ".csv", ".tsv")
 
@@ -30,25 +32,44 @@ def find_paths(source: str | None, output: str) -> list[str]:
 
 
 def read_documents(
-    reader: Reader, paths: Sequence[str], format: str | None, failures: list[str], *, raw: bool
+    reader: Reader,
+    paths: Sequence[str],
+    format: str | None,
+    failures: list[str],
+    *,
+    raw: bool,
+    columns: Columns | None = None,
+    with_origins: bool = False,
 ) -> Iterator[Document]:
     """The documents of all files.
 
     A bad line of text or a bad JSON chat joins the failures, as does a bad file among several.
     """
-    if format not in (None, *reader.input_formats):
-        choices = ", ".join(reader.input_formats)
-        raise SdpError(f"can't read the format {format!r}; choose from {choices}")
+    choices = tables.FORMATS if columns else reader.input_formats
+    if format not in (None, *choices):
+        raise SdpError(f"can't read the format {format!r}; choose from {', '.join(choices)}")
 
     def skip(error: SdpError) -> None:
         failures.append(str(error))
 
+    def read(path: str) -> Iterable[tuple[Content, str | None]]:
+        kind = format or suffix(path).removeprefix(".")
+        if columns and kind in tables.FORMATS:
+            return tables.read(path, kind, *columns, skip=skip)
+        if columns and len(paths) == 1:
+            raise SdpError(
+                f"--text-column needs a file that ends in one of {', '.join(tables.FORMATS)}, or "
+                "--from to name its format"
+            )
+        contents = reader.read(path, format or reader.detect(path), raw=raw, skip=skip)
+        return ((content, None) for content in contents)
+
     for path in paths:
         name, number = input_name(path), 0
         try:
-            contents = reader.read(path, format or reader.detect(path), raw=raw, skip=skip)
-            for number, content in enumerate(contents, start=1):
-                yield Document(f"{name}, document {number}", content)
+            for number, (content, id) in enumerate(read(path), start=1):
+                origin = Origin(name, number, id) if with_origins or id else None
+                yield Document(f"{name}, document {number}", content, origin)
         except (SdpError, OSError) as error:
             if len(paths) == 1:
                 raise

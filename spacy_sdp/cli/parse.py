@@ -13,7 +13,7 @@ from spacy.language import Language
 from spacy_sdp.cli import graph_job, inputs, listing
 from spacy_sdp.cli.dialogue_job import DialogueJob, parses_dialogues, reads_dialogues
 from spacy_sdp.cli.options import GPU_HELP, argument, format_option, option
-from spacy_sdp.cli.outputs import Extract, Report, choose_report
+from spacy_sdp.cli.outputs import FROM_GRAPHS, Extract, Report, choose_report
 from spacy_sdp.cli.progress import show_progress
 from spacy_sdp.core import SdpError
 from spacy_sdp.dialogues import formats as dialogue_formats
@@ -39,7 +39,7 @@ _TO = format_option(
 
 def parse(
     pipeline: Annotated[
-        str, argument("PIPELINE", "A bundled name (en_dm, zh_dialogue), a package or a path.")
+        str, argument("PIPELINE", "A bundled name such as en_dm, a package or a path.")
     ],
     source: Annotated[
         str | None,
@@ -66,7 +66,7 @@ def parse(
         bool, typer.Option("--raw", help="Tokenize an annotated corpus's text afresh.")
     ] = False,
     extract: Annotated[
-        Extract | None, typer.Option(help="Write triples, or questions with their answers.")
+        Extract | None, typer.Option(help="Write facts, triples, or questions with their answers.")
     ] = None,
     label: Annotated[
         list[str] | None, typer.Option(help="A link that pairs follow, in place of qst-ans.")
@@ -77,22 +77,36 @@ def parse(
     ] = None,
     shard_size: Annotated[int, typer.Option(min=1, help="The most documents in a shard.")] = 512,
     scheme: Annotated[
-        str | None, typer.Option(help="For triples: dm, if a DM parser names no scheme.")
+        str | None, typer.Option(help="For facts and triples: dm, if a DM parser names no scheme.")
     ] = None,
+    min_score: Annotated[
+        float | None, typer.Option(min=0, max=1, help="Extract only what scores this or more.")
+    ] = None,
+    minimal: Annotated[
+        bool, typer.Option("--minimal", help="Give facts as short triples.")
+    ] = False,
+    text_column: Annotated[
+        str | None, option("NAME", "The column with the text, in CSV, Excel or JSON Lines.")
+    ] = None,
+    id_column: Annotated[str | None, option("NAME", "The column with the document's id.")] = None,
 ) -> None:
     """Parse text into semantic graphs, or chats into trees. An annotated corpus keeps its words."""
     if text is not None and source is not None:
         raise SdpError("give INPUT or --text, not both")
     if text is not None and text != text.encode(errors="replace").decode():
         raise SdpError("--text is not valid UTF-8")
+    if (id_column and not text_column) or (text_column and text is not None):
+        raise SdpError("--id-column needs --text-column, and that needs INPUT")
     paths = [] if text is not None else inputs.find_paths(source, output)
-    report = choose_report(output, to_format, extract, label, scheme)
+    report = choose_report(output, to_format, extract, label, scheme, min_score, minimal)
     to_format = listing.NAME if report else to_format
     if scheduler and jobs > 1:
         raise SdpError("give --jobs or --scheduler, not both")
     spec = Pipeline(portable(pipeline), version(pipeline), threshold, batch_size, gpu_id)
     nlp = (replace(spec, gpu_id=-1) if scheduler or jobs > 1 else spec).load()
     reader = _choose_reader(nlp, pipeline, output, to_format, graph_key, threshold, report)
+    if text_column and not isinstance(reader, graph_job.GraphJob):
+        raise SdpError("--text-column needs a pipeline with a semantic_parser")
     if report:
         report.check(nlp, reader.graph_key)
 
@@ -106,7 +120,15 @@ def parse(
     job = Job(spec, shard_size, _shard_folder(output))
     documents: Iterable[Document]
     if text is None:
-        documents = inputs.read_documents(reader, paths, from_format, job.failures, raw=raw)
+        documents = inputs.read_documents(
+            reader,
+            paths,
+            from_format,
+            job.failures,
+            raw=raw,
+            columns=(text_column, id_column) if text_column else None,
+            with_origins=extract is Extract.facts,
+        )
     else:
         documents = (Document("--text", each) for each in reader.read_text(text))
     if scheduler:
@@ -141,10 +163,10 @@ def _choose_reader(
     report: Report | None,
 ) -> inputs.Reader:
     parsers, extract = graph_job.find_parsers(nlp), report and report.extract
-    if extract and not (parsers if extract is Extract.triples else parses_dialogues(nlp)):
-        needed = "semantic_parser" if extract is Extract.triples else "dialogue_parser"
+    if extract and not (parsers if extract in FROM_GRAPHS else parses_dialogues(nlp)):
+        needed = "semantic_parser" if extract in FROM_GRAPHS else "dialogue_parser"
         raise SdpError(f"--extract {extract} needs a pipeline with a {needed}")
-    wants_graph = extract is Extract.triples or (graph_key is not None and not extract)
+    wants_graph = extract in FROM_GRAPHS or (graph_key is not None and not extract)
     if parsers and (wants_graph or not reads_dialogues(nlp)):
         return graph_job.GraphJob(nlp, output, format, graph_key)
     if not reads_dialogues(nlp):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from spacy_sdp.core.counts import Counts
 from spacy_sdp.dialogues import DialogueScores
 from spacy_sdp.graphs import GraphScores
+from spacy_sdp.graphs.facts.benchmarks import FactScores
 
 
 def summary(scores: GraphScores | DialogueScores) -> Iterator[str]:
@@ -16,6 +17,13 @@ def by_label(per_label: Mapping[str, Counts]) -> Iterator[str]:
     yield "\n" + _row("Label", width, "P", "R", "F", "Gold", "System")
     for label, c in sorted(per_label.items(), key=lambda item: (-item[1].gold, item[0])):
         yield _row(label, width, c.precision, c.recall, c.f, c.gold, c.system)
+
+
+def fact_summary(scores: FactScores, benchmark: str) -> Iterator[str]:
+    cut = "" if scores.threshold is None else f" The best cut-off is {scores.threshold:g}."
+    yield f"Sentences: {scores.n_sentences:,}.{cut}\n"
+    yield _row("", 10, "P", "R", "F")
+    yield _row(benchmark, 10, scores.precision, scores.recall, scores.f)
 
 
 def _graph_summary(scores: GraphScores) -> Iterator[str]:

@@ -132,6 +132,17 @@ def token_at(doc: Doc, offset: int) -> Token:
     return span[0]
 
 
+def find_tokens(doc: Doc, record: Record, start_char: int, end_char: int) -> dict[int, Token]:
+    """The token of each of a record's words that starts within a range of characters."""
+    starts, origin = record.values["starts"], record.origin
+    offsets = {w: at for w in record.present if start_char <= (at := origin + starts[w]) < end_char}
+    if not offsets:
+        return {}
+    first, last = (token_at(doc, each(offsets.values())).i for each in (min, max))
+    tokens = {token.idx: token for token in map(doc.__getitem__, range(first, last + 1))}
+    return {w: tokens[at] if at in tokens else token_at(doc, at) for w, at in offsets.items()}
+
+
 def indices_at(doc: Doc, offsets: Sequence[int]) -> list[int]:
     """The index of the token that contains each character."""
     return (doc.to_array("IDX").astype(int).searchsorted(offsets, side="right") - 1).tolist()

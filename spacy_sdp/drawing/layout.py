@@ -19,6 +19,7 @@ from spacy_sdp.drawing.figure import Arrow, Figure, Place
 WORD_SIZE, LABEL_SIZE = 15, 11  # in pixels, like every length here
 _MARGIN, _PORT, _GAP, _EDU_GAP = 12, 8, 10, 24
 _LEVEL, _LANE, _WORD_HEIGHT, _LABEL_HEIGHT = 19, 9, 26, 14
+_COMPACT_GAP, _COMPACT_LEVEL = 2, 15
 
 Point = tuple[float, float]
 End = tuple[int, bool]  # an arrow's number, and whether this is its dependent's end
@@ -52,8 +53,8 @@ def text_width(text: str, size: int) -> float:
     return round(0.62 * size * cell_len(text)) + 6
 
 
-def lay_out(figure: Figure) -> Layout:
-    return _Planner(figure).layout
+def lay_out(figure: Figure, *, compact: bool = False) -> Layout:
+    return _Planner(figure, compact).layout
 
 
 def stack(ranges: dict[int, tuple[float, float]]) -> dict[int, int]:
@@ -68,7 +69,8 @@ def stack(ranges: dict[int, tuple[float, float]]) -> dict[int, int]:
 
 
 class _Planner:
-    def __init__(self, figure: Figure) -> None:
+    def __init__(self, figure: Figure, compact: bool) -> None:
+        self.gap, self.level = (_COMPACT_GAP, _COMPACT_LEVEL) if compact else (_GAP, _LEVEL)
         self.rows, self.arrows, self.layout = figure.rows, figure.arrows, Layout()
         self.arcs: dict[tuple[int, bool], list[int]] = defaultdict(list)  # by row, and if below
         self.stubs: dict[int, list[int]] = defaultdict(list)  # what enters a row from above
@@ -119,7 +121,7 @@ class _Planner:
         y += _LANE if any((number, True) in self.lanes for number in stubs) else 0
         stub_top = y
         n_above, n_below = (max([0, *(self.levels[n] for n in arcs)]) for arcs in (above, below))
-        top = y + (_LABEL_HEIGHT + 6) * bool(stubs) + _LEVEL * n_above + 10
+        top = y + (_LABEL_HEIGHT + 6) * bool(stubs) + self.level * n_above + 10
         boxes = self._place_words(row, top)
         for number in stubs:
             width = self._label_width(number)
@@ -127,7 +129,7 @@ class _Planner:
             self.stub_labels[number] = Box(x, stub_top, width, _LABEL_HEIGHT)
             self.layout.width = max(self.layout.width, x + width + _MARGIN)
         self.layout.routes += (self._arc(number, boxes) for number in above + below)
-        y = top + _WORD_HEIGHT + (_LEVEL * n_below + 12 if n_below else 4)
+        y = top + _WORD_HEIGHT + (self.level * n_below + 12 if n_below else 4)
         for number in self.exits[row]:
             if number in self.margin_lanes:
                 y = self.lanes[number, False] = y + _LANE
@@ -135,7 +137,7 @@ class _Planner:
 
     def _place_words(self, row: int, top: float) -> list[Box]:
         words, caption, edus = self.rows[row]
-        gaps = [_EDU_GAP if word in edus else _GAP for word in range(len(words))]
+        gaps = [_EDU_GAP if word in edus else self.gap for word in range(len(words))]
         for number in self.arcs[row, False] + self.arcs[row, True]:
             gap = self._label_gap(number)
             gaps[gap] = max(gaps[gap], round(self._label_width(number)) + 4)
@@ -197,7 +199,7 @@ class _Planner:
 
     def _arc(self, number: int, boxes: Sequence[Box]) -> Route:
         arrow, start, end = self.arrows[number], self.ports[number, False], self.ports[number, True]
-        y = start[1] + _LEVEL * self.levels[number] * (1 if arrow.is_discourse else -1)
+        y = start[1] + self.level * self.levels[number] * (1 if arrow.is_discourse else -1)
         before, after = boxes[self._label_gap(number) - 1], boxes[self._label_gap(number)]
         width = self._label_width(number)
         x = (before.x + before.width + after.x - width) / 2

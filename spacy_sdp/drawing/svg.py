@@ -12,11 +12,12 @@ from spacy_sdp.drawing.layout import (
     Point,
     Route,
     label_text,
-    lay_out,
     text_width,
 )
+from spacy_sdp.drawing.style import DEFAULT_STYLE, Style
+from spacy_sdp.drawing.wrapping import lay_out_within
 
-_INK, _DISCOURSE, _EDU = "#333a45", "#1d5fb8", "#e8edf4"
+_DISCOURSE, _EDU = "#1d5fb8", 'fill="#6c8cba" fill-opacity="0.16"'
 _STATUS_COLOURS = {"extra": "#c62828", "missing": "#1b7f3b"}
 _STATUS_NOTES = {"extra": "only predicted", "missing": "only in the gold"}
 _FONTS = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
@@ -28,34 +29,36 @@ _STYLE = (
 _LEGEND_HEIGHT, _CORNER = 24, 5
 
 
-def draw_svg(figures: Iterable[Figure]) -> str:
+def draw_svg(figures: Iterable[Figure], style: Style = DEFAULT_STYLE) -> str:
     """One picture, with the figures under one another."""
     parts, width, height = [], 1.0, 0.0
     for figure in figures:
-        layout = lay_out(figure)
+        layout = lay_out_within(figure, style.width, compact=style.compact)
         shapes = [
-            *(_rect(box, f'class="sdp-edu" rx="6" fill="{_EDU}"') for box in layout.edus),
+            *(_rect(box, f'class="sdp-edu" rx="6" {_EDU}') for box in layout.edus),
             *(
                 _text(text, box, 'class="sdp-speaker" font-weight="bold"')
                 for text, box in layout.captions
             ),
             *(_text(word, box, 'class="sdp-word"') for word, box in layout.words),
-            *map(_edge, layout.routes),
+            *(_edge(route, style) for route in layout.routes),
         ]
         if figure.is_comparison:
             for status, box in _legend(layout.height):
-                style = f'font-size="{LABEL_SIZE}" color="{_STATUS_COLOURS[status]}"'
-                shapes.append(_text(_legend_text(status), box, style))
+                look = f'font-size="{LABEL_SIZE}" color="{_STATUS_COLOURS[status]}"'
+                shapes.append(_text(_legend_text(status), box, look))
                 layout.width = max(layout.width, box.x + box.width)
             layout.height += _LEGEND_HEIGHT
         parts.append(f'<g transform="translate(0 {height:g})">\n' + "\n".join(shapes) + "\n</g>\n")
         width, height = max(width, layout.width), height + layout.height
+    fit = "max-width:100%;height:auto" if style.width else "max-width:none"
     size = f'width="{width:.0f}" height="{height:.0f}"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width:.0f} {height:.0f}" '
-        f'font-family="{_FONTS}" font-size="{WORD_SIZE}" text-anchor="middle" color="{_INK}" '
-        f'direction="ltr" style="max-width:none">\n<style>{_STYLE}</style>\n'
-        f'<rect {size} fill="white"/>\n{"".join(parts)}</svg>\n'
+        f'font-family="{escape(style.font) if style.font else _FONTS}" font-size="{WORD_SIZE}" '
+        f'text-anchor="middle" color="{style.color}" '
+        f'direction="ltr" style="{fit}">\n<style>{_STYLE}</style>\n'
+        f'<rect {size} fill="{style.bg}"/>\n{"".join(parts)}</svg>\n'
     )
 
 
@@ -71,9 +74,10 @@ def _legend(y: float) -> Iterator[tuple[str, Box]]:
         x += width
 
 
-def _edge(route: Route) -> str:
+def _edge(route: Route, style: Style) -> str:
     arrow, points, label = route
-    colour = _STATUS_COLOURS.get(arrow.status, _DISCOURSE if arrow.is_discourse else _INK)
+    own = style.colors.get(arrow.label, _DISCOURSE if arrow.is_discourse else style.color)
+    colour = _STATUS_COLOURS.get(arrow.status, own)
     dashes = ' stroke-dasharray="4 3"' if arrow.status == "missing" else ""
     (x, y), back = points[-1], 6 if points[-2][1] > points[-1][1] else -6
     line = _rounded(points)
@@ -83,7 +87,7 @@ def _edge(route: Route) -> str:
         f'<path d="{line}" fill="none" stroke="transparent" stroke-width="7"/>'
         f'<path class="sdp-line" d="{line}" fill="none" stroke="currentColor"{dashes}/>'
         f'<path d="M{x:g} {y:g}l-3 {back}h6z" fill="currentColor"/>'
-        + _rect(label, 'fill="white"')
+        + _rect(label, f'fill="{style.bg}"')
         + _text(label_text(arrow), label, f'class="sdp-label" font-size="{LABEL_SIZE}"')
         + "</g>"
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from spacy_sdp.core import FormatError
 
 DELIMITERS = "\t,;|"
-_MAX_TITLE_LINES = 10
+MAX_TITLE_LINES = 10
 
 
 class Header(NamedTuple):
@@ -27,7 +27,7 @@ def find_header(
     lines: Sequence[str], names: Mapping[str, str], required: Collection[str]
 ) -> Header | None:
     """`names` has each column's names: the most telling first, in lower case, with only letters."""
-    for number, line in enumerate(lines[:_MAX_TITLE_LINES]):
+    for number, line in enumerate(lines[:MAX_TITLE_LINES]):
         for delimiter in DELIMITERS:
             cells = [plain_name(cell) for cell in line.split(delimiter)]
             columns = {

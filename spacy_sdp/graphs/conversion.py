@@ -86,6 +86,19 @@ def to_sentences(doc: Doc, *, graph_key: str | None = None) -> list[Sentence]:
     return sentences
 
 
+def name_sentences(doc: Doc, id: str) -> Doc:
+    """Give the sentences ids such as `7-1` and `7-2`, for a Doc whose id is `7`."""
+    records = (
+        (
+            words.tolist(),
+            _source(Sentence([], id=f"{id}-{n}", metadata={} if n > 1 else {"newdoc id": id})),
+        )
+        for n, words in enumerate(sentence_words(doc), start=1)
+    )
+    storage.write_layer(doc, _SOURCE_LAYER, records)
+    return doc
+
+
 def _has_features(word: Word) -> bool:
     """Whether spaCy can hold the morphology, as it can't CoNLL-X's `nom|sg`."""
     return all(feature.count("=") == 1 for feature in (word.morph or "").split("|"))

@@ -11,6 +11,8 @@ from spacy_sdp.core.edge import Edge, to_arc, to_index
 from spacy_sdp.core.storage import name_scheme, named_scheme
 from spacy_sdp.core.words import char_range, sentence_words
 from spacy_sdp.drawing.media import draw
+from spacy_sdp.graphs.facts.fact import Fact
+from spacy_sdp.graphs.facts.reading import find_facts
 from spacy_sdp.graphs.facts.triples import Triple, find_triples, require_dm
 from spacy_sdp.graphs.figure import make_figures
 from spacy_sdp.graphs.records import DEFAULT_KEY
@@ -49,7 +51,17 @@ class SemanticGraph(Walkable):
         scheme: "dm", for a DM graph that names no scheme and has a key of its own.
         """
         require_dm(self.key, (edge.label for edge in self.edges), scheme or self.named_scheme)
-        return find_triples(self)
+        return find_triples(self, self.frames)
+
+    def facts(self, *, minimal: bool = False, scheme: str | None = None) -> list[Fact]:
+        """What a DM graph says, in the order of the text.
+
+        minimal: give short triples, with one statement each and no further arguments.
+        scheme: as for `triples`.
+        """
+        labels = (edge.label for edge in self.edges)
+        require_dm(self.key, labels, scheme or self.named_scheme, "Facts")
+        return find_facts(self, self.frames, minimal=minimal)
 
     def _repr_html_(self) -> str | None:
         return None if self.text is None else "".join(draw(make_figures(self)))
@@ -111,10 +123,7 @@ def get_graph(text: Doc | Span, key: str | None = None) -> SemanticGraph | None:
     tops: set[Token] = set()
     frames: dict[Token, str] = {}
     for record in (records := storage.read_records(doc, _LAYER + key, start, end)):
-        offsets = {word: record.offset(word) for word in record.present}
-        tokens = {
-            word: storage.token_at(doc, at) for word, at in offsets.items() if start <= at < end
-        }
+        tokens = storage.find_tokens(doc, record, start, end)
         edges.extend(_edges(record.values["edges"], tokens))
         tops.update(tokens[word] for word in record.values["tops"] if word in tokens)
         frames.update(

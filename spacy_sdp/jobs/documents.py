@@ -12,11 +12,30 @@ from spacy_sdp.graphs import Sentence, to_doc
 
 Content = str | Sentence | Dialogue | bytes  # the last from `Doc.to_bytes`
 MAX_TURNS = 100_000
+_ORIGIN = "spacy_sdp.origin"
+
+
+class Origin(NamedTuple):
+    file: str | None
+    number: int  # in the file, from 1
+    id: str | None = None
 
 
 class Document(NamedTuple):
     place: str  # such as "news.txt, document 7"
     content: Content
+    origin: Origin | None = None
+
+
+def get_origin(doc: Doc) -> Origin | None:
+    return Origin(*doc.user_data[_ORIGIN]) if _ORIGIN in doc.user_data else None
+
+
+def to_input(nlp: Language, document: Document) -> Doc:
+    doc = make_doc(nlp, document.content)
+    if document.origin:
+        doc.user_data[_ORIGIN] = tuple(document.origin)
+    return doc
 
 
 def make_doc(nlp: Language, content: Content) -> Doc:

@@ -12,7 +12,7 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_sdp.core import SdpError, SdpWarning
 from spacy_sdp.graphs.parser.component import SemanticParser
-from spacy_sdp.jobs.documents import Document, make_doc
+from spacy_sdp.jobs.documents import Document, to_input
 from spacy_sdp.ml.device import limit_kernel_caches, use_device
 from spacy_sdp.pipelines import load
 
@@ -75,7 +75,7 @@ _load_once = lru_cache(maxsize=1)(Pipeline.load)
 def _parse(nlp: Language, documents: Sequence[Document], failures: list[str]) -> Iterator[Doc]:
     """Parse all together and, if that fails, each half, down to the documents at fault."""
     try:
-        docs = list(nlp.pipe(make_doc(nlp, each.content) for each in documents))
+        docs = list(nlp.pipe(to_input(nlp, each) for each in documents))
     except Exception as error:
         if len(documents) == 1:
             cause = error if isinstance(error, SdpError) else f"{type(error).__name__}: {error}"

@@ -15,10 +15,12 @@ from spacy_sdp.core.words import space_mask
 from spacy_sdp.query.patterns import Pattern, Relation, compile_pattern
 from spacy_sdp.query.walking import neighbours, search
 
-Match = tuple[int, list[int]]  # the key's hash, and a token index for each node
+Match = tuple[int, list[Any]]  # the key's hash, and a token index or None for each node
+Words = tuple[int, ...]  # a token index for each node, or -1
 Callback = Callable[[Any, Any, int, list[Match]], object]
 
 _PREDICTED = ("LEMMA", "TAG", "POS", "MORPH", "DEP")
+_COORDINATION = re.compile(r"conj(:.+)?|coo|coord_ARG\d|_(?!rather|instead).+_c")
 
 
 class _Rule(NamedTuple):
@@ -81,7 +83,10 @@ class EdgeMatcher:
             edges = self._edges(text)
             for match_id, rules in self._rules.items():
                 found = {words for rule in rules for words in _Search(rule, span, edges)}
-                matches += [(match_id, [i - span.start for i in words]) for words in sorted(found)]
+                matches += [
+                    (match_id, [None if i < 0 else i - span.start for i in words])
+                    for words in sorted(found)
+                ]
         for index, (match_id, _) in enumerate(matches):
             if on_match := self._given[match_id][0]:
                 on_match(self, text, index, matches)
@@ -121,20 +126,31 @@ class _Search:
         self.places = (~space_mask(span.doc)).cumsum().tolist()
         self.related = [cache(_follow(relation, edges, starts)) for relation in self.relations]
 
-    def __iter__(self) -> Iterator[tuple[int, ...]]:
-        partial: list[tuple[int, ...]] = [(word,) for word in self.candidates[0]]
-        for relation, related in zip(self.relations, self.related, strict=True):
+    def __iter__(self) -> Iterator[Words]:
+        absent = (-1,) * (len(self.candidates) - 1)
+        return iter(self._solve([(word, *absent) for word in self.candidates[0]], -1))
+
+    def _solve(self, partial: list[Words], owner: int) -> list[Words]:
+        """Add one part's required nodes, and then its optional ones, and drop what it forbids."""
+        own = [(n, each.op) for n, each in enumerate(self.relations) if each.owner == owner]
+        for number, op in sorted(own, key=lambda each: each[1] is not None):
             extended = []
             for words in partial:
-                left = words[relation.left]
-                found = {word for word in related(left) if self._in_order(relation, left, word)}
-                if relation.right < len(words):
-                    extended += [words] if words[relation.right] in found else []
-                else:
-                    fitting = (found & self.candidates[relation.right]).difference(words)
-                    extended += ((*words, word) for word in fitting)
+                found = self._extend(words, number)
+                found = self._solve(found, number) if op else found
+                extended += ([] if found else [words]) if op == "!" else found or [words] * bool(op)
             partial = extended
-        return iter(partial)
+        return partial
+
+    def _extend(self, words: Words, number: int) -> list[Words]:
+        relation, (node, right) = self.relations[number], self.relations[number][:2]
+        if (left := words[node]) < 0:
+            return []
+        found = {w for w in self.related[number](left) if self._in_order(relation, left, w)}
+        if any(right in earlier[:2] for earlier in self.relations[:number]) or not right:
+            return [words] if words[right] in found else []
+        fitting = (found & self.candidates[right]).difference(words)
+        return [(*words[:right], word, *words[right + 1 :]) for word in fitting]
 
     def _in_order(self, relation: Relation, left: int, right: int) -> bool:
         return relation.order(self.places[left], self.places[right])
@@ -160,6 +176,8 @@ def _require_annotations(pattern: Pattern, doc: Doc) -> None:
 def _follow(relation: Relation, edges: Sequence[Edge], sentences: Any) -> Callable[[int], Any]:
     """From a word to those that the relation's way reaches. With no way, that is its sentence."""
     allowed = list(filter(relation.allows, edges))
+    if relation.follows_conjuncts:
+        allowed = _with_conjuncts(allowed, edges)
     down = neighbours(allowed, directed=True)
     up = neighbours((Edge(e.dependent, e.head, e.label, e.score) for e in allowed), directed=True)
 
@@ -175,3 +193,13 @@ def _follow(relation: Relation, edges: Sequence[Edge], sentences: Any) -> Callab
         return [other for other, _ in steps]
 
     return related
+
+
+def _with_conjuncts(allowed: Sequence[Edge], edges: Sequence[Edge]) -> list[Edge]:
+    """Each edge, and a copy of it to each word that is coordinated with its dependent."""
+    links = neighbours((e for e in edges if _COORDINATION.fullmatch(e.label)), directed=True)
+    return [
+        edge._replace(dependent=edge.head.doc[word])
+        for edge in allowed
+        for word in search(links, [edge.dependent.i])
+    ]

@@ -26,7 +26,7 @@ OPERATORS: dict[str, tuple[str | None, Order]] = {
     **{name: (None, _ORDERS[sign]) for name, sign in {";": "-", ";*": "--"}.items()},
 }
 _NODE_KEYS = ("RIGHT_ID", "RIGHT_ATTRS")
-_EDGE_KEYS = ("LEFT_ID", "REL_OP", "EDGE_LABEL", "MIN_SCORE")
+_EDGE_KEYS = ("LEFT_ID", "REL_OP", "EDGE_LABEL", "MIN_SCORE", "OP", "CONJUNCTS")
 
 
 class Relation(NamedTuple):
@@ -35,17 +35,21 @@ class Relation(NamedTuple):
     way: str | None
     order: Order
     allows: Callable[[Edge], bool]
+    op: str | None  # "?" if it is optional, and "!" if it is forbidden
+    follows_conjuncts: bool
+    owner: int  # the optional or forbidden relation that it is part of, or -1
 
 
 class Pattern(NamedTuple):
     nodes: list[dict[str, Any]]  # each node's token attributes
     relations: list[Relation]
+    owners: list[int]  # the optional or forbidden relation that each node is part of, or -1
 
 
 def compile_pattern(parts: Any) -> Pattern:
     if not isinstance(parts, list | tuple) or not parts:
         raise SdpError(f"a pattern is a non-empty list of dicts, not {parts!r:.60}")
-    pattern = Pattern([], [])
+    pattern = Pattern([], [], [])
     names: dict[str, int] = {}
     for number, part in enumerate(parts):
         try:
@@ -67,20 +71,28 @@ def _add_part(part: Any, pattern: Pattern, names: dict[str, int]) -> None:
     name = part["RIGHT_ID"]
     if names and (part["LEFT_ID"] not in names or part["LEFT_ID"] == name):
         raise SdpError(f"LEFT_ID {part['LEFT_ID']!r} must be the RIGHT_ID of another, earlier dict")
-    if name not in names:
+    is_new, op = name not in names, part.get("OP")
+    if op not in (None, "?", "!") or (op == "?" and not is_new):
+        raise SdpError(f"OP is '!' or, for a new node, '?', and not {op!r}")
+    if not is_new and "RIGHT_ATTRS" in part:
+        raise SdpError(f"{name!r} is defined already; to relate it again, leave out RIGHT_ATTRS")
+    ends = [names[each] for each in (part.get("LEFT_ID"), name) if each in names]
+    owner = max((pattern.owners[node] for node in ends), default=-1)
+    if is_new:
         names[name] = len(names)
         pattern.nodes.append(_check_attrs(part.get("RIGHT_ATTRS")))
-    elif "RIGHT_ATTRS" in part:
-        raise SdpError(f"{name!r} is defined already; to relate it again, leave out RIGHT_ATTRS")
+        pattern.owners.append(len(pattern.relations) if op else owner)
     if "LEFT_ID" in part:
-        pattern.relations.append(_relation(part, names[part["LEFT_ID"]], names[name]))
+        pattern.relations.append(_relation(part, names[part["LEFT_ID"]], names[name], owner))
 
 
 def _check_attrs(attrs: Any) -> dict[str, Any]:
     if not isinstance(attrs, dict):
         raise SdpError("a new node needs a dict as RIGHT_ATTRS, which may be empty")
     if "OP" in map(str.upper, map(str, attrs)):
-        raise SdpError("a node is one token, so RIGHT_ATTRS can't have OP")
+        raise SdpError(
+            "a node is one token, so RIGHT_ATTRS can't have OP; put '?' or '!' beside RIGHT_ID"
+        )
     if errors := validate_token_pattern([attrs]):
         raise SdpError(f"in RIGHT_ATTRS, {errors[0]}")
     if unknown := [name for name in attrs.get("_", ()) if not Token.has_extension(name)]:
@@ -88,12 +100,16 @@ def _check_attrs(attrs: Any) -> dict[str, Any]:
     return attrs
 
 
-def _relation(part: dict[str, Any], left: int, right: int) -> Relation:
+def _relation(part: dict[str, Any], left: int, right: int, owner: int) -> Relation:
     if part["REL_OP"] not in OPERATORS:
         raise SdpError(f"REL_OP is one of {' '.join(OPERATORS)}, not {part['REL_OP']!r}")
     way, order = OPERATORS[part["REL_OP"]]
-    if way is None and ("EDGE_LABEL" in part or "MIN_SCORE" in part):
-        raise SdpError(f"{part['REL_OP']!r} follows no edge, so it takes no label or score")
+    if way is None and part.keys() & {"EDGE_LABEL", "MIN_SCORE", "CONJUNCTS"}:
+        raise SdpError(
+            f"{part['REL_OP']!r} follows no edge, so it takes no label or score, and no CONJUNCTS"
+        )
+    if not isinstance(follows := part.get("CONJUNCTS", False), bool):
+        raise SdpError(f"CONJUNCTS is True or False, not {follows!r}")
     min_score = part.get("MIN_SCORE", 0)
     if not isinstance(min_score, int | float) or not 0 <= min_score <= 1:
         raise SdpError(f"MIN_SCORE is from 0 to 1, not {min_score!r}")
@@ -102,7 +118,7 @@ def _relation(part: dict[str, Any], left: int, right: int) -> Relation:
     def allows(edge: Edge) -> bool:
         return edge.score >= min_score and all(test(edge.label) for test in tests)
 
-    return Relation(left, right, way, order, allows)
+    return Relation(left, right, way, order, allows, part.get("OP"), follows, owner)
 
 
 def _label_tests(wanted: Any) -> list[Callable[[str], object]]:

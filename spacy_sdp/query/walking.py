@@ -1,16 +1,15 @@
 """Ways through a graph or a tree. Each visits a word once, so cycles do no harm."""
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from heapq import heappop, heappush
-from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from spacy.tokens import Span, Token
 
-from spacy_sdp.core import Edge, SdpError, Structure
+from spacy_sdp.core import Arc, Edge, SdpError, Structure
 from spacy_sdp.query import exports
+from spacy_sdp.query.hierarchy import Hierarchy
 
 if TYPE_CHECKING:
     from networkx import MultiDiGraph
@@ -23,8 +22,9 @@ class Walkable(Structure):
     """The questions that any edges can answer."""
 
     @cached_property
-    def _hierarchy(self) -> "Hierarchy":
-        return Hierarchy(self)
+    def _hierarchy(self) -> Hierarchy:
+        arcs = [Arc(edge.head.i, edge.dependent.i, edge.label, edge.score) for edge in self.edges]
+        return Hierarchy(arcs, [root.i for root in self.roots])
 
     def arguments(self, word: Token | Span, *labels: str | Sequence[str]) -> list[Token]:
         """The dependents of a word or a Span, outside it, with any of the labels or with any."""
@@ -63,42 +63,6 @@ class Walkable(Structure):
     def to_pyg(self, labels: Sequence[str] | None = None) -> "Data":
         """A node for each token. A label's id is its place in `labels`, or in the glossary."""
         return exports.to_pyg(self, labels)
-
-
-class Hierarchy:
-    """A graph hung from its tops, as a tree. Each word is reached against as few edges as can be,
-    so it is under what it is an argument of, or else under what it modifies."""
-
-    def __init__(self, structure: Structure) -> None:
-        around = neighbours(structure.edges)
-        self._children: Neighbours = defaultdict(list)
-        self._placed: set[int] = set()
-        self._hang([root.i for root in structure.roots], around)
-        # A part with no top hangs from its word that has the most dependents.
-        n_dependents = Counter(edge.head.i for edge in structure.edges)
-        has_head = {edge.dependent.i for edge in structure.edges}
-        for word in sorted(around, key=lambda word: (word in has_head, -n_dependents[word], word)):
-            self._hang([word], around)
-
-    def _hang(self, tops: list[int], around: Neighbours) -> None:
-        order = count()
-        queue: list[tuple[Any, ...]] = [(0, 0, next(order), top, None, None) for top in tops]
-        while queue:
-            n_against, depth, _, word, parent, edge = heappop(queue)
-            if word not in self._placed:
-                self._placed.add(word)
-                if edge:
-                    self._children[parent].append((word, edge))
-                for other, link in around.get(word, ()):
-                    cost = n_against + (link.head.i != word), depth + 1, next(order)
-                    heappush(queue, (*cost, other, word, link))
-
-    def below(self, word: int, keep: Callable[[int, Edge], bool] | None = None) -> list[int]:
-        """The word and all under it, but for the branches that `keep` refuses."""
-        words = [word]
-        for parent in words:
-            words += (w for w, edge in self._children[parent] if not keep or keep(w, edge))
-        return words
 
 
 def neighbours(edges: Iterable[Edge], *, directed: bool = False) -> Neighbours:

@@ -14,6 +14,14 @@ def graph_doc(text, edges, key="default"):
     return doc
 
 
+def without_frames(doc):
+    """The same graph, on words with no tags, as a released pipeline stored it."""
+    graph, bare = doc._.semantic_graph, EN(doc.text)
+    edges = [(e.head.i, e.dependent.i, e.label, e.score) for e in graph.edges]
+    spacy_sdp.set_graph(bare, edges, [top.i for top in graph.tops])
+    return bare
+
+
 def tree_doc(turns, edges):
     """Turns are written as `Q: word word`, and edges by word, as `head label dependent`."""
     split = [turn.partition(":") for turn in turns]

@@ -57,3 +57,4 @@ def test_every_walk_ends_on_graphs_with_cycles(seed):
         assert (None if path is None else len(path)) == lengths.get(token.i)
         assert token in graph.phrase(token)
     assert all(0 <= triple.score <= 1 for triple in graph.triples())
+    assert all(0 <= fact.score <= 1 for fact in graph.facts() + graph.facts(minimal=True))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import typer
 
 from spacy_sdp.cli.messages import plain_messages
-from spacy_sdp.cli.workflows import dialogues, english, few_shot, graphs
+from spacy_sdp.cli.workflows import dialogues, english, facts, few_shot, graphs
 from spacy_sdp.training.bundling import bundle, finish
 
 
@@ -31,4 +31,5 @@ app.add_typer(_group("dialogue", "The steps for Chinese dialogues.", *_CHATS))
 app.add_typer(_group("few-shot", "The few-shot workflow, and its experiments.", *_FEW_SHOT))
 app.add_typer(_group("en-gnn", "The steps that make the bundled weights.", *_EN_GNN))
 app.add_typer(_group("english", "The steps on en_core_web_trf.", *_ENGLISH))
+app.add_typer(_group("facts", "The steps that score facts.", facts.evaluate, facts.fit))
 app.add_typer(_group("rst", "The steps on GUM and GCDT.", *_RST))

@@ -1,148 +1,222 @@
 """Which words of a DM graph are predicates, and which of those are negated.
 
-A verb, an adjective, an adverb and a preposition all have arguments, and the graph has no parts of
-speech. So they are told apart by their edges, their places and English's function words.
+A verb, an adjective, an adverb and a preposition all have arguments. Where a graph has no frames
+and its words no tags, they are told apart by their edges, their places and the function words.
 """
 
-from collections import defaultdict
+from spacy.tokens import Token
 
-from spacy_sdp.core import Edge
+from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
+from spacy_sdp.graphs.facts.words import (
+    ADJECTIVE,
+    ADVERB,
+    LINK,
+    MODAL,
+    NOUN,
+    OTHER,
+    PREPOSITION,
+    UNKNOWN,
+    VERB,
+    Kind,
+    Words,
+    coordinates,
+)
 from spacy_sdp.query.walking import Walkable
 
-_DETERMINING = ("BV", "poss")
+_MAX_GAP = 12  # words between "be" and what it predicates
 
 
-def coordinates(edge: Edge) -> bool:
-    return edge.label == "conj" or edge.label.endswith("_c")
-
-
-class Clauses:
-    """A graph with edges. Words are token indices."""
-
-    def __init__(self, graph: Walkable) -> None:
-        self.doc = graph.edges[0].head.doc
-        self.tops = {top.i for top in graph.roots}
-        self.outgoing: dict[int, list[Edge]] = defaultdict(list)
-        self.incoming: dict[int, list[Edge]] = defaultdict(list)
-        for edge in graph.edges:
-            self.outgoing[edge.head.i].append(edge)
-            self.incoming[edge.dependent.i].append(edge)
-        self.predicates = set(filter(self._is_predicate, list(self.outgoing)))
-        for edge in filter(coordinates, graph.edges):
-            word = edge.dependent.i
-            is_bare = not self.arguments(word) and self.form(word, -1) in english.CONJUNCTIONS
-            if is_bare and edge.head.i in self.predicates:
+class Clauses(Words):
+    def __init__(self, graph: Walkable, frames: dict[Token, str]) -> None:
+        super().__init__(graph, frames)
+        unknown = {word for word in self.parents if self.kinds[word] is UNKNOWN}
+        for word, kind in [(word, self._guess_kind(word)) for word in unknown]:
+            self.kinds[word] = kind
+        heads = (word for word, own in enumerate(self.arguments) if own)
+        self.predicates = {word for word in heads if self._is_predicate(word, word in unknown)}
+        self.predicates.update(top for top in self.tops if self._is_bare_verb(top))
+        for head, word, *_ in filter(coordinates, self.arcs):
+            is_verb = self.kinds[word] is VERB or word in unknown
+            is_bare = not self.arguments[word] and self.forms[word - 1] in english.CONJUNCTIONS
+            if is_verb and is_bare and head in self.predicates:
                 self.predicates.add(word)
-
-    def beside(self, word: int, offset: int) -> int:
-        """The word so many words away, past any whitespace tokens."""
-        step = 1 if offset > 0 else -1
-        for _ in range(abs(offset)):
-            word += step
-            while 0 <= word < len(self.doc) and self.doc[word].text.isspace():
-                word += step
-        return word
-
-    def form(self, word: int, offset: int = 0) -> str:
-        word = self.beside(word, offset)
-        return self.doc[word].text.lower().replace("’", "'") if 0 <= word < len(self.doc) else ""
-
-    def edge(self, word: int, label: str) -> Edge | None:
-        edges = (edge for edge in self.outgoing[word] if edge.label == label)
-        return max(edges, key=lambda edge: edge.score, default=None)
-
-    def arguments(self, word: int) -> dict[str, int]:
-        return {e.label: e.dependent.i for e in self.outgoing[word] if e.label.startswith("ARG")}
-
-    def determiners(self, word: int) -> list[int]:
-        return [edge.head.i for edge in self.incoming[word] if edge.label in _DETERMINING]
+                self.kinds[word] = VERB
 
     def is_clause(self, word: int) -> bool:
-        """A noun may have an argument too, as in "pictures of Kim", but only a first one."""
-        arguments = self.arguments(word)
-        if self._is_noun(word) or not (arguments or word in self.tops):
-            return self.form(word) in english.NEGATIONS
-        return self.form(word, 1) != "of" or arguments.keys() != {"ARG1"}
+        return self.kinds[word] not in (NOUN, OTHER, UNKNOWN)
+
+    def copula(self, word: int) -> int | None:
+        """The "be" between an adjective or a preposition and its subject, or one that it shares."""
+        subject = self.arguments[word].get("ARG1", word)
+        if (
+            subject in self.parents
+            and self.kinds[subject] is VERB
+            and self.parents[word] == subject
+        ):
+            return None  # it modifies that verb
+        for other in range(word - 1, max(subject, word - _MAX_GAP), -1):
+            is_possessive = self.forms[other] == "'s" and self.edge(other - 1, "poss")
+            if self.forms[other] in english.COPULAS and self.is_free(other) and not is_possessive:
+                return other
+            if self.kinds[other] is VERB and other in self.parents:
+                break
+        earlier = self.earlier_conjunct(word)
+        if earlier is not None and self.kinds[earlier] in (ADJECTIVE, PREPOSITION):
+            return self.copula(earlier)
+        if word in self.tops and subject < word:  # a question has it before the subject
+            before = min(self.below(subject)) - 1
+            before -= self.forms[before] == "n't"
+            return before if self.forms[before] in english.COPULAS else None
+        return None
+
+    def earlier_conjunct(self, word: int) -> int | None:
+        for arc in self.incoming[word]:
+            if arc.head < word and coordinates(arc):
+                return arc.head
+        return None
+
+    def top_of(self, word: int) -> int:
+        """The highest word of the clause or clauses around a predicate, below any noun."""
+        while (parent := self.parents[word]) is not None and self.is_clause(parent):
+            word = parent
+        return word
 
     def is_negated(self, word: int) -> bool:
         """Whether a negation bears on the word, on the modals and adverbs before it, or on an
         earlier alternative to it. "Never fails to" is no negation."""
         words = [word]
         for each in words:
-            if fails := [edge.head.i for edge in self.incoming[each] if self._denies(edge)]:
-                return not self.is_negated(fails[0])
+            for arc in self.incoming[each]:
+                if self._fails(arc):
+                    return not self.is_negated(arc.head)
             if any(map(self._negates, self.incoming[each])) or self.edge(each, "_nor_c"):
                 return True
-            for edge in self.incoming[each]:
-                if (head := edge.head.i) < each and head not in words and self._passes_scope(edge):
-                    words.append(head)
-        return (self.form(word, -2), self.form(word, -1)) == ("no", "longer")
+            for arc in self.incoming[each]:
+                if arc.head < each and arc.head not in words and self._passes_scope(arc):
+                    words.append(arc.head)
+        return (self.forms[word - 2], self.forms[word - 1]) == ("no", "longer")
 
-    def _negates(self, edge: Edge) -> bool:
-        form, following = self.form(edge.head.i), self.form(edge.head.i, 1)
-        if edge.label == "neg" or (edge.label == "ARG1" and form in english.NEGATIONS):
-            return following not in ("only", "just")
-        return edge.label == "_nor_c" or (form, edge.label) == ("without", "ARG2")
+    def _negates(self, arc: Arc) -> bool:
+        form = self.forms[arc.head]
+        if arc.label == "neg" or (arc.label == "ARG1" and form in english.NEGATIONS):
+            is_suggestion = (self.forms[arc.head - 1], form) == ("why", "not")
+            return not is_suggestion and self.forms[arc.head + 1] not in ("only", "just")
+        return arc.label == "_nor_c" or (form, arc.label) == ("without", "ARG2")
 
-    def _denies(self, edge: Edge) -> bool:
-        head = edge.head.i
-        is_fail_to = self.form(head) in english.FAIL and self.form(head, 1) == "to"
-        return is_fail_to and edge.label == "ARG1" and head < edge.dependent.i
+    def _fails(self, arc: Arc) -> bool:
+        is_fail_to = self.forms[arc.head] in english.FAIL and self.forms[arc.head + 1] == "to"
+        return is_fail_to and arc.label.startswith("ARG") and arc.head < arc.dependent
 
-    def _is_alternative(self, edge: Edge) -> bool:
+    def _is_alternative(self, arc: Arc) -> bool:
         """Whether it joins a list that ends in "or". After "and", a verb may stand on its own."""
-        while edge.label == "conj" and edge.head.i < edge.dependent.i:
-            if not (later := next(filter(coordinates, self.outgoing[edge.dependent.i]), None)):
+        while arc.label == "conj" and arc.head < arc.dependent:
+            if not (later := next(filter(coordinates, self.outgoing[arc.dependent]), None)):
                 break
-            edge = later
-        return edge.label in ("_or_c", "_nor_c")
+            arc = later
+        return arc.label in ("_or_c", "_nor_c")
 
-    def _passes_scope(self, edge: Edge) -> bool:
-        head, word = edge.head.i, edge.dependent.i
-        if coordinates(edge):
-            subject = self.arguments(head).get("ARG1")
-            shares_subject = self.arguments(word).get("ARG1", subject) == subject
-            return self._is_alternative(edge) and head in self.predicates and shares_subject
-        return self.arguments(head) == {"ARG1": word} and head not in self.predicates
+    def _passes_scope(self, arc: Arc) -> bool:
+        head, word = arc.head, arc.dependent
+        if coordinates(arc):
+            subject = self.arguments[head].get("ARG1")
+            shares_subject = self.arguments[word].get("ARG1", subject) == subject
+            return self._is_alternative(arc) and head in self.predicates and shares_subject
+        return self.arguments[head] == {"ARG1": word} and head not in self.predicates
 
-    def _is_noun(self, word: int) -> bool:
-        return any(edge.label in (*_DETERMINING, "compound") for edge in self.incoming[word])
+    def _is_predicate(self, word: int, is_guessed: bool) -> bool:
+        kind, arguments = self.kinds[word], self.arguments[word]
+        if is_guessed:
+            return self._seems_predicate(word)
+        if kind in (ADJECTIVE, PREPOSITION):
+            is_complement = any(arc.label.startswith("ARG") for arc in self.incoming[word])
+            subject = arguments.get("ARG1", word)
+            if subject >= word or self.kinds[subject] not in (NOUN, OTHER, VERB):
+                return False
+            is_small_clause = is_complement and kind is ADJECTIVE and self._has_verb_over(word)
+            return self.copula(word) is not None or is_small_clause
+        if kind is not VERB or self._is_passive_get(word):
+            return False
+        parent = self.parents[word]
+        if parent in arguments.values() and parent > word:  # type: ignore[operator]
+            return False  # "a stolen car"
+        only = arguments.get("ARG1") if len(arguments) == 1 else None
+        return only is None or only < word or not self.is_clause(only)  # not "seems to"
+
+    def _is_bare_verb(self, word: int) -> bool:
+        """As in "Bake for an hour"."""
+        return self.kinds[word] is VERB and not self.arguments[word] and bool(self.incoming[word])
+
+    def _has_verb_over(self, word: int) -> bool:
+        parent = self.parents[word]
+        return parent is not None and self.kinds[parent] is VERB
+
+    def _is_passive_get(self, word: int) -> bool:
+        """As in "got caught"."""
+        first, second = (self.arguments[word].get(label) for label in ("ARG1", "ARG2"))
+        if self.forms[word] not in english.GET or first is None or second is None:
+            return False
+        return first == self.arguments[second].get("ARG2")
+
+    def _guess_kind(self, word: int) -> Kind:
+        form, arguments = self.forms[word], self.arguments[word]
+        if form in english.NEGATIONS or form in english.SUBORDINATORS:
+            return LINK
+        if not self._seems_clause(word):
+            return NOUN
+        if self._seems_predicate(word) and form not in english.PREPOSITIONS - {"like"}:
+            is_state = arguments.keys() == {"ARG1"} and not form.endswith("ing")
+            return ADJECTIVE if is_state and self.copula(word) is not None else VERB
+        if form in english.PREPOSITIONS:
+            return PREPOSITION
+        first = arguments.get("ARG1")
+        if first is None or not self._seems_clause(first):
+            return ADJECTIVE if arguments else VERB
+        return MODAL if form in english.MODALS else VERB if self.forms[word + 1] == "to" else ADVERB
+
+    def _seems_noun(self, word: int) -> bool:
+        return any(arc.label in ("BV", "poss", "compound") for arc in self.incoming[word])
+
+    def _seems_clause(self, word: int) -> bool:
+        """A noun may have an argument too, as in "pictures of Kim", but only a first one."""
+        arguments = self.arguments[word]
+        if self._seems_noun(word) or not (arguments or word in self.tops):
+            return self.forms[word] in english.NEGATIONS
+        return self.forms[word + 1] != "of" or arguments.keys() != {"ARG1"}
 
     def _stands_as_verb(self, word: int) -> bool:
         """Whether it is the top, follows what verbs follow, or is under an operator."""
 
-        def governs(edge: Edge) -> bool:
-            form = self.form(edge.head.i)
-            if coordinates(edge):
+        def governs(arc: Arc) -> bool:
+            form = self.forms[arc.head]
+            if coordinates(arc):
                 return form not in english.PREPOSITIONS
-            is_complement = edge.label == "ARG2" and self.form(word) == "like"
-            return is_complement or form in english.NEGATIONS or form in english.MODALS
+            is_complement = arc.label == "ARG2" and self.forms[word] == "like"
+            return is_complement or form in english.NEGATIONS | english.MODALS | {"then"}
 
-        is_placed = word in self.tops or self.form(word, -1) in english.BEFORE_VERBS
+        is_placed = word in self.tops or self.forms[word - 1] in english.BEFORE_VERBS
         return is_placed or any(map(governs, self.incoming[word]))
 
-    def _is_predicate(self, word: int) -> bool:
-        form, arguments = self.form(word), self.arguments(word)
-        if not arguments or self._is_noun(word) or form in english.NEVER_PREDICATES:
+    def _seems_predicate(self, word: int) -> bool:
+        form, arguments = self.forms[word], self.arguments[word]
+        if not arguments or self._seems_noun(word) or form in english.NEVER_PREDICATES:
             return False
-        if form in ("am", "pm", "a.m.", "p.m.") and self.form(word, -1)[:1].isdigit():
+        is_clock = form in ("am", "pm", "a.m.", "p.m.") and self.forms[word - 1][:1].isdigit()
+        if is_clock or not any(map(str.isalpha, form)) or self._is_passive_get(word):
             return False
         first, second = arguments.get("ARG1"), arguments.get("ARG2")
         if form in english.PREPOSITIONS:  # as in "is on the table", or the verb "like"
-            modifies_clause = first is not None and self.is_clause(first)
+            modifies_clause = first is not None and self._seems_clause(first)
             return not modifies_clause and second is not None and self._stands_as_verb(word)
-        if form in english.GET and second is not None and first is not None:  # "got caught"
-            return first != self.arguments(second).get("ARG2")
         if len(arguments) > 1:
             return True
         (only,) = arguments.values()
-        if first is not None and self.is_clause(first):  # an adverb, a modal or "seems"
-            return word in self.tops and first < word and self.form(first).endswith("ing")
+        if first is not None and self._seems_clause(first):  # an adverb, a modal or "seems"
+            return word in self.tops and first < word and self.forms[first].endswith("ing")
         if only < word:
-            return not self.doc[word].like_num
+            return not self.tokens[word].like_num
         # Before its argument stands an adjective, unless it is an order or an inversion.
         is_outside = any(word < determiner for determiner in self.determiners(only))
-        is_governed = any(edge.label == "ARG2" for edge in self.incoming[word])
+        is_governed = any(arc.label == "ARG2" for arc in self.incoming[word])
         has_object = first is None and (is_outside or is_governed or self._stands_as_verb(word))
-        return has_object or (word in self.tops and self.form(word, 1) != "of")
+        return has_object or (word in self.tops and self.forms[word + 1] != "of")

@@ -1,8 +1,17 @@
-"""English function words. A DM graph has no parts of speech, so these tell verbs from the rest."""
+"""English function words, and the classes of words that bear on whether a clause is asserted."""
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
+
+
+def _inflected(text: str) -> frozenset[str]:
+    """With each word's regular endings, and some that it doesn't have, since lemmas may lack."""
+    stems = [(word, word.rstrip("e"), word + word[-1], word[:-1] + "i") for word in text.split()]
+    endings = [(word, word + "s") for word, *_ in stems]
+    endings += [(stem + "ed", stem + "ing") for each in stems for stem in each[1:]]
+    endings += [(bare + "es", with_i + "es") for _, bare, _, with_i in stems]
+    return frozenset(form for pair in endings for form in pair)
 
 
 PREPOSITIONS = _words(
@@ -28,4 +37,84 @@ NEGATIVE_NOUNS = _words("nobody none nothing neither")
 NEGATIVE_DETERMINERS = _words("no neither")
 FAIL = _words("fail failed failing fails")
 CONJUNCTIONS = _words(", and but or")
-NEVER_PREDICATES = NEGATIONS | SUBORDINATORS | _words("a an the")
+NEVER_PREDICATES = NEGATIONS | SUBORDINATORS | _words("a an the then else")
+
+AUXILIARIES = COPULAS | MODALS | _words("do does did have has had having 've")
+# What may stand, with no edge of its own, at the start of a clause.
+CLAUSE_OPENERS = AUXILIARIES | _words("that to it there whether if for")
+QUOTES = _words("\" ' `` '' ` “ ” ‘")
+BREAKS = _words(", ; : ( [ -- — – -lrb-")
+SENTENCE_ENDS = _words(". ? ! ;")
+DENIALS = NEGATIONS | FAIL | _inflected("no deny refuse decline neglect unable")
+WH_WORDS = _words("who whom whose which what where when why how")
+# An -ing form after these has the subject of the main clause.
+SHARING_SUBJECT = _words("after before by while when without upon despite since")
+# What coordinated subjects or objects do only together.
+JOINT = _inflected("meet merge marry combine collide unite differ") | {"met"}
+CONTRASTING = _words("although though while whilst whereas however")
+EXCEPTING = _words("but except save")
+PRONOUNS = _words(
+    "i me you he him she her it we us they them this that these those who whom which what"
+    " my your his its our their whose"
+)
+
+TIMES = _inflected(
+    "second minute hour day night morning afternoon evening week weekend month quarter year decade"
+    " century monday tuesday wednesday thursday friday saturday sunday"
+) | _words(
+    "january february march april may june july august september october november december spring"
+    " summer autumn winter noon midnight dawn today tonight tomorrow yesterday now then later"
+    " earlier recently soon"
+)
+PLACES = _inflected(
+    "area bank building camp centre center city coast country district factory field forest garden"
+    " home hospital hotel house island kitchen lake market mountain office park region river road"
+    " room school sea shop station street town valley village world"
+) | _words("here there abroad north south east west")
+LOCATING = _words("in at on across around over throughout within")
+ALWAYS_LOCATING = _words("near inside outside beside behind beneath aboard atop")
+TIMING = _words("in on at by for from to since over within around through throughout between")
+ALWAYS_TIMING = _words("after before during until till since when while whenever ago")
+# After "by", these say how or how much, and not who.
+MEANS = _words(
+    "accident chance mistake design default hand force law air sea land rail road bus car train"
+    " plane boat ship truck mail post email phone telephone fax cheque check half"
+)
+MEASURES = _inflected("percent point cent dollar euro pound degree inch metre meter mile third") | {
+    *"%$£€",
+    "feet",
+}
+HONORIFICS = _words("mr mr. mrs mrs. ms ms. miss messrs. sir dame st. saint mount lake")
+TITLES = _words(
+    "president minister secretary chancellor premier governor gov. senator sen. representative rep."
+    " mayor judge justice chairman chairwoman director professor prof. king queen prince princess"
+    " emperor pope bishop general gen. admiral colonel col. captain capt. ambassador commissioner"
+    " speaker coach"
+)
+
+POSSIBLE_MODALS = _words("may might could can ca would 'd")
+OBLIGING_MODALS = _words("must should ought shall has have had need needs")
+HEDGES = _words("perhaps maybe possibly probably likely unlikely possible apparently presumably")
+HEARSAY = _words("allegedly reportedly supposedly purportedly")
+CONDITIONS = _words("if unless provided providing assuming")
+# Verbs, adjectives and nouns, by what they make of the clause that they take.
+WANTING = _inflected(
+    "want wish hope plan intend aim try attempt seek need promise agree decide offer vow pledge"
+    " threaten prefer like love propose prepare refuse decline recommend"
+) | _words("sought meant willing eager ready keen effort efforts decision proposal")
+ORDERING = _inflected("ask tell order urge require instruct command demand advise") | {"told"}
+SAYING = _inflected("say report believe think claim allege rumour rumor accuse") | _words(
+    "said thought"
+)
+DENYING = _inflected("deny refuse decline neglect") | {"unable"}
+# These take their clause for true.
+_ASSERTING_VERBS = _inflected(
+    "begin start continue stop manage happen keep remain become come go use help make cause force"
+    " prove know realize realise regret remember discover notice enjoy finish leave choose tend see"
+    " hear"
+)
+_ASSERTING_FORMS = _words(
+    "began begun chose chosen kept became came went made knew known left saw seen heard clear true"
+    " able fact glad sorry aware"
+)
+ASSERTING = FAIL | GET | COPULAS | _ASSERTING_VERBS | _ASSERTING_FORMS

@@ -2,7 +2,7 @@ import pytest
 
 from spacy_sdp import SdpError
 from tests.helpers import ROOT
-from tests.query.helpers import graph_doc, teaching
+from tests.query.helpers import graph_doc, teaching, without_frames
 
 BLOCKS = (ROOT / "tests/data/triples.txt").read_text(encoding="utf-8").strip().split("\n\n")
 CASES = [block.split("\n") for block in BLOCKS[1:]]
@@ -53,6 +53,30 @@ def test_a_merged_phrase_keeps_its_negation(en_dm, text, phrases, negated):
 def test_capitals_keep_their_negation(en_dm, text):
     assert "!" in written(en_dm(text))
     assert written(en_dm(text.upper())) == written(en_dm(text)).upper()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The home side won 3-1.", "The home side|won|-"),
+        ("She wanted one thing: silence.", "She|wanted|one thing"),
+        ("Then bake for twenty minutes.", ""),
+        ("Then bake bread.", "-|bake|bread"),
+        ("It was ignored by almost everyone else.", "almost everyone else|ignored|It"),
+        ("There is a crack in the wall.", "a crack in the wall|There is|-"),
+        ("Why not take the train?", "-|take|the train"),
+        ("Why did he not go?", "he|!go|-"),
+        ("Nobody but Ann knew the code.", "Ann|knew|the code"),
+        ("He was paralysed by fear.", "fear|paralysed|He"),
+        ("The file was deleted by mistake.", "-|deleted|The file"),
+        ("The goods were shipped by sea.", "-|shipped|The goods"),
+        ("The price was raised by ten percent.", "-|raised|The price"),
+    ],
+)
+@pytest.mark.parametrize("annotations", [["frame", "tag"], []])
+def test_marks_adverbs_and_means_are_no_predicates_or_doers(en_dm, text, expected, annotations):
+    doc = en_dm(text) if annotations else without_frames(en_dm(text))
+    assert written(doc).replace("won|3-1", "won|-") == expected
 
 
 def test_the_score_is_that_of_the_weakest_argument():

@@ -1,0 +1,200 @@
+import json
+from random import Random
+
+import networkx
+import pandas
+import pytest
+from spacy.tokens import Doc, Span
+
+import spacy_sdp
+from spacy_sdp import SdpError
+from tests.query.helpers import EN, graph_doc, without_frames
+
+
+def facts(doc, **options):
+    return doc._.semantic_graph.facts(**options)
+
+
+def written(doc, **options):
+    """`!` marks negation."""
+    return [f"{'!' * f.negated}{'|'.join(f.as_strings())}" for f in facts(doc, **options)]
+
+
+CASES = {
+    "The poet was born in Lisbon.": ["The poet|was born in|Lisbon"],
+    "The family lives in a cottage.": ["The family|lives in|a cottage"],
+    "The plan depends on the weather.": ["The plan|depends on|the weather"],
+    "The clerk gave up his job.": ["The clerk|gave up|his job"],
+    "The cat was chased by the dog.": ["The cat|was chased by|the dog"],
+    "The soup is very cold.": ["The soup|is|very cold"],
+    "The keys are on the table.": ["The keys|are on|the table"],
+    "She is proud of her son.": ["She|is proud of|her son"],
+    "There is a crack in the wall.": ["a crack|is in|the wall"],
+    "Lena Ortiz, the mayor, opened the fair.": [
+        "Lena Ortiz|is|the mayor",
+        "Lena Ortiz|opened|the fair",
+    ],
+    "The farmer's tractor blocked the road.": [
+        "The farmer|has|tractor",
+        "The farmer's tractor|blocked|the road",
+    ],
+    "President Ana Silva signed the law.": [
+        "Ana Silva|is|President",
+        "President Ana Silva|signed|the law",
+    ],
+    "Lima is the capital of Peru.": ["Lima|is the capital of|Peru"],
+    "They found a letter written by the king.": [
+        "They|found|a letter written by the king",
+        "a letter|written by|the king",
+    ],
+    "The shop sells bread and cheese.": ["The shop|sells|bread", "The shop|sells|cheese"],
+    "The suspect was arrested and charged.": [
+        "The suspect|was arrested|",
+        "The suspect|was charged|",
+    ],
+    "Nobody but Ann knew the code.": ["Ann|knew|the code"],
+    "We couldn't find the keys.": ["!We|couldn't find|the keys"],
+    "The judge refused to hear the appeal.": ["!The judge|refused to hear|the appeal"],
+    "No official signed the letter.": ["!No official|signed|the letter"],
+    "Why not take the train?": ["|take|the train"],
+}
+
+
+@pytest.mark.parametrize("text", CASES)
+def test_constructions_with_and_without_frames(en_dm, text):
+    assert written(en_dm(text)) == CASES[text]
+    assert written(without_frames(en_dm(text))) == CASES[text]
+
+
+@pytest.mark.parametrize(
+    ("text", "verb", "mood", "source"),
+    [
+        ("The firm closed the plant.", "closed", "stated", None),
+        ("The firm may close the plant.", "close", "possible", None),
+        ("Critics claim that the mayor took a bribe.", "took", "reported", "Critics"),
+        ("Critics claim that the mayor took a bribe.", "claim", "stated", None),
+        ("The mayor took a bribe, the paper said.", "took", "reported", "the paper"),
+        ("According to police, the driver hit a tree.", "hit", "reported", "police"),
+        ("Ann said that the firm might close the plant.", "close", "possible", "Ann"),
+        ("Ann knows that the mayor took a bribe.", "took", "stated", None),
+        ("If the river floods the road, we will stay.", "floods", "conditional", None),
+        ("If the river floods the road, we will stay.", "stay", "conditional", None),
+        ("Did the guard lock the gate?", "lock", "asked", None),
+        ("Did you meet the man who bought the farm?", "bought", "stated", None),
+        ("Lock the gate.", "Lock", "ordered", None),
+        ("The coach told Tom to join the team.", "join", "ordered", None),
+        ("The firm wants to close the plant.", "close", "wanted", None),
+        ("The firm managed to sell the plant.", "sell", "stated", None),
+    ],
+)
+def test_moods(en_dm, text, verb, mood, source):
+    for doc in (en_dm(text), without_frames(en_dm(text))):
+        (fact,) = (f for f in facts(doc) if f.predicate and f.predicate.text == verb)
+        assert (fact.mood, fact.source and fact.source.text, fact.negated) == (mood, source, False)
+
+
+@pytest.fixture
+def sent(en_dm):
+    doc = en_dm("Critics say that the mayor, a lawyer, didn't send the council the plan on Friday.")
+    return doc, next(fact for fact in facts(doc) if fact.relation == "didn't send")
+
+
+def test_a_facts_parts(sent):
+    _, fact = sent
+    assert fact.as_strings() == ("the mayor", "didn't send", "the plan", "the council", "on Friday")
+    assert [role for role, _ in fact.arguments] == ["recipient", "time"]
+    assert (fact.negated, fact.mood, fact.source.text) == (True, "reported", "Critics")
+
+
+def test_dicts_make_a_table_and_their_offsets_fit_the_text(sent):
+    doc, fact = sent
+    doc.ents = [Span(doc, 4, 5, "PERSON")]
+    row = json.loads(json.dumps(fact.to_dict()))
+    assert doc.text[row["object_start"] : row["object_end"]] == "the plan"
+    assert (row["subject_type"], row["source_lemma"], row["time"]) == (
+        "PERSON",
+        "critic",
+        "on Friday",
+    )
+    table = pandas.DataFrame(each.to_dict() for each in facts(doc))
+    assert table.relation.tolist() == ["say", "is", "didn't send"]
+
+
+def test_minimal_facts_say_one_thing_each(en_dm):
+    doc = en_dm("The firm that Ann owns opened a shop in Lyon on Monday.")
+    assert written(doc, minimal=True) == [
+        "Ann|owns|The firm",
+        "The firm|opened|a shop",
+        "The firm|opened a shop in|Lyon",
+        "The firm|opened a shop on|Monday",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "phrases"),
+    [
+        ("No senior official signed the letter.", [(0, 3), (4, 6)]),
+        ("The mayor signed no letter.", [(0, 2), (3, 5)]),
+        ("Lena Ortiz never signed it.", [(0, 2)]),
+    ],
+)
+def test_merged_phrases_keep_their_negation(en_dm, text, phrases):
+    doc = en_dm(text)
+    before = written(doc)
+    with doc.retokenize() as retokenizer:
+        for start, end in phrases:
+            retokenizer.merge(doc[start:end])
+    assert written(doc) == before and before[0].startswith("!")
+
+
+def test_layout_and_neighbours_change_nothing(en_dm):
+    doc = en_dm("Dogs bark. The  firm did\nnot sell\nthe plant. Was it wise?")
+    assert written(list(doc.sents)[1]) == written(doc)[1:2] == ["!The firm|did not sell|the plant"]
+    assert facts(doc)[1].mood == "stated"
+
+
+def test_a_doubtful_edge_lowers_the_score():
+    sure, unsure = (graph_doc("Ann saw Bo", f"top 1; 1 ARG1 0; 1 ARG2 2 {s}") for s in (1, 0.45))
+    assert facts(sure)[0].score > 0.85 > facts(unsure)[0].score
+
+
+def test_a_long_list_gives_a_bounded_number_of_facts():
+    n = 400
+    links = [f"{i} conj {i + 1}" for i in range(2 * n) if i not in (n - 1, n)]
+    edges = "; ".join([f"top {n}", f"{n} ARG1 0", f"{n} ARG2 {n + 1}", *links])
+    assert len(facts(graph_doc("ann " * n + "likes" + " bo" * n, edges))) == 100
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_graph_gives_facts_inside_its_text(seed):
+    rng = Random(seed)
+    forms = "Ann 's is was not may to by of , “ ” ? said there in and sold Lyon if why".split()
+    frames = "v:e-i-i v:e-i-h a:e-i p:e-i-i n:x named:x-c v_modal:e-h x:e-h-h neg:e-h a:i-h".split()
+    labels = "ARG1 ARG1 ARG2 ARG2 ARG3 _and_c neg BV appos poss compound loc subord mwe".split()
+    for _ in range(25):
+        doc, words = Doc(EN.vocab, rng.choices(forms, k=8)), range(8)
+        edges = [(rng.choice(words), rng.choice(words), rng.choice(labels)) for _ in range(9)]
+        given = {word: rng.choice(frames) for word in words} if seed % 2 else {}
+        spacy_sdp.set_graph(doc, edges, [rng.choice(words)], frames=given)
+        for fact in facts(doc) + facts(doc, minimal=True):
+            spans = [fact.subject, fact.object, fact.source, *(s for _, s in fact.arguments)]
+            assert all(span is None or len(span) for span in spans) and fact.to_dict()
+        assert doc._.semantic_graph.triples() is not None
+
+
+def test_another_formalism_is_refused():
+    with pytest.raises(SdpError, match="Facts are read from DM graphs"):
+        facts(graph_doc("Dogs bark", "top 1; 1 ACT-arg 0"))
+
+
+def test_a_corpus_becomes_one_graph_that_can_be_saved(en_dm, tmp_path):
+    texts = ["The bank bought a rival.", "A bank bought the rival.", "She bought a rival."]
+    found = [fact for doc in en_dm.pipe(texts) for fact in facts(doc)]
+    graph = spacy_sdp.fact_graph(found)
+    assert [(*ends, e["relation"], e["count"]) for *ends, e in graph.edges(data=True)] == [
+        ("bank", "rival", "bought", 2)
+    ]
+    networkx.write_graphml(graph, tmp_path / "facts.graphml")
+    assert not spacy_sdp.fact_graph(found, min_score=1)
+    with pytest.raises(SdpError, match="Expected facts"):
+        spacy_sdp.fact_graph([en_dm("Dogs bark.")])
