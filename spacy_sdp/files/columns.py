@@ -33,7 +33,9 @@ def read(
     if format == "xlsx":
         rows = _workbook_rows(path, names)
     else:
-        rows = _json_rows(path, names, skip) if "json" in format else _sheet_rows(path, names)
+        rows = (
+            _json_rows(path, names, skip) if "json" in format else _sheet_rows(path, names, format)
+        )
     n_empty = 0
     for number, row in rows:
         if any(isinstance(value, list | dict) for value in row.values()):
@@ -46,15 +48,21 @@ def read(
         warn(f"{name}: rows with nothing in {text!r} were left out: {n_empty:,}")
 
 
-def _sheet_rows(path: StrPath, names: Names) -> Rows:
-    lines = list(read_lines(path))
-    plain = {key: sheets.plain_name(name) for key, name in names.items()}
-    if header := sheets.find_header(lines, plain, names):
-        csv.field_size_limit(_MAX_CELL)
-        yield from sheets.read_rows(lines, header, input_name(path))
-    elif first := next(filter(str.strip, lines), ""):
-        cells = max((first.split(delimiter) for delimiter in sheets.DELIMITERS), key=len)
-        raise _no_column(path, names, [cell.strip('" ') for cell in cells])
+def _sheet_rows(path: StrPath, names: Names, format: str) -> Rows:
+    """The header is the first line that has the columns, cut at the mark that gives most cells."""
+    lines, first = list(read_lines(path)), []
+    csv.field_size_limit(_MAX_CELL)
+    marks = ("\t" if format == "tsv" else ",") + sheets.DELIMITERS
+    for number, line in enumerate(lines[: sheets.MAX_TITLE_LINES]):
+        cuts = {d: next(csv.reader([line], delimiter=d, skipinitialspace=True), []) for d in marks}
+        for mark, cells in sorted(cuts.items(), key=lambda cut: -len(cut[1])):
+            first = first or cells
+            if places := _find(names, cells):
+                header = sheets.Header(number, mark, len(cells), 1 + max(places.values()), places)
+                return sheets.read_rows(lines, header, input_name(path))
+    if any(map(str.strip, lines)):
+        raise _no_column(path, names, first)
+    return iter(())
 
 
 def _json_rows(path: StrPath, names: Names, skip: Skip) -> Rows:
@@ -99,7 +107,7 @@ def _workbook_rows(path: StrPath, names: Names) -> Rows:
 
 
 def _find(names: Names, header: list[str]) -> dict[str, int] | None:
-    plain = list(map(sheets.plain_name, header))
+    plain = [sheets.plain_name(name) or None for name in header]
     try:
         return {
             key: header.index(name) if name in header else plain.index(sheets.plain_name(name))

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
@@ -16,6 +16,7 @@ from spacy_sdp.jobs.documents import Document, to_input
 from spacy_sdp.ml.device import limit_kernel_caches, use_device
 from spacy_sdp.pipelines import load
 
+_TRANSFORMER_STATES: Any = "._.", "trf_data", None, None
 _LARGE_BATCH = 64  # of so many documents, shapes rarely recur, and cached kernels save no time
 _one_at_a_time = threading.Lock()  # a Dask worker's threads share the pipeline
 
@@ -58,6 +59,7 @@ def parse_shard(nlp: Language, documents: Sequence[Document]) -> Parsed:
     with warnings.catch_warnings(record=True) as caught, nlp.memory_zone():
         warnings.simplefilter("always", SdpWarning)
         for doc in _parse(nlp, documents, failures):
+            doc.user_data.pop(_TRANSFORMER_STATES, None)  # 3 KB a word
             parsed.add(doc)
             n_words, n_bytes = n_words + len(doc), n_bytes + len(doc.text.encode()) + 1
     messages = list(dict.fromkeys(str(warning.message) for warning in caught))

@@ -45,7 +45,7 @@ def stack(folders: Sequence[Path], config: Any = None, **options: Any) -> Langua
         whole.to_str(interpolate=False), interpolate=False, overrides=overrides
     )
     nlp = util.load_model_from_config(whole, meta=util.get_model_meta(base), **options)
-    nlp.from_disk(base, exclude=["config.cfg", *parsers])
+    nlp.from_disk(base, exclude=["config", "meta", *parsers])
     for name, pipe in nlp.components:
         if name in parsers:
             pipe.from_disk(parsers[name], exclude=["vocab"])  # type: ignore[attr-defined]

@@ -176,8 +176,8 @@ def _require_annotations(pattern: Pattern, doc: Doc) -> None:
 def _follow(relation: Relation, edges: Sequence[Edge], sentences: Any) -> Callable[[int], Any]:
     """From a word to those that the relation's way reaches. With no way, that is its sentence."""
     allowed = list(filter(relation.allows, edges))
-    if relation.follows_conjuncts:
-        allowed = _with_conjuncts(allowed, edges)
+    if (least := relation.conjunct_score) is not None:
+        allowed = _with_conjuncts(allowed, [edge for edge in edges if edge.score >= least])
     down = neighbours(allowed, directed=True)
     up = neighbours((Edge(e.dependent, e.head, e.label, e.score) for e in allowed), directed=True)
 

@@ -36,7 +36,7 @@ class Relation(NamedTuple):
     order: Order
     allows: Callable[[Edge], bool]
     op: str | None  # "?" if it is optional, and "!" if it is forbidden
-    follows_conjuncts: bool
+    conjunct_score: float | None  # the least for the coordinations that it follows, if it does
     owner: int  # the optional or forbidden relation that it is part of, or -1
 
 
@@ -118,7 +118,9 @@ def _relation(part: dict[str, Any], left: int, right: int, owner: int) -> Relati
     def allows(edge: Edge) -> bool:
         return edge.score >= min_score and all(test(edge.label) for test in tests)
 
-    return Relation(left, right, way, order, allows, part.get("OP"), follows, owner)
+    return Relation(
+        left, right, way, order, allows, part.get("OP"), min_score if follows else None, owner
+    )
 
 
 def _label_tests(wanted: Any) -> list[Callable[[str], object]]:

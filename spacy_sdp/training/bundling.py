@@ -39,10 +39,10 @@ def bundle(parser: Path, senter: Path, target: Path) -> None:
     _save(nlp, _EN_DM, target)
 
 
-def bundle_stacked(parser: Path, target: Path, **decoding: float) -> None:
+def bundle_stacked(parser: Path, target: Path) -> None:
     """Save a parser that `load` puts on top of en_core_web_trf."""
     nlp = spacy.blank("en")
-    key = copy_component(parser, nlp, "semantic_parser", **decoding).graph_key
+    key = copy_component(parser, nlp, "semantic_parser").graph_key
     description = (
         f"English semantic dependency graphs in the {key.upper()} style, on a transformer."
     )

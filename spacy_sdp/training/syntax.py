@@ -27,6 +27,7 @@ from spacy_sdp.ml.precision import autocast
 from spacy_sdp.ml.stanza import StanzaTokenizer
 from spacy_sdp.ml.transformer_tensor import store_tensor, stored_tensor
 from spacy_sdp.pipelines import load, version
+from spacy_sdp.pipelines.stacking import PARSER
 from spacy_sdp.training.configs import Overrides
 
 _STAND_INS = {"LEMMA": "NORM", "TAG": "POS"}
@@ -36,9 +37,12 @@ _SORTED_TOGETHER = 8 * _BATCH_SIZE
 
 
 def load_syntax(name: str) -> Language:
-    """Any pipeline, or Stanza's as `stanza:LANG` or `stanza:LANG:FOLDER`."""
+    """A pipeline less its graph parsers, or Stanza as `stanza:LANG` or `stanza:LANG:FOLDER`."""
     if not name.startswith("stanza:"):
-        return load(name)
+        nlp = load(name)
+        for own in [n for n, factory in nlp.pipe_factories.items() if factory == PARSER]:
+            nlp.remove_pipe(own)
+        return nlp
     lang, _, folder = name.removeprefix("stanza:").partition(":")
     tokenizer = {"@tokenizers": "spacy_sdp.Stanza.v1", "folder": folder or None}
     return spacy.blank(lang, config={"nlp": {"tokenizer": tokenizer}})

@@ -6,6 +6,7 @@ import json
 import openpyxl
 import pytest
 
+from spacy_sdp.files import columns
 from tests.helpers import run
 
 ROWS = [(17, "Ann sold the farm, then left.\nBo bought it."), (18, ""), (19, "Dogs chase cats.")]
@@ -83,3 +84,18 @@ def test_mistakes_name_their_cause(name, options, message, tmp_path):
     (tmp_path / name).write_text("a\nDogs bark.\n")
     result = run("parse", "en_dm", tmp_path / name, *options)
     assert result.exit_code == 1 and message in result.stderr
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'text\n"Ann sold figs, and\nBo said ""no""."\n',
+        '"Last, first",_id,id,text,via\n"L, B",x,7,"Ann sold figs, and\nBo said ""no"".",web\n',
+    ],
+)
+def test_a_csv_header_is_read_as_csv(table, tmp_path):
+    (path := tmp_path / "in.csv").write_text(table)
+    id = "id" if "id" in table.split("\n")[0] else None
+    assert list(columns.read(path, "csv", "text", id)) == [
+        ('Ann sold figs, and\nBo said "no".', id and "7")
+    ]

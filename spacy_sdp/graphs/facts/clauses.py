@@ -102,7 +102,9 @@ class Clauses(Words):
         if arc.label == "neg" or (arc.label == "ARG1" and form in english.NEGATIONS):
             is_suggestion = (self.forms[arc.head - 1], form) == ("why", "not")
             return not is_suggestion and self.forms[arc.head + 1] not in ("only", "just")
-        return arc.label == "_nor_c" or (form, arc.label) == ("without", "ARG2")
+        if (self.forms[arc.head - 1], form, arc.label) == ("no", "longer", "ARG1"):
+            return True
+        return arc.label in ("_nor_c", "_rather+than_c") or (form, arc.label) == ("without", "ARG2")
 
     def _fails(self, arc: Arc) -> bool:
         is_fail_to = self.forms[arc.head] in english.FAIL and self.forms[arc.head + 1] == "to"

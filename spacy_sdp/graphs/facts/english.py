@@ -7,10 +7,13 @@ def _words(text: str) -> frozenset[str]:
 
 def _inflected(text: str) -> frozenset[str]:
     """With each word's regular endings, and some that it doesn't have, since lemmas may lack."""
-    stems = [(word, word.rstrip("e"), word + word[-1], word[:-1] + "i") for word in text.split()]
+    stems = [
+        (word, word.removesuffix("e"), word + word[-1], word[:-1] + "i") for word in text.split()
+    ]
     endings = [(word, word + "s") for word, *_ in stems]
     endings += [(stem + "ed", stem + "ing") for each in stems for stem in each[1:]]
     endings += [(bare + "es", with_i + "es") for _, bare, _, with_i in stems]
+    endings += [(word + "ing", word) for word, *_ in stems]
     return frozenset(form for pair in endings for form in pair)
 
 
@@ -107,7 +110,9 @@ SAYING = _inflected("say report believe think claim allege rumour rumor accuse")
     "said thought"
 )
 DENYING = _inflected("deny refuse decline neglect") | {"unable"}
-# These take their clause for true.
+HOPING = _inflected("hope wish prefer propose recommend")  # these want even a clause with "that"
+FACTIVE = _inflected("know realize realise regret remember notice") | _words("knew known aware")
+# These take their clause for true: the factive ones always, and the rest unless negated.
 _ASSERTING_VERBS = _inflected(
     "begin start continue stop manage happen keep remain become come go use help make cause force"
     " prove know realize realise regret remember discover notice enjoy finish leave choose tend see"

@@ -35,7 +35,9 @@ def find_group(words: Phrases, verb: int) -> Group | None:
     forms = [words.forms[word] for word in own]
     if kind != "verb" and english.COPULAS.isdisjoint(forms):
         own.insert(0, words.copula(verb) or 0)
-    is_base = words.tags[verb] in ("VB", "VERB", "") and not forms[-1].endswith(("ing", "ed"))
+    is_base = words.tags[verb] in ("VB", "VBP") or (
+        words.tags[verb] in ("VERB", "") and not forms[-1].endswith(("ing", "ed"))
+    )
     is_order = subject is None and is_base and not is_infinitive and _is_main(words, own[0], verb)
     while is_order and own[1:] and words.kinds[own[0]] is ADVERB and words.forms[own[0]] != "never":
         own.pop(0)  # "Then bake"
@@ -44,7 +46,7 @@ def find_group(words: Phrases, verb: int) -> Group | None:
             return None
         kind = "implied"
     elif kind == "verb" and subject and english.AUXILIARIES.isdisjoint(forms):
-        is_participle = subject.label != "ARG1" or forms[0].endswith("ing")
+        is_participle = subject.label != "ARG1" or words.has_form(own[0], "VBG", "ing")
         kind = "infinitive" if is_infinitive else "participle" if is_participle else kind
     return Group(kind, verb, own, members, subject, _is_negated(words, verb, members), is_order)
 
@@ -155,5 +157,6 @@ def _is_negated(words: Phrases, verb: int, members: set[int]) -> bool:
     for word in members:
         form = words.forms[word]
         if word != verb and words.kinds[word] in (VERB, ADJECTIVE) and form not in english.FAIL:
-            negated ^= words.is_negated(word) != (form in english.DENYING)
+            is_counted = words.arguments[word].keys() == {"ARG1"}  # as for "did not seem to"
+            negated ^= (words.is_negated(word) and not is_counted) != (form in english.DENYING)
     return negated

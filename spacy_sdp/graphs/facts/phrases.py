@@ -52,7 +52,7 @@ class Phrases(Clauses):
     def conjuncts(self, arc: Arc) -> list[Conjunct]:
         """The edge's dependent, and those coordinated with it. Of "nobody but Ann", only Ann."""
         first = arc.dependent
-        found = [Conjunct(first, arc.score, self._is_negative(first))]
+        found = [Conjunct(first, arc.score, self.is_negative(first))]
         if found[0].negated and (exception := self._exception(first)):
             return self.conjuncts(exception)
         seen = {first}
@@ -68,7 +68,7 @@ class Phrases(Clauses):
                 ):
                     seen.add(word)
                     shares_no = earlier.negated and not self.determiners(word)
-                    is_negative = (shares_no and link.label != "_but_c") or self._is_negative(word)
+                    is_negative = (shares_no and link.label != "_but_c") or self.is_negative(word)
                     found.append(Conjunct(word, min(earlier.score, link.score), is_negative))
         return found
 
@@ -155,7 +155,7 @@ class Phrases(Clauses):
             return None
         return self.edge(word, "_but_c") or self.edge(word + 1, "ARG2")
 
-    def _is_negative(self, word: int) -> bool:
+    def is_negative(self, word: int) -> bool:
         """As in "nobody", "no one", "no dog", "neither Ann nor Bo" and "but not the cat"."""
         forms, start = self.forms, word
         if forms[word].startswith("n") and _is_negative_noun(forms[word]):

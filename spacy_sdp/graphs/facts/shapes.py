@@ -23,7 +23,7 @@ def existence(words: Phrases, draft: Draft) -> Draft:
 
 def relational(words: Phrases, draft: Draft, minimal: bool) -> Draft:
     """ "Lima | is | the capital of Peru" becomes "Lima | is the capital of | Peru"."""
-    target, last = draft.object, draft.relation[-1]
+    target, last = draft.object, next((w for w in draft.relation[::-1] if w != "not"), "")
     is_copula = last == "is" or (isinstance(last, int) and words.forms[last] in english.COPULAS)
     if not (target and is_copula and words.forms[target.head + 1] == "of"):
         return draft

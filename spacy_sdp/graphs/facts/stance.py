@@ -43,6 +43,7 @@ def find_stance(words: Phrases, verb: int, subject: int | None) -> Stance:
             found = _mood_under(words, arc) if shares_modals or not _is_modal(words, head) else None
             if found == "reported":
                 is_denied = word == verb and words.forms[head] in english.DENYING
+                is_denied = is_denied and not words.is_negated(head)
                 return Stance(found if mood == "stated" else mood, _speaker(words, arc), is_denied)
             mood = found if found and mood == "stated" else mood
             is_main = is_main and not (words.kinds[head] is LINK and arc.label == "ARG2")
@@ -87,13 +88,19 @@ def _mood_under(words: Phrases, arc: Arc) -> Mood | None:
     if kind is ADVERB or form in english.HEDGES:
         return _adverb_mood(form)
     if form in english.ASSERTING:
-        return "possible" if form == "able" else None
+        has_own = (
+            form not in english.FAIL
+            and words.forms[head + 1] != "to"
+            and not _is_gerund(words, head + 1)
+        )
+        is_unproven = has_own and form not in english.FACTIVE and words.is_negated(head)
+        return "possible" if form == "able" or is_unproven else None
     if arc.label == "ARG1" and kind is VERB and len(words.arguments[head]) > 1:
         return None  # the clause is a subject
+    if form not in english.HOPING and _is_finite(words, arc):
+        return "asked" if form.startswith(("ask", "wonder")) else "reported"
     if form in english.WANTING:
         return "wanted"
-    if _is_finite(words, arc):
-        return "asked" if form.startswith(("ask", "wonder")) else "reported"
     if form in english.ORDERING:
         return "ordered"
     return "reported" if form in english.SAYING else "possible"
@@ -108,13 +115,19 @@ def _is_finite(words: Phrases, arc: Arc) -> bool:
     word = arc.dependent
     if words.kinds[word] is MODAL:
         return True
+    if words.kinds[word] in (ADJECTIVE, PREPOSITION) and words.copula(word) is None:
+        return False  # "wants it ready"
     before = word - 1
     while words.forms[before] in ("be", "been", "have", "not") or words.kinds[before] is ADVERB:
         if (before := before - 1) < 0:
             return True
     is_to = "to" in (words.forms[before], words.forms[word + 1] * (words.kinds[word] is LINK))
-    is_gerund = words.forms[word].endswith("ing") and words.forms[before] not in english.COPULAS
+    is_gerund = _is_gerund(words, word) and words.forms[before] not in english.COPULAS
     return not (is_to or is_gerund)
+
+
+def _is_gerund(words: Phrases, word: int) -> bool:
+    return word < len(words.tokens) and words.has_form(word, "VBG", "ing")
 
 
 def _speaker(words: Phrases, arc: Arc) -> Part | None:
@@ -142,6 +155,8 @@ def _ends_in_question(words: Phrases, verb: int) -> bool:
     """A tag, as in "he left, didn't he?", leaves the clause stated."""
     for word in range(verb + 1, min(verb + _MAX_SENTENCE, len(words.tokens))):
         form = words.forms[word]
+        if words.forms[word - 1] in (",", ":") and form in english.QUOTES:
+            return False  # the mark belongs to a quotation
         if form[0] in "?!" or form in english.SENTENCE_ENDS or words.tokens[word].is_sent_start:
             before = words.forms[max(verb, word - 4) : word - 1]
             is_tag = words.forms[word - 1] in english.PRONOUNS and "," in before

@@ -45,7 +45,10 @@ class _Clause:
             stance = stance._replace(mood="ordered")
         negated = group.is_negated != stance.is_denied
         if negated and english.DENIALS.isdisjoint(words.forms[word] for word in group.words):
-            self.relation.insert(len(group.words) > 1, "not")
+            is_copula = words.forms[group.words[0]] in english.COPULAS
+            self.relation.insert(len(group.words) > 1 or is_copula, "not")
+        others = (each.part.head for each in self.arguments if each.role == "recipient")
+        negated = negated or any(map(words.is_negative, others))
         subjects = (
             self._choices(group.subject, group.words[0]) if group.subject else [(None, False)]
         )
@@ -53,7 +56,11 @@ class _Clause:
         if self.target and self.object and not words.is_clause(self.object.head):
             objects = self._choices(self.target, self.target.head)
         for (doer, no_doer), (thing, no_thing) in islice(product(subjects, objects), _MAX_COPIES):
-            is_open = doer and words.forms[doer.first - 1] == "whether"
+            is_open = (
+                doer
+                and words.forms[doer.first - 1] in ("whether", "if")
+                and (words.is_free(doer.first - 1) or stance.mood == "stated")
+            )
             yield Draft(
                 self.kind,
                 doer,

@@ -92,6 +92,11 @@ class Words(Hierarchy):
     def determiners(self, word: int) -> list[int]:
         return [arc.head for arc in self.incoming[word] if arc.label in ("BV", "poss")]
 
+    def has_form(self, verb: int, tag: str, *endings: str) -> bool:
+        """Whether a verb has this Penn tag or, if it has none, one of these endings."""
+        own = self.tags[verb]
+        return own == tag if own.startswith("VB") else self.forms[verb].endswith(endings)
+
     def is_name(self, word: int) -> bool:
         if self.frames[word] or self.tags[word]:
             return self.frames[word].startswith("named") or self.tags[word] in ("NNP", "PROPN")

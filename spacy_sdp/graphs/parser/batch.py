@@ -38,7 +38,8 @@ def read_tensor(doc: Doc, width: int | None = None) -> Any:
     if not doc.tensor.size or len(doc.tensor) != len(doc):
         raise SdpError(
             "A model with doc_tensor needs Doc.tensor. Put a tok2vec or a transformer_tensor "
-            "before it, and in training list that in annotating_components."
+            "before it, and in training list that in annotating_components. A parser of a _trf "
+            "pipeline reads all of the transformer's layers: open it with spacy_sdp.load."
         )
     if width and doc.tensor.shape[1] != width:
         raise SdpError(

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy
 from spacy.language import Language
-from spacy.pipeline import EditTreeLemmatizer, Lemmatizer, SentenceRecognizer, Tagger
+from spacy.pipeline import EditTreeLemmatizer, Lemmatizer, Morphologizer, SentenceRecognizer, Tagger
 from spacy.tokens import Doc
 from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
@@ -215,10 +215,19 @@ class SemanticParser(Parser):
             own, numbers = zip(*group, strict=True)
             classes.fill(own, numbers, set(self.annotations) - self._left_to_others)
 
+    @property  # type: ignore[misc]
+    def listener_map(self) -> dict[str, Any]:  # type: ignore[override]
+        return {}
+
+    @listener_map.setter
+    def listener_map(self, _: Any) -> None:
+        """A pipeline resets this whenever it changes, and then calls `find_listeners` again."""
+        self._left_to_others = set()
+
     def find_listeners(self, component: Any) -> None:
         """A later tagger or lemmatizer would keep ours, so its work is left to it."""
         super().find_listeners(component)
-        if not isinstance(component, SentenceRecognizer):  # a kind of Tagger
+        if not isinstance(component, SentenceRecognizer | Morphologizer):  # Taggers that set no tag
             found = (name for kind, name in _ANNOTATORS.items() if isinstance(component, kind))
             self._left_to_others.update(found)
 

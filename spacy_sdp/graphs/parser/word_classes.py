@@ -1,9 +1,9 @@
 """What the parser predicts for single words: frames, and tags with their lemmas."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, Literal
 
@@ -89,25 +89,14 @@ class WordClasses:
 
     def _describe(self, strings: StringStore, orth: int, number: int) -> tuple[int, int, int]:
         tag, pos = _SPACE if number == UNKNOWN else self.tags[number]
-        return (
-            strings.add(tag),
-            UNIVERSAL_TAGS[pos],
-            strings.add(self._lemma(strings[orth], tag or pos)),
-        )
+        word = strings[orth]  # a mark is its own lemma, however it is typed
+        lemma = lemmatize(self.lemma_rules, word if len(word) < 2 else plain_form(word), tag or pos)
+        return strings.add(tag), UNIVERSAL_TAGS[pos], strings.add(lemma)
 
     @cached_property
     def _numbers(self) -> list[dict[Any, int]]:
         kinds: list[Sequence] = [self.frames, [(tag, pos) for tag, pos in self.tags]]
         return [{name: number for number, name in enumerate(names)} for names in kinds]
-
-    @cached_property
-    def _lemma(self) -> Callable[[str, str], str]:
-        @lru_cache(maxsize=1 << 16)
-        def lemma(word: str, tag: str) -> str:
-            form = plain_form(word) if any(map(str.isalpha, word)) else word
-            return lemmatize(self.lemma_rules, form, tag)
-
-        return lemma
 
 
 class ClassCounter:

@@ -27,6 +27,7 @@ N_FOLDS = 8
 _CHANGES: dict[str, Any] = {
     "annotations": [],
     "consistency": 3.0,
+    "temperature": 2.0,
     "model.second_pass": False,
     "model.dropout": 0.25,
     "model.tensor_dropout": 0.4,

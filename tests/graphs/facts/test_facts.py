@@ -56,6 +56,9 @@ CASES = {
     "We couldn't find the keys.": ["!We|couldn't find|the keys"],
     "The judge refused to hear the appeal.": ["!The judge|refused to hear|the appeal"],
     "No official signed the letter.": ["!No official|signed|the letter"],
+    "Ann is not the mayor.": ["!Ann|is not|the mayor"],
+    "Prices did not continue to rise.": ["!Prices|did not continue to rise|"],
+    "Ann told nobody the secret.": ["!Ann|told|the secret|nobody"],
     "Why not take the train?": ["|take|the train"],
 }
 
@@ -79,6 +82,12 @@ def test_constructions_with_and_without_frames(en_dm, text):
         ("Ann knows that the mayor took a bribe.", "took", "stated", None),
         ("If the river floods the road, we will stay.", "floods", "conditional", None),
         ("If the river floods the road, we will stay.", "stay", "conditional", None),
+        ("The police did not prove that Ann took the money.", "took", "possible", None),
+        ("Ann did not deny that Bo took the money.", "took", "reported", "Ann"),
+        ("Experts agree that the drug causes cancer.", "causes", "reported", "Experts"),
+        ("The firm agreed to sell the plant.", "sell", "wanted", None),
+        ("Ann does not know if Bo took the money.", "took", "asked", None),
+        ('Ann asked, "Did Bo lock the gate?"', "asked", "stated", None),
         ("Did the guard lock the gate?", "lock", "asked", None),
         ("Did you meet the man who bought the farm?", "bought", "stated", None),
         ("Lock the gate.", "Lock", "ordered", None),
@@ -91,6 +100,22 @@ def test_moods(en_dm, text, verb, mood, source):
     for doc in (en_dm(text), without_frames(en_dm(text))):
         (fact,) = (f for f in facts(doc) if f.predicate and f.predicate.text == verb)
         assert (fact.mood, fact.source and fact.source.text, fact.negated) == (mood, source, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "negated"),
+    [
+        ("Ann is no longer the mayor.", [True]),
+        ("The firm cut wages rather than sell the plant.", [False, True]),
+        ("The judge didn't refuse to hear the appeal.", [False]),
+    ],
+)
+def test_further_denials(en_dm, text, negated):
+    assert [fact.negated for fact in facts(en_dm(text))] == negated
+
+
+def test_a_tag_outweighs_an_ending(en_dm):
+    assert [fact.mood for fact in facts(en_dm("Bring your passport."))] == ["ordered"]
 
 
 @pytest.fixture
