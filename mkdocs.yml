@@ -63,6 +63,9 @@ nav:
       - training/english-dialogues.md
   - Pipelines:
       - spacy_sdp/pipelines/en_dm/README.md
+      - spacy_sdp/pipelines/en_dm_trf/README.md
+      - spacy_sdp/pipelines/en_pas_trf/README.md
+      - spacy_sdp/pipelines/en_psd_trf/README.md
       - spacy_sdp/pipelines/zh_dialogue/README.md
       - spacy_sdp/pipelines/en_gnn/README.md
   - Reference:

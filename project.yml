@@ -64,7 +64,7 @@ workflows:
   all: [fetch, convert, train, evaluate, package]
   en-dm: [en-dm-corpus, en-dm-parser, en-dm-distil, en-dm-senter, en-dm-bundle, en-dm-evaluate]
   en-dm-trf: [en-dm-corpus, en-dm-trf-corpus, en-dm-trf-train, en-dm-trf-bundle, en-dm-trf-evaluate]
-  en-dm-student: [en-dm-corpus, en-dm-trf-corpus, en-dm-text, en-dm-teach, en-dm-evaluate]
+  en-dm-student: [en-dm-corpus, en-dm-text, en-dm-teach, en-dm-evaluate]
   facts: [facts-evaluate]
   en-formalisms: [en-pas-trf, en-psd-trf]
   dialogue: [dialogue-corpus, dialogue-learned]
@@ -194,9 +194,9 @@ commands:
   - name: en-dm-teach
     help: "Have the bundled en_dm learn from en_dm_trf, and put the result in its place"
     script:
-      - python -m spacy_sdp workflow english teach spacy_sdp/pipelines/en_dm_trf en_dm corpus/en_dm_trf corpus/en_dm_text training/en_dm-taught --steps ${vars.student_steps} --gpu-id ${vars.gpu_id}
+      - python -m spacy_sdp workflow english teach spacy_sdp/pipelines/en_dm_trf en_dm corpus/redwoods-all corpus/en_dm_text training/en_dm-taught --steps ${vars.student_steps} --gpu-id ${vars.gpu_id}
       - python -m spacy_sdp workflow bundle training/en_dm-taught spacy_sdp/pipelines/en_dm spacy_sdp/pipelines/en_dm
-    deps: ["corpus/en_dm_trf", "corpus/en_dm_text", "spacy_sdp/pipelines/en_dm_trf"]
+    deps: ["corpus/redwoods-all", "corpus/en_dm_text", "spacy_sdp/pipelines/en_dm_trf"]
     outputs: ["training/en_dm-taught"]
 
   - name: en-pas-trf

@@ -7,20 +7,16 @@ import spacy_sdp
 from spacy_sdp.graphs import formats, to_doc, to_sentences
 from spacy_sdp.graphs.scoring import score_graphs
 from tests.helpers import ROOT, named
-
-TEXT = "He wants to teach me English."
-GRAPH = {
-    "top wants",
-    "wants ARG1 He",
-    "wants ARG2 teach",
-    "teach ARG1 He",
-    "teach ARG2 English",
-    "teach ARG3 me",
-}
+from tests.pipelines.english import GRAPH, HARD, TEXT, missing_edges
 
 
 def test_the_papers_example(en_dm):
     assert named(en_dm(TEXT)._.semantic_graph) == GRAPH
+
+
+@pytest.mark.parametrize("text", HARD)
+def test_hard_sentences(en_dm, text):
+    assert not missing_edges(en_dm(text)._.semantic_graph, HARD[text])
 
 
 def test_the_parser_works_in_another_pipeline_beside_a_copy(en_dm):

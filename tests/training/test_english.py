@@ -91,8 +91,8 @@ def test_a_student_learns_graphs_tags_and_lemmas_from_raw_sentences(teacher, tmp
     gold = list(formats.read(TINY))
     raw = [to_doc(teacher.vocab, [sentence], graph_key=None) for sentence in gold]
     formats.write_docs(raw, tmp_path / "raw" / "0.spacy")
-    formats.write(gold[:1], tmp_path / "train" / "0.spacy")
-    formats.write(gold, tmp_path / "dev" / "0.spacy")
+    formats.write(gold[:1], tmp_path / "train.spacy")
+    formats.write(gold, tmp_path / "dev.spacy")
     start = trained(bilstm(["LOWER", "SUFFIX", "SHAPE"]), steps=1)
     student.teach(teacher, start, tmp_path, tmp_path / "raw", tmp_path / "taught", 300)
     taught = spacy.load(tmp_path / "taught")

@@ -51,7 +51,7 @@ def teach(
     steps: Steps,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Have a copy of en_dm's parser learn from en_dm_trf's, on the prepared corpus and text."""
+    """Have a copy of en_dm's parser learn from a converted corpus, and from en_dm_trf's on text."""
     torch.set_flush_denormal(True)  # Adam's averages for rare words decay into slow denormals
     student.teach(spacy.load(parser), load(start), corpus, text, output, steps)
 

@@ -21,7 +21,6 @@ from spacy_sdp.training.english.spellings import respell
 
 TEMPERATURE = 2.0  # softens the teacher and the student alike
 _MIN_CHANCE = 0.02  # a less likely pair teaches no label
-_GOLD_SHARE = 0.5  # of the chances, where there is a gold graph
 
 
 class Lesson(NamedTuple):
@@ -37,7 +36,7 @@ class Lesson(NamedTuple):
 def from_teacher(
     teacher: SemanticParser, docs: Sequence[Doc], classes: WordClasses
 ) -> Iterator[Lesson]:
-    """A lesson for each parsed sentence, half from its gold graph if it has one."""
+    """A lesson for each sentence, which has what the teacher reads."""
     segments = [Segment(index, numpy.arange(len(doc))) for index, doc in enumerate(docs)]
     found, _ = score_segments(teacher.model, ParserInput(docs, segments, threshold=_MIN_CHANCE))
     for doc, logits in zip(docs, found, strict=True):
@@ -45,9 +44,7 @@ def from_teacher(
         labels = numpy.exp(log_softmax(logits.labels / TEMPERATURE))
         numbers = classes.number(doc, None)
         numbers[:, 0] = teacher.classes.choose(logits.classes)[:, 0]
-        lesson = _lesson(doc, edges, logits.pairs, labels, numbers)
-        gold = from_graph(doc, teacher, classes)
-        yield _blend(lesson, gold) if gold else lesson
+        yield _lesson(doc, edges, logits.pairs, labels, numbers)
 
 
 def from_graph(doc: Doc, teacher: SemanticParser, classes: WordClasses) -> Lesson | None:
@@ -98,14 +95,3 @@ def _lesson(doc: Doc, edges: Any, pairs: Indices, labels: Any, classes: Any) -> 
     numpy.fill_diagonal(edges, 0)
     forms = [plain_form(token.text) for token in doc]
     return Lesson(forms, edges, pairs.copy(), labels.astype("float16"), classes)
-
-
-def _blend(taught: Lesson, gold: Lesson) -> Lesson:
-    both = numpy.concatenate([taught.pairs, gold.pairs])
-    pairs, rows = numpy.unique(both, axis=0, return_inverse=True)
-    labels = numpy.zeros((len(pairs), gold.labels.shape[1]))
-    weighted = [(1 - _GOLD_SHARE) * taught.labels, _GOLD_SHARE * gold.labels]
-    numpy.add.at(labels, rows, numpy.concatenate(weighted))
-    labels /= labels.sum(1, keepdims=True)
-    edges = (1 - _GOLD_SHARE) * taught.edges + _GOLD_SHARE * gold.edges
-    return gold._replace(edges=edges, pairs=pairs, labels=labels.astype("float16"))

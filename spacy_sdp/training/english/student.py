@@ -1,7 +1,7 @@
 """en_dm's last stage: it learns from en_dm_trf, on gold sentences and on raw ones."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from thinc.api import fix_random_seed
 
 from spacy_sdp.files import corpus_files
-from spacy_sdp.graphs import Sentence, formats, get_graph, to_doc, to_sentences
+from spacy_sdp.graphs import Sentence, formats, to_doc, to_sentences
 from spacy_sdp.graphs.parser.batch import score_segments
 from spacy_sdp.graphs.parser.component import SemanticParser
 from spacy_sdp.graphs.parser.loss import with_class_loss
@@ -23,6 +23,7 @@ from spacy_sdp.training import distillation
 from spacy_sdp.training.english import lessons as teaching
 from spacy_sdp.training.english.constructions import SPEECH_VERBS, rewrite
 from spacy_sdp.training.english.lessons import Lesson
+from spacy_sdp.training.english.teacher import training_docs
 from spacy_sdp.training.inheriting import inherit, untrained_like
 
 _DROPOUT = 0.08  # there is far more text than the network can learn by heart
@@ -50,10 +51,11 @@ class Course(NamedTuple):
 def teach(
     teacher: Language, start: Language, corpus: Path, raw: Path, output: Path, n_steps: int
 ) -> None:
-    """Train a copy of `start`'s parser, and save it when it is best on the corpus's `dev`."""
+    """Train a copy of `start`'s parser, and save it when it is best on the corpus's `dev.spacy`."""
     parser = distillation.parser_of(teacher)
-    course = make_course(parser, [*corpus_files(raw), *corpus_files(corpus / "train")])
-    learn(grown(start, parser, course), course, corpus / "dev", output, n_steps)
+    course = make_course(parser, corpus_files(raw))
+    add_graphs(course, parser, training_docs(start, corpus), _GOLD_WEIGHT)
+    learn(grown(start, parser, course), course, corpus / "dev.spacy", output, n_steps)
 
 
 def make_course(teacher: SemanticParser, shards: Sequence[Path]) -> Course:
@@ -66,15 +68,18 @@ def make_course(teacher: SemanticParser, shards: Sequence[Path]) -> Course:
     for docs in (_read(teacher, shard) for shard in shards):
         course.lessons.extend(teaching.from_teacher(teacher, docs, course.classes))
         course.weights.extend(map(_weigh, docs))
-        raw = [doc for doc in docs if not get_graph(doc) and _may_be_rewritten(doc)]
-        sources += (sentence for doc in teacher.pipe(raw) for sentence in to_sentences(doc))
-    for sentence in rewrite(sources, Random(0)):
-        if lesson := teaching.from_graph(
-            to_doc(teacher.vocab, [sentence]), teacher, course.classes
-        ):
-            course.lessons.append(lesson)
-            course.weights.append(1)
+        parsed = teacher.pipe(filter(_may_be_rewritten, docs))
+        sources += (sentence for doc in parsed for sentence in to_sentences(doc))
+    rewritten = (to_doc(teacher.vocab, [sentence]) for sentence in rewrite(sources, Random(0)))
+    add_graphs(course, teacher, rewritten, 1)
     return course
+
+
+def add_graphs(course: Course, teacher: SemanticParser, docs: Iterable[Doc], weight: float) -> None:
+    for doc in docs:
+        if len(doc) <= _MAX_WORDS and (lesson := teaching.from_graph(doc, teacher, course.classes)):
+            course.lessons.append(lesson)
+            course.weights.append(weight)
 
 
 def grown(start: Language, teacher: SemanticParser, course: Course) -> Language:
@@ -111,14 +116,11 @@ def learn(student: Language, course: Course, dev: Path, output: Path, n_steps: i
 
 
 def _read(teacher: SemanticParser, shard: Path) -> list[Doc]:
-    docs = formats.read_docs(shard, teacher.vocab)
-    return [restore_tensor(doc, doc) for doc in docs if len(doc) <= _MAX_WORDS]
+    return [restore_tensor(doc, doc) for doc in formats.read_docs(shard, teacher.vocab)]
 
 
 def _weigh(doc: Doc) -> float:
     """More for what a parser that has learned mostly from news gets wrong."""
-    if get_graph(doc):
-        return _GOLD_WEIGHT
     relations = {token.dep_ for token in doc}
     is_order = any(token.dep_ == "ROOT" and token.tag_ == "VB" for token in doc)
     is_rare = is_order or "?" in doc.text or "dative" in relations

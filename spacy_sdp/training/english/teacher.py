@@ -36,12 +36,11 @@ def prepare_text(nlp: Language, sentences: Iterable[str], output: Path) -> None:
 
 
 def prepare(nlp: Language, corpus: Path, output: Path) -> None:
-    """Write `dev` and `train`. Every other training sentence gets the tokens that `nlp` makes."""
+    """Write `dev` and `train`."""
     write_shards(
         add_syntax(nlp, formats.read_docs(corpus / "dev.spacy", nlp.vocab)), output / "dev"
     )
-    docs = formats.read_docs(corpus / "train.spacy", nlp.vocab)
-    mixed = (doc if n % 2 else retokenize(doc, nlp) or doc for n, doc in enumerate(docs))
+    mixed = training_docs(nlp, corpus)
     parsed: list[Sentence] = []
 
     def noting(docs: Iterable[Doc]) -> Iterator[Doc]:
@@ -51,6 +50,12 @@ def prepare(nlp: Language, corpus: Path, output: Path) -> None:
 
     copies = (to_doc(nlp.vocab, [sentence]) for sentence in make_copies(parsed))
     write_shards(chain(noting(add_syntax(nlp, mixed)), add_syntax(nlp, copies)), output / "train")
+
+
+def training_docs(nlp: Language, corpus: Path) -> Iterator[Doc]:
+    """Every other sentence gets the tokens that `nlp` makes."""
+    docs = formats.read_docs(corpus / "train.spacy", nlp.vocab)
+    return (doc if n % 2 else retokenize(doc, nlp) or doc for n, doc in enumerate(docs))
 
 
 def make_copies(sentences: list[Sentence]) -> Iterator[Sentence]:
