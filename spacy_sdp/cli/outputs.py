@@ -136,7 +136,8 @@ def choose_report(
 
 
 def _fact_row(origin: Origin, fact: Fact, *, is_flat: bool) -> list[Any]:
-    row = fact.to_dict() | {"file": origin.file, "doc": origin.id or origin.number}
+    row = fact.to_dict()
+    row["file"], row["doc"] = origin.file, origin.id or origin.number
     row["sentence"] = plain(sentence_of(fact))
     if is_flat:
         row["arguments"] = "; ".join(f"{each['role']}: {each['text']}" for each in row["arguments"])

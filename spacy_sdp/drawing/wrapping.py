@@ -29,7 +29,9 @@ def _wrap(figure: Figure, boxes: Sequence[Box], width: float) -> Figure:
         if head and head.row == dependent.row:
             changes[head.row][min(head, dependent).word + 1] += 1
             changes[head.row][max(head, dependent).word + 1] -= 1
-    rows, places, offset = [], {}, 0
+    rows: list[Row] = []
+    places: dict[Place, Place] = {}
+    offset = 0
     for number, (words, caption, edus) in enumerate(figure.rows):
         own, crossings = boxes[offset : offset + len(words)], list(accumulate(changes[number]))
         offset += len(words)

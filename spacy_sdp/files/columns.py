@@ -50,7 +50,8 @@ def read(
 
 def _sheet_rows(path: StrPath, names: Names, format: str) -> Rows:
     """The header is the first line that has the columns, cut at the mark that gives most cells."""
-    lines, first = list(read_lines(path)), []
+    lines = list(read_lines(path))
+    first: list[str] = []
     csv.field_size_limit(_MAX_CELL)
     marks = ("\t" if format == "tsv" else ",") + sheets.DELIMITERS
     for number, line in enumerate(lines[: sheets.MAX_TITLE_LINES]):

@@ -60,7 +60,7 @@ class Benchmarks:
             "untrained": self.texts.keys() - trained,
         }
         full, short = (self._extractions(minimal) for minimal in (False, True))
-        found = {}
+        found: dict[str, Any] = {}
         for name, keys in parts.items():
             carb = score_carb({k: v for k, v in self.carb.items() if k in keys}, full)
             benchie = score_benchie({k: v for k, v in self.benchie.items() if k in keys}, short)

@@ -215,8 +215,8 @@ class SemanticParser(Parser):
             own, numbers = zip(*group, strict=True)
             classes.fill(own, numbers, set(self.annotations) - self._left_to_others)
 
-    @property  # type: ignore[misc]
-    def listener_map(self) -> dict[str, Any]:  # type: ignore[override]
+    @property  # type: ignore[override]
+    def listener_map(self) -> dict[str, Any]:
         return {}
 
     @listener_map.setter

@@ -133,5 +133,6 @@ def with_class_loss(
                 logits[is_known, columns], numbers[is_known]
             )
             loss += scale * own
-    parts = numpy.split(scale * d_logits, numpy.cumsum([len(each) for each in targets[:-1]]))
+    d_logits *= scale
+    parts = numpy.split(d_logits, numpy.cumsum([len(each) for each in targets[:-1]]))
     return loss, [each._replace(classes=d) for each, d in zip(gradients, parts, strict=True)]

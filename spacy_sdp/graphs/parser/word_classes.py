@@ -83,7 +83,7 @@ class WordClasses:
         )
         found = {word: self._describe(docs[0].vocab.strings, *word) for word in set(words)}
         ours, theirs = numpy.array([found[word] for word in words], "uint64"), rows[:, 1:]
-        values = numpy.where((theirs == 0) & wanted, ours, theirs)
+        values: Any = numpy.where((theirs == 0) & wanted, ours, theirs)
         for doc, end in zip(docs, accumulate(map(len, docs)), strict=True):
             doc.from_array(_COLUMNS, values[end - len(doc) : end])
 
