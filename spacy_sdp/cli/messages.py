@@ -10,6 +10,7 @@ from typing import Any
 import typer
 
 from spacy_sdp.core import SdpError, SdpWarning
+from spacy_sdp.drawing.figure import printable
 
 
 @contextmanager
@@ -20,9 +21,9 @@ def plain_messages() -> Iterator[None]:
 
         def show(message: Warning | str, category: type[Warning], *args: Any) -> None:
             if issubclass(category, SdpWarning):
-                _say("Warning", message)
+                say("Warning", message)
             else:
-                show_other(message, category, *args)
+                show_other(_harmless(str(message)), category, *args)
 
         warnings.simplefilter("default", SdpWarning)
         warnings.showwarning = show  # type: ignore[assignment]
@@ -34,12 +35,19 @@ def plain_messages() -> Iterator[None]:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise typer.Exit() from None
         except SdpError as error:
-            _say("Error", error)
+            say("Error", error)
             raise typer.Exit(1) from None
         except OSError as error:
-            _say("Error", f"{error.filename}: {error.strerror}" if error.filename else error)
+            say("Error", f"{error.filename}: {error.strerror}" if error.filename else error)
             raise typer.Exit(1) from None
 
 
-def _say(kind: str, message: object) -> None:
-    print(f"{kind}: {message}", file=sys.stderr)
+def say(kind: str, message: object) -> None:
+    """Only an error may take several lines, as one that lists commands does."""
+    lines = str(message).split("\n") if kind == "Error" else [str(message)]
+    print(f"{kind}:", "\n".join(map(_harmless, lines)), file=sys.stderr)
+
+
+def _harmless(line: str) -> str:
+    """Messages quote the input, which must not steer the terminal. Runs of spaces stay."""
+    return " ".join(map(printable, line.split(" ")))

@@ -1,10 +1,8 @@
 """`spacy-sdp parse`."""
 
-import sys
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,6 +10,7 @@ from spacy.language import Language
 
 from spacy_sdp.cli import graph_job, inputs, listing
 from spacy_sdp.cli.dialogue_job import DialogueJob, parses_dialogues, reads_dialogues
+from spacy_sdp.cli.messages import say
 from spacy_sdp.cli.options import GPU_HELP, argument, format_option, option
 from spacy_sdp.cli.outputs import FROM_GRAPHS, Extract, Report, choose_report
 from spacy_sdp.cli.progress import show_progress
@@ -20,7 +19,7 @@ from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.drawing import media
 from spacy_sdp.files import records
 from spacy_sdp.graphs import formats as graph_formats
-from spacy_sdp.jobs import workers
+from spacy_sdp.jobs import store, workers
 from spacy_sdp.jobs.documents import Document
 from spacy_sdp.jobs.running import Job, read_docs
 from spacy_sdp.jobs.shards import Parsed, Pipeline
@@ -117,14 +116,14 @@ def parse(
         else:
             reader.write(docs)
 
-    job = Job(spec, shard_size, _shard_folder(output))
+    failures: list[str] = []
     documents: Iterable[Document]
     if text is None:
         documents = inputs.read_documents(
             reader,
             paths,
             from_format,
-            job.failures,
+            failures,
             raw=raw,
             columns=(text_column, id_column) if text_column else None,
             with_origins=extract is Extract.facts,
@@ -136,21 +135,23 @@ def parse(
     else:
         place = workers.in_processes(spec, jobs) if jobs > 1 else workers.in_this_process(nlp)
     size = inputs.text_size(paths)
-    with (
-        place as pool,
-        show_progress(job.run(documents, pool), size, prints_results=output == "-") as shards,
-    ):
-        if job.folder:  # a file is written only once all shards are safe
-            deque(shards, maxlen=0)
-        else:
-            write(shards)
-    if job.folder:
-        write(job.kept())
-        job.clear()
-    for failure in job.failures:
-        print(f"Failed: {failure}", file=sys.stderr)
-    if job.failures:
-        raise SdpError(f"{len(job.failures):,} failed and were left out; the rest was written")
+    with store.claim(output) as folder:
+        job = Job(spec, shard_size, folder, failures)
+        with (
+            place as pool,
+            show_progress(job.run(documents, pool), size, prints_results=output == "-") as shards,
+        ):
+            if folder:  # a file is written only once all shards are safe
+                deque(shards, maxlen=0)
+            else:
+                write(shards)
+        if folder:
+            write(job.kept())
+            job.clear()
+    for failure in failures:
+        say("Failed", failure)
+    if failures:
+        raise SdpError(f"{len(failures):,} failed and were left out; the rest was written")
 
 
 def _choose_reader(
@@ -177,9 +178,3 @@ def _choose_reader(
     if not parsers and (graph_key, threshold) != (None, None):
         raise SdpError("--graph-key and --threshold need a pipeline with a semantic_parser")
     return DialogueJob(output, format)
-
-
-def _shard_folder(output: str) -> Path | None:
-    path = Path(output)
-    is_stream = output == "-" or (path.exists() and not path.is_file())
-    return None if is_stream else path.with_name(f".{path.name}.shards")

@@ -1,22 +1,21 @@
 """A whole job: shards go out to the workers, and come back in the input's order."""
 
 import hashlib
-import shutil
 from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import create_vocab
 
 from spacy_sdp.core import SdpError, warn
 from spacy_sdp.dialogues import Dialogue
-from spacy_sdp.files.streams import atomic_binary_output
 from spacy_sdp.graphs import Sentence
+from spacy_sdp.jobs import store
 from spacy_sdp.jobs.documents import Content, Document
 from spacy_sdp.jobs.shards import Parsed, Pipeline
 from spacy_sdp.jobs.workers import Workers, finished
@@ -52,11 +51,11 @@ class Job:
 
     def kept(self) -> Iterator[Parsed]:
         """The results again, from the folder."""
-        return map(_read, self._kept)
+        return map(store.read, self._kept)
 
     def clear(self) -> None:
         if self.folder:
-            shutil.rmtree(self.folder, ignore_errors=True)
+            store.clear(self.folder)
 
     def _results(self, documents: Iterable[Document], workers: Workers) -> Iterator[Parsed]:
         pending: deque[tuple[Path | None, Any]] = deque()
@@ -64,7 +63,7 @@ class Job:
             # Named by content, so a changed input or pipeline never meets an old result.
             name = hashlib.sha256(repr((self.pipeline, shard)).encode()).hexdigest()[:32]
             path = self.folder / name if self.folder else None
-            future = finished(_read(path)) if path and path.is_file() else workers.submit(shard)
+            future = (path and _resume(path)) or workers.submit(shard)
             pending.append((path, future))
             if len(pending) > workers.n_ahead:
                 yield self._collect(*pending.popleft())
@@ -76,8 +75,7 @@ class Job:
         if path:
             self._kept.append(path)
             if not path.is_file():
-                with atomic_binary_output(path) as output:
-                    output.write(srsly.msgpack_dumps(list(result)))
+                store.save(result, path)
         return result
 
 
@@ -88,11 +86,14 @@ def read_docs(shards: Iterable[Parsed], nlp: Language) -> Iterator[Doc]:
         yield from DocBin(store_user_data=True).from_bytes(shard.docs).get_docs(vocab)
 
 
-def _read(path: Path) -> Parsed:
+def _resume(path: Path) -> Future[Parsed] | None:
+    """An earlier run's result, if it is there and whole."""
     try:
-        return Parsed(*srsly.msgpack_loads(path.read_bytes()))  # type: ignore[misc]
-    except (ValueError, TypeError) as error:
-        raise SdpError(f"the shard {path} is damaged; delete it and run again") from error
+        return finished(store.read(path)) if path.is_file() else None
+    except SdpError:
+        warn(f"the shard {path} is damaged, so it is parsed again")
+        path.unlink()
+        return None
 
 
 def _cut(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:
