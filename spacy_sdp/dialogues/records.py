@@ -1,7 +1,7 @@
 """A dialogue and its tree as plain values: what files hold and the scorer compares."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 from unicodedata import east_asian_width, normalize
 
@@ -21,6 +21,9 @@ class Turn:
     edus: list[int] | None = None  # each EDU's first word, counted within the turn
     signals: list[str] | None = None  # one for each EDU
     sentences: list[int] | None = None  # each sentence's first word, counted within the turn
+    time: str | None = None  # in ISO 8601 if the source's date is clear, and else as written
+    message_id: str | None = None
+    reply_to: str | None = None  # another turn's `message_id`
 
 
 @dataclass(slots=True)
@@ -47,8 +50,11 @@ class Dialogue:
         return [range(*pair) for pair in pairwise(bounds)]
 
     def as_text(self) -> "Dialogue":
-        """The dialogue with only its id, speakers and raw text."""
-        return Dialogue([Turn(turn.speaker, turn.text) for turn in self.turns], id=self.id)
+        """The dialogue as a raw chat, without words or any annotation."""
+        turns = [
+            replace(t, words=None, edus=None, signals=None, sentences=None) for t in self.turns
+        ]
+        return Dialogue(turns, id=self.id)
 
     def find_edus(self, discourse_labels: Collection[str] = DISCOURSE_LABELS) -> None:
         """Give each turn whose words all have a head the EDUs that the tree implies."""
