@@ -1,10 +1,12 @@
 """What an input is: the files of a folder, and a file's format by its content and its name."""
 
+import errno
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from spacy_sdp.core import FormatError
+from spacy_sdp.core import FormatError, warn
 from spacy_sdp.files import tables
 from spacy_sdp.files.lines import peek_lines
 from spacy_sdp.files.streams import StrPath, open_input, suffix
@@ -76,12 +78,16 @@ def _is_conll_row(cells: list[str]) -> bool:
 def corpus_files(path: StrPath) -> list[Path]:
     """A file or a Redwoods profile, or all of those below a folder, in order of name.
 
-    Hidden files and folders are left out.
+    Hidden files and folders are left out. Symbolic links are followed, except to a folder above
+    this one, and each file comes once.
     """
-    paths = list(_walk(Path(path)))
+    paths = list(_walk(Path(path), entered=set(_real(path).parents)))
     if not paths:
         raise FormatError("this folder has no files", path)
-    return paths
+    names: dict[Path, Path] = {}
+    for each in sorted(paths, key=Path.is_symlink):  # a link's name may lack the telling suffix
+        names.setdefault(_real(each), each)
+    return sorted(names.values())
 
 
 def is_profile(path: str | Path) -> bool:
@@ -89,10 +95,28 @@ def is_profile(path: str | Path) -> bool:
     return (Path(path) / "relations").is_file()
 
 
-def _walk(path: Path) -> Iterator[Path]:
+def _walk(path: Path, entered: set[Path]) -> Iterator[Path]:
     if not path.is_dir() or is_profile(path):
         yield path
-        return
-    for child in sorted(path.iterdir()):
-        if not child.name.startswith("."):
-            yield from _walk(child)
+    elif _real(path) not in entered:
+        entered.add(_real(path))
+        for child in sorted(path.iterdir()):
+            if child.name.startswith("."):
+                continue
+            if _is_endless_link(child):
+                warn(f"{child} is skipped: its symbolic links go round in a circle")
+            else:
+                yield from _walk(child, entered)
+
+
+def _is_endless_link(path: Path) -> bool:
+    try:
+        path.stat()
+    except OSError as error:  # any other fault is for the file's reader to report
+        return error.errno == errno.ELOOP
+    return False
+
+
+def _real(path: StrPath) -> Path:
+    """Unlike `Path.resolve`, this never raises an error."""
+    return Path(os.path.realpath(path))
