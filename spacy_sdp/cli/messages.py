@@ -11,11 +11,12 @@ import typer
 
 from spacy_sdp.core import SdpError, SdpWarning
 from spacy_sdp.drawing.figure import printable
+from spacy_sdp.ml.device import plain_gpu_errors
 
 
 @contextmanager
 def plain_messages() -> Iterator[None]:
-    """Run a command. A problem with its data or files ends it with one line and exit code 1."""
+    """Run a command. A problem with its data, files or GPU ends it with one line and status 1."""
     with warnings.catch_warnings():
         show_other = warnings.showwarning
 
@@ -28,7 +29,8 @@ def plain_messages() -> Iterator[None]:
         warnings.simplefilter("default", SdpWarning)
         warnings.showwarning = show  # type: ignore[assignment]
         try:
-            yield
+            with plain_gpu_errors():
+                yield
             sys.stdout.flush()
         except BrokenPipeError:
             # The reader has had enough, as `head` does. Python's last flush must not fail again.

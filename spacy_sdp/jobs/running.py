@@ -3,10 +3,8 @@
 import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
@@ -18,7 +16,7 @@ from spacy_sdp.graphs import Sentence
 from spacy_sdp.jobs import store
 from spacy_sdp.jobs.documents import Content, Document
 from spacy_sdp.jobs.shards import Parsed, Pipeline
-from spacy_sdp.jobs.workers import Workers, finished
+from spacy_sdp.jobs.workers import Pending, Workers
 
 _SHARD_CHARACTERS = 200_000
 _HOPELESS = 50  # so many failures before any success are not the documents' fault
@@ -58,20 +56,19 @@ class Job:
             store.clear(self.folder)
 
     def _results(self, documents: Iterable[Document], workers: Workers) -> Iterator[Parsed]:
-        pending: deque[tuple[Path | None, Any]] = deque()
+        pending: deque[tuple[Path | None, Pending]] = deque()
         for shard in _cut(documents, self.shard_size):
             # Named by content, so a changed input or pipeline never meets an old result.
             name = hashlib.sha256(repr((self.pipeline, shard)).encode()).hexdigest()[:32]
             path = self.folder / name if self.folder else None
-            future = (path and _resume(path)) or workers.submit(shard)
-            pending.append((path, future))
+            pending.append((path, _resume(path) or workers.submit(shard)))
             if len(pending) > workers.n_ahead:
                 yield self._collect(*pending.popleft())
         while pending:
             yield self._collect(*pending.popleft())
 
-    def _collect(self, path: Path | None, future: Any) -> Parsed:
-        result: Parsed = future.result()
+    def _collect(self, path: Path | None, wait: Pending) -> Parsed:
+        result = wait()
         if path:
             self._kept.append(path)
             if not path.is_file():
@@ -86,14 +83,17 @@ def read_docs(shards: Iterable[Parsed], nlp: Language) -> Iterator[Doc]:
         yield from DocBin(store_user_data=True).from_bytes(shard.docs).get_docs(vocab)
 
 
-def _resume(path: Path) -> Future[Parsed] | None:
+def _resume(path: Path | None) -> Pending | None:
     """An earlier run's result, if it is there and whole."""
+    if not (path and path.is_file()):
+        return None
     try:
-        return finished(store.read(path)) if path.is_file() else None
+        result = store.read(path)
     except SdpError:
         warn(f"the shard {path} is damaged, so it is parsed again")
         path.unlink()
         return None
+    return lambda: result
 
 
 def _cut(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:

@@ -2,19 +2,26 @@
 
 import threading
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 from spacy_sdp.core import SdpError, SdpWarning
 from spacy_sdp.graphs.parser.component import SemanticParser
 from spacy_sdp.jobs.documents import Document, to_input
-from spacy_sdp.ml.device import limit_kernel_caches, use_device
-from spacy_sdp.pipelines import load
+from spacy_sdp.ml.device import (
+    is_gpu_error,
+    is_gpu_full,
+    limit_kernel_caches,
+    plain_gpu_errors,
+    use_device,
+)
+from spacy_sdp.pipelines import load, version
 
 _TRANSFORMER_STATES: Any = "._.", "trf_data", None, None
 _LARGE_BATCH = 64  # of so many documents, shapes rarely recur, and cached kernels save no time
@@ -42,6 +49,14 @@ class Pipeline:
                 pipe.threshold = self.threshold
         return nlp
 
+    def check(self, found: str, worker: str) -> None:
+        """Refuse a worker whose version of the pipeline is another."""
+        if found != self.version:
+            raise SdpError(
+                f"{worker} has another version of {self.name} or of spacy-sdp ({found}, not "
+                f"{self.version}); install the same everywhere"
+            )
+
 
 class Parsed(NamedTuple):
     docs: bytes  # a DocBin
@@ -59,7 +74,6 @@ def parse_shard(nlp: Language, documents: Sequence[Document]) -> Parsed:
     with warnings.catch_warnings(record=True) as caught, nlp.memory_zone():
         warnings.simplefilter("always", SdpWarning)
         for doc in _parse(nlp, documents, failures):
-            doc.user_data.pop(_TRANSFORMER_STATES, None)  # 3 KB a word
             parsed.add(doc)
             n_words, n_bytes = n_words + len(doc), n_bytes + len(doc.text.encode()) + 1
     messages = list(dict.fromkeys(str(warning.message) for warning in caught))
@@ -67,23 +81,43 @@ def parse_shard(nlp: Language, documents: Sequence[Document]) -> Parsed:
 
 
 def parse_on_worker(pipeline: Pipeline, documents: Sequence[Document]) -> Parsed:
-    with _one_at_a_time:
+    with _one_at_a_time, plain_gpu_errors():  # CuPy's errors can't be read where it is missing
+        use_device(pipeline.gpu_id)  # the choice holds for one thread, and for one Dask task
         return parse_shard(_load_once(pipeline), documents)
 
 
-_load_once = lru_cache(maxsize=1)(Pipeline.load)
+@lru_cache(maxsize=1)
+def _load_once(pipeline: Pipeline) -> Language:
+    pipeline.check(version(pipeline.name), "a worker")
+    return pipeline.load()
 
 
-def _parse(nlp: Language, documents: Sequence[Document], failures: list[str]) -> Iterator[Doc]:
-    """Parse all together and, if that fails, each half, down to the documents at fault."""
+def _parse(nlp: Language, documents: Sequence[Document], failures: list[str]) -> list[Doc]:
+    """Parse all together and, if that fails, each half, down to the documents at fault.
+
+    A GPU's failure is no document's fault, so it ends the job, unless smaller batches may fit.
+    """
     try:
-        docs = list(nlp.pipe(to_input(nlp, each) for each in documents))
+        return [_drop_states(doc) for doc in nlp.pipe(to_input(nlp, each) for each in documents)]
     except Exception as error:
+        if is_gpu_error(error) and not is_gpu_full(error):
+            raise
         if len(documents) == 1:
+            place = documents[0].place
+            if is_gpu_full(error):
+                raise SdpError(
+                    f"{place}: the GPU is out of memory for this document alone; free the GPU, "
+                    "break the document up, or use --gpu-id -1"
+                ) from error
             cause = error if isinstance(error, SdpError) else f"{type(error).__name__}: {error}"
-            failures.append(f"{documents[0].place}: {cause}")
-            return
-        middle = len(documents) // 2
-        halves = documents[:middle], documents[middle:]
-        docs = [doc for half in halves for doc in _parse(nlp, half, failures)]
-    yield from docs
+            failures.append(f"{place}: {cause}")
+            return []
+    middle = len(documents) // 2  # out here, the error no longer holds the failed batch's memory
+    return _parse(nlp, documents[:middle], failures) + _parse(nlp, documents[middle:], failures)
+
+
+def _drop_states(doc: Doc) -> Doc:
+    """A transformer's states take 3 KB a word or more, and no output has them."""
+    doc.user_data.pop(_TRANSFORMER_STATES, None)
+    doc.tensor = numpy.zeros((0, 0), dtype="float32")
+    return doc

@@ -39,7 +39,7 @@ def claim(output: str) -> Iterator[Path | None]:
     try:
         yield folder
     finally:
-        with suppress(OSError):  # on Windows it is the release that deletes the file
+        with suppress(OSError):  # Windows can't delete an open file
             Path(lock.lock_file).unlink()
         lock.release()
         with suppress(OSError):  # shards that are left wait for the next run

@@ -149,6 +149,7 @@ def test_new_weights_give_a_bundled_pipeline_a_new_version(tmp_path, monkeypatch
 def test_a_worker_loads_the_pipeline_once(en_dm, monkeypatch):
     loaded = []
     monkeypatch.setattr(shards, "load", lambda name: loaded.append(name) or en_dm)
+    monkeypatch.setattr(shards, "version", lambda name: "1")
     for text in LINES[:3]:
         shards.parse_on_worker(shards.Pipeline("once", "1"), [documents.Document("here", text)])
     assert loaded == ["once"]
