@@ -8,6 +8,7 @@ from rich.cells import cell_len, set_cell_size
 
 from spacy_sdp.core import Arc, FormatError
 from spacy_sdp.dialogues import Dialogue, Turn
+from spacy_sdp.drawing.figure import printable
 from spacy_sdp.files import atomic_output, suffix
 from spacy_sdp.graphs import Sentence
 
@@ -40,7 +41,7 @@ def _write(blocks: Iterable[Iterable[str]], path: str) -> None:
 
 def _sentence_lines(sentence: Sentence) -> Iterator[str]:
     names = _names([word.form for word in sentence.words])
-    yield sentence.text
+    yield printable(sentence.text)
     if sentence.tops:
         yield "  top: " + ", ".join(names[top] for top in sentence.tops)
     yield from _edge_lines([(names[a.head], a, names[a.dependent]) for a in sentence.arcs])
@@ -53,7 +54,7 @@ def _dialogue_lines(dialogue: Dialogue) -> Iterator[str]:
     incoming = {arc.dependent: arc for arc in dialogue.arcs}
     roots = set(dialogue.turn_roots)
     if dialogue.id is not None:
-        yield f"# {dialogue.id}"
+        yield printable(f"# {dialogue.id}")
     for number, (turn, words) in enumerate(zip(dialogue.turns, dialogue.ranges, strict=True)):
         yield _turn_line(number, turn)
         yield from (f"  root: {names[w]}" for w in words if w in roots and w not in incoming)
@@ -69,17 +70,18 @@ def _turn_line(number: int, turn: Turn) -> str:
     words = turn.words or []
     edus = (" ".join(words[a:b]) for a, b in pairwise([*(turn.edus or [0]), len(words)]))
     speaker = "" if turn.speaker is None else f"{turn.speaker}: "
-    return f"({number}) {speaker}{' | '.join(edus)}".rstrip()
+    return printable(f"({number}) {speaker}{' | '.join(edus)}")
 
 
 def _names(forms: Sequence[str]) -> list[str]:
     """A word that occurs twice is shown with its position."""
+    forms = list(map(printable, forms))
     counts = Counter(forms)
     return [form if counts[form] == 1 else f"{form}[{i}]" for i, form in enumerate(forms, start=1)]
 
 
 def _edge_lines(edges: Sequence[tuple[str, Arc, str]]) -> Iterator[str]:
-    rows = [(head, f"-{arc.label}->", dependent) for head, arc, dependent in edges]
+    rows = [(head, printable(f"-{arc.label}->"), dependent) for head, arc, dependent in edges]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for row, (_, arc, _) in zip(rows, edges, strict=True):
         yield "  ".join(["", *map(set_cell_size, row, widths), f"{arc.score:.2f}"])
