@@ -17,11 +17,11 @@ from typing import Any
 from weakref import WeakKeyDictionary
 from zlib import crc32
 
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc, Span, Token
 
 from spacy_sdp.core.errors import SdpError
 from spacy_sdp.core.schemes import require_scheme
-from spacy_sdp.core.words import char_ranges
+from spacy_sdp.core.words import char_range, char_ranges, copy_span
 
 FORMAT_VERSION = 1
 GRAPH_LAYER = "graph/"  # followed by the graph's key
@@ -175,9 +175,24 @@ def restore(doc: Doc, data: dict[str, Any]) -> None:
 Doc.set_extension("sdp_data", getter=dump, setter=restore, force=True)
 
 
-def prune(doc: Doc) -> Doc:
-    """Drop, in place, what a slice inherited of the text outside it."""
+def prune(doc: Doc | Span) -> Doc:
+    """Drop, in place, what a slice inherited of the text outside it.
+
+    A Span gives a new Doc with its tokens' attributes and its graphs or dialogue, and no other user
+    data. Unlike with `Span.as_doc`, the time that takes doesn't grow with the rest of the text.
+    """
+    if isinstance(doc, Span):
+        doc = _cut_out(doc)
     restore(doc, dump(doc))
+    return doc
+
+
+def _cut_out(span: Span) -> Doc:
+    doc, (start, end) = copy_span(span), char_range(span)
+    for layer in read_layers(span.doc):
+        for record in read_records(span.doc, layer, start, end):
+            key: Key = (*record.key[:2], record.origin - start, None)
+            doc.user_data[key] = record.values
     return doc
 
 
@@ -203,7 +218,9 @@ def _layer_of(key: Key) -> str:
 def _replace(doc: Doc, old: list[Key], new: dict[Key, dict[str, Any]]) -> None:
     for key in old:
         del doc.user_data[key]
-    doc.user_data.update(new)
+    kept = dict(doc.user_data)
+    doc.user_data.clear()  # or the dictionary would hold on to the room that strays took
+    doc.user_data.update(kept | new)
     _layers_cache.pop(doc, None)
 
 
@@ -222,7 +239,8 @@ def _place_records(doc: Doc) -> dict[str, list[Record]]:
     for key in keys:
         values = doc.user_data[key]
         _check_version(values)
-        if present := _longest_match(text, key[2], values):
+        overlaps = -len(values["text"]) < key[2] < len(text)
+        if overlaps and (present := _longest_match(text, key[2], values)):
             candidates[_layer_of(key)].append(Record(key, values, present))
     layers = {layer: list(_without_strays(doc, found)) for layer, found in candidates.items()}
     return {layer: records for layer, records in layers.items() if records}

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy
 from numpy.typing import NDArray
+from spacy.attrs import IDS
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span, Token
@@ -15,11 +16,23 @@ from spacy.vocab import Vocab
 
 Indices = NDArray[numpy.int64]
 
+_COPIED = (
+    "HEAD", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID", "SENT_START", "DEP", "NORM", "LEMMA",
+    "TAG", "POS", "MORPH",
+)  # fmt: skip
+_INSIDE, _BEGIN = 1, 3  # of an entity, in ENT_IOB
 
-def space_mask(doc: Doc) -> NDArray[numpy.bool_]:
-    if not doc.vocab.lang:  # a bare Vocab computes no lexical attributes
-        return numpy.array([token.text.isspace() for token in doc], dtype=bool)
-    return doc.to_array("IS_SPACE") != 0
+
+def columns(text: Doc | Span, *attrs: str) -> Indices:
+    """For each attribute, its value on each token. A Span's cost doesn't grow with its Doc."""
+    array = text.to_array([IDS[attr] for attr in attrs])  # type: ignore[union-attr]
+    return array.reshape(len(text), len(attrs)).view(numpy.int64).T
+
+
+def space_mask(text: Doc | Span) -> NDArray[numpy.bool_]:
+    if not text.vocab.lang:  # a bare Vocab computes no lexical attributes
+        return numpy.array([token.text.isspace() for token in text], dtype=bool)
+    return columns(text, "IS_SPACE")[0] != 0
 
 
 def char_range(text: Doc | Span | Sequence[Token]) -> tuple[int, int]:
@@ -31,10 +44,23 @@ def char_ranges(doc: Doc) -> list[list[int]]:
     return doc.to_array(["IDX", "LENGTH"]).cumsum(axis=1).tolist()
 
 
-def copy_words(vocab: Vocab, tokens: Doc | Sequence[Token], **attrs: Any) -> Doc:
+def copy_words(vocab: Vocab, tokens: Doc | Span | Sequence[Token], **attrs: Any) -> Doc:
     """A Doc with only the tokens' text and spacing."""
     spaces = [bool(token.whitespace_) for token in tokens]
     return Doc(vocab, words=[token.text for token in tokens], spaces=spaces, **attrs)
+
+
+def copy_span(span: Span) -> Doc:
+    """A Doc with the tokens and their attributes. `Span.as_doc` would read the whole Doc."""
+    values = columns(span, *_COPIED)
+    steps_to_heads, entity_marks = values[:2]
+    heads = numpy.arange(len(span)) + steps_to_heads
+    steps_to_heads[(heads < 0) | (heads >= len(span))] = 0
+    if len(span) and entity_marks[0] == _INSIDE:
+        entity_marks[0] = _BEGIN
+    doc = copy_words(span.vocab, span).from_array(list(_COPIED), values.T.view(numpy.uint64))
+    doc.noun_chunks_iterator = span.doc.noun_chunks_iterator
+    return doc
 
 
 def sentence_starts(doc: Doc) -> list[int]:
@@ -46,18 +72,18 @@ def positions_of(tokens: set[int], words: Indices) -> list[int]:
     return [n for n, token in enumerate(words.tolist()) if n == 0 or token in tokens]
 
 
-def sentence_words(doc: Doc, joined: Iterable[tuple[int, int]] = ()) -> list[Indices]:
+def sentence_words(text: Doc | Span, joined: Iterable[tuple[int, int]] = ()) -> list[Indices]:
     """The token indices of each sentence's words. A Doc without boundaries is one sentence.
 
     No sentence ends between the two tokens of a `joined` pair.
     """
-    (starts,) = (doc.to_array("SENT_START") == 1).nonzero()
-    cuts = starts.tolist()
+    start = text.start if isinstance(text, Span) else 0
+    cuts = (start + numpy.flatnonzero(columns(text, "SENT_START") == 1)).tolist()
     for first, last in map(sorted, joined) if any(cuts) else []:
         del cuts[bisect_right(cuts, first) : bisect_right(cuts, last)]
-    (words,) = (~space_mask(doc)).nonzero()
+    words = start + numpy.flatnonzero(~space_mask(text))
     bounds = [0, *words.searchsorted(cuts).tolist(), len(words)]
-    return [words[start:end] for start, end in pairwise(bounds) if start < end]
+    return [words[first:end] for first, end in pairwise(bounds) if first < end]
 
 
 _LONG_RUN = re.compile(r"(?<!\S)\S{1001,}")

@@ -113,15 +113,9 @@ def get_tree(text: Doc | Span) -> DialogueTree | None:
     edges: list[Edge] = []
     roots: list[Token] = []
     for record in (records := storage.read_records(doc, _LAYER, start, end)):
-        words = _leading_words(doc, record, record.present)
-        for word, token in words.items():
-            if start <= token.idx < end and word in record.values["roots"]:
-                roots.append(token)
-        edges += (
-            edge
-            for edge in _edges(doc, record, words)
-            if start <= edge.head.idx < end and start <= edge.dependent.idx < end
-        )
+        words = _leading_words(doc, record, start, end)
+        roots += (token for word, token in words.items() if word in record.values["roots"])
+        edges += (edge for edge in _edges(doc, record, words) if start <= edge.head.idx < end)
     edges.sort(key=lambda edge: edge.dependent.i)
     return DialogueTree(edges, roots, text, named_scheme(records))
 
@@ -130,9 +124,7 @@ def get_edge(token: Token) -> Edge | None:
     """The word's incoming edge."""
     doc, start, end = token.doc, token.idx, token.idx + len(token)
     for record in storage.read_records(doc, _LAYER, start, end):
-        first, last = (bisect_left(record.present, at, key=record.offset) for at in (start, end))
-        words = _leading_words(doc, record, record.present[first:last])
-        if edge := next(_edges(doc, record, words), None):
+        if edge := next(_edges(doc, record, _leading_words(doc, record, start, end)), None):
             return edge
     return None
 
@@ -170,9 +162,11 @@ def _linked_record(
     return storage.find_record(doc, _LAYER, checksum, record.origin + distance)
 
 
-def _leading_words(doc: Doc, record: storage.Record, words: range) -> dict[int, Token]:
-    """The token of each word or, in a merged token, of the word that is nearest the root."""
-    tokens = {word: storage.token_at(doc, record.offset(word)) for word in words}
+def _leading_words(doc: Doc, record: storage.Record, start: int, end: int) -> dict[int, Token]:
+    """The token of each word in a range of characters. In a merged token, only the word that is
+    nearest the root has it."""
+    first, last = (bisect_left(record.present, at, key=record.offset) for at in (start, end))
+    tokens = {w: storage.token_at(doc, record.offset(w)) for w in record.present[first:last]}
     if len({token.i for token in tokens.values()}) == len(tokens):
         return tokens
     heads = {dependent: head for head, dependent, *_ in record.values["edges"]}

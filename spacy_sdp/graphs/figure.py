@@ -23,9 +23,9 @@ def make_figures(
     if gold:
         own = {other.i: word.i for other, word in zip(shown_words(gold), words, strict=True)}
         joined += [(own[edge.head.i], own[edge.dependent.i]) for edge in gold.edges]
-    sentences = (s[(s >= span.start) & (s < span.end)] for s in sentence_words(span.doc, joined))
+    sentences = sentence_words(span, joined)
     forms = ([printable(span.doc[word].text) for word in each.tolist()] for each in sentences)
-    rows = [Row(each, printable(caption)) for each in forms if each]
+    rows = [Row(each, printable(caption)) for each in forms]
     arrows = make_arrows(graph, rows, _TOP)
     if gold:
         arrows = compare(arrows, make_arrows(gold, rows, _TOP), is_partial=False)

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from spacy_sdp.core import Edge, SdpError
-from spacy_sdp.core.words import space_mask
+from spacy_sdp.core.words import columns, space_mask
 from spacy_sdp.query.patterns import Pattern, Relation, compile_pattern
 from spacy_sdp.query.walking import neighbours, search
 
@@ -122,9 +122,8 @@ class _Search:
         for node, start, _ in rule.tokens(span):
             if not span[start].text.isspace():
                 self.candidates[node].add(span.start + start)
-        starts = (span.doc.to_array("SENT_START") == 1).cumsum()
-        self.places = (~space_mask(span.doc)).cumsum().tolist()
-        self.related = [cache(_follow(relation, edges, starts)) for relation in self.relations]
+        self.places = dict(enumerate((~space_mask(span)).cumsum().tolist(), span.start))
+        self.related = [cache(_follow(relation, edges, span)) for relation in self.relations]
 
     def __iter__(self) -> Iterator[Words]:
         absent = (-1,) * (len(self.candidates) - 1)
@@ -173,8 +172,9 @@ def _require_annotations(pattern: Pattern, doc: Doc) -> None:
             )
 
 
-def _follow(relation: Relation, edges: Sequence[Edge], sentences: Any) -> Callable[[int], Any]:
+def _follow(relation: Relation, edges: Sequence[Edge], span: Span) -> Callable[[int], Any]:
     """From a word to those that the relation's way reaches. With no way, that is its sentence."""
+    sentences = (columns(span, "SENT_START")[0] == 1).cumsum()
     allowed = list(filter(relation.allows, edges))
     if (least := relation.conjunct_score) is not None:
         allowed = _with_conjuncts(allowed, [edge for edge in edges if edge.score >= least])
@@ -188,7 +188,8 @@ def _follow(relation: Relation, edges: Sequence[Edge], sentences: Any) -> Callab
             case "$":
                 return [other for head, _ in up[word] for other, _ in down[head]]
             case None:
-                return range(*sentences.searchsorted([sentences[word], sentences[word] + 1]))
+                own = sentences[word - span.start]
+                return range(*span.start + sentences.searchsorted([own, own + 1]))
         steps = down[word] * (">" in relation.way) + up[word] * ("<" in relation.way)
         return [other for other, _ in steps]
 

@@ -1,7 +1,7 @@
 """Ways through a graph or a tree. Each visits a word once, so cycles do no harm."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -26,11 +26,19 @@ class Walkable(Structure):
         arcs = [Arc(edge.head.i, edge.dependent.i, edge.label, edge.score) for edge in self.edges]
         return Hierarchy(arcs, [root.i for root in self.roots])
 
+    @cached_property
+    def _below(self) -> Neighbours:
+        return neighbours(self.edges, directed=True)
+
+    @cached_property
+    def _around(self) -> Neighbours:
+        return neighbours(self.edges)
+
     def arguments(self, word: Token | Span, *labels: str | Sequence[str]) -> list[Token]:
         """The dependents of a word or a Span, outside it, with any of the labels or with any."""
         wanted = [label for each in labels for label in ([each] if isinstance(each, str) else each)]
         own = _indices(self, word)
-        edges = (e for e in self.edges if e.head.i in own and e.dependent.i not in own)
+        edges = (edge for i in own for other, edge in self._below.get(i, ()) if other not in own)
         return sorted({edge.dependent for edge in edges if not wanted or edge.label in wanted})
 
     def path(
@@ -38,7 +46,7 @@ class Walkable(Structure):
     ) -> list[Edge] | None:
         """The fewest edges that lead from source to target, or None if none do."""
         targets = _indices(self, target)
-        steps = search(neighbours(self.edges, directed=directed), _indices(self, source))
+        steps = search(self._below if directed else self._around, _indices(self, source), targets)
         word = next((word for word in steps if word in targets), None)
         if word is None:
             return None
@@ -75,11 +83,16 @@ def neighbours(edges: Iterable[Edge], *, directed: bool = False) -> Neighbours:
     return found
 
 
-def search(around: Neighbours, sources: Iterable[int]) -> dict[int, tuple[int, Edge] | None]:
-    """The words that can be reached, nearest first, each with the word and the edge before it."""
+def search(
+    around: Neighbours, sources: Iterable[int], targets: Container[int] = ()
+) -> dict[int, tuple[int, Edge] | None]:
+    """The words that can be reached, nearest first, each with the word and the edge before it.
+
+    The search goes no further than the nearest target.
+    """
     steps: dict[int, tuple[int, Edge] | None] = dict.fromkeys(sources)
     queue = deque(steps)
-    while queue:
+    while queue and queue[0] not in targets:
         word = queue.popleft()
         for other, edge in around.get(word, ()):
             if other not in steps:
