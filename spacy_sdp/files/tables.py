@@ -9,6 +9,7 @@ from typing import Any
 from spacy_sdp.core import Arc, FormatError
 from spacy_sdp.core.errors import warn_of_losses
 from spacy_sdp.files.lines import read_lines
+from spacy_sdp.files.spelling import Speller
 from spacy_sdp.files.streams import StrPath, input_name
 
 BLANK = "_"
@@ -79,7 +80,7 @@ def parse_blocks(path: StrPath, parse: Callable[[Block, Counter[str]], Any]) -> 
     """Stream what each block gives, then warn of all that `parse` counted as left out."""
     dropped: Counter[str] = Counter()
     yield from (parse(block, dropped) for block in read_blocks(path))
-    warn_of_losses(f"{input_name(path)}: left out", dropped)
+    warn_of_losses(f"{input_name(path)}: left out of the graphs", dropped)
 
 
 def splits(line: str) -> Iterator[list[str]]:
@@ -110,14 +111,8 @@ def optional(cell: str) -> str | None:
     return None if cell in (BLANK, "") else cell
 
 
-def one_line(value: str) -> str:
-    """A value with a space for each tab or line break, which would break the table."""
-    return re.sub(r"\s*[\t\r\n]\s*", " ", value).strip()
-
-
-def format_row(*cells: object) -> str:
-    values = ("" if cell is None else one_line(str(cell)) for cell in cells)
-    return "\t".join(value or BLANK for value in values) + "\n"
+def format_row(spell: Speller, *cells: object) -> str:
+    return "\t".join((cell is not None and spell(str(cell))) or BLANK for cell in cells) + "\n"
 
 
 def check_labels(arcs: Iterable[Arc], path: StrPath, format_name: str) -> None:

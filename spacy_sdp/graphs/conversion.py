@@ -10,7 +10,7 @@ from spacy.vocab import Vocab
 
 from spacy_sdp.core import Arc, SdpError, sentence_words, storage, warn
 from spacy_sdp.core.edge import cycles
-from spacy_sdp.graphs.records import DEFAULT_KEY, Sentence, Word
+from spacy_sdp.graphs.records import DEFAULT_KEY, EmptyNodes, Sentence, Word
 from spacy_sdp.graphs.view import get_graph, graph_keys, set_graph
 
 _SOURCE_LAYER = "source"  # what a file says of a sentence, and a Doc has no attribute for
@@ -79,6 +79,9 @@ def to_sentences(doc: Doc, *, graph_key: str | None = None) -> list[Sentence]:
     for record in storage.read_layers(doc).get(_SOURCE_LAYER, []):
         sentence, _ = places[storage.token_at(doc, record.start_char).i]
         sentence.id, sentence.metadata = record.values["id"], dict(record.values["metadata"])
+        if stored := record.values.get("empty_nodes"):
+            rows, below, fingerprint = stored
+            sentence.empty_nodes = EmptyNodes([*map(list, rows)], [*map(tuple, below)], fingerprint)
         for word, name, value in record.values["columns"]:
             if word in record.present:
                 _, position = places[storage.token_at(doc, record.offset(word)).i]
@@ -136,7 +139,8 @@ def _source(sentence: Sentence) -> dict[str, Any]:
             columns.append([index, "pos", word.pos])
         if word.morph and not _has_features(word):
             columns.append([index, "morph", word.morph])
-    return {"id": sentence.id, "metadata": dict(sentence.metadata), "columns": columns}
+    source = {"id": sentence.id, "metadata": dict(sentence.metadata), "columns": columns}
+    return source | ({"empty_nodes": list(sentence.empty_nodes)} if sentence.empty_nodes else {})
 
 
 def _word(token: Token, positions: dict[int, int]) -> Word:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from spacy_sdp.core import Arc
 
@@ -24,6 +25,14 @@ class Word:
     misc: str | None = None  # CoNLL-U's MISC, less `SpaceAfter`
 
 
+class EmptyNodes(NamedTuple):
+    """CoNLL-U's empty nodes, which are no part of a graph but are written back with it."""
+
+    rows: list[list[str]]  # their cells
+    edges: list[tuple[str, int, str]]  # a node's id, the index of a word under it, and the label
+    graph: str  # a fingerprint of the words and the graph that they came with
+
+
 @dataclass(slots=True)
 class Sentence:
     """Words, none of them whitespace, and the semantic graph over them."""
@@ -33,6 +42,7 @@ class Sentence:
     tops: list[int] = field(default_factory=list)
     id: str | None = None
     metadata: dict[str, str | None] = field(default_factory=dict)  # comments other than id and text
+    empty_nodes: EmptyNodes | None = field(default=None, repr=False)
 
     @property
     def text(self) -> str:

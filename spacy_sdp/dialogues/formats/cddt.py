@@ -32,7 +32,7 @@ def write(dialogues: Iterable[Dialogue], path: StrPath) -> None:
     with atomic_output(path) as output:
         output.write("[")
         for number, dialogue in enumerate(dialogues, start=1):
-            if spaced := [word for word in dialogue.words if len(word.split()) != 1]:
+            if spaced := [word for word in dialogue.words if word.split() != [word]]:
                 raise FormatError(f"CDDT can't hold the word {spaced[0]!r}; CoNLL-U can", path)
             item = json.dumps(_format_dialogue(dialogue, number), ensure_ascii=False)
             output.write(("\n" if number == 1 else ",\n") + item)
@@ -41,6 +41,9 @@ def write(dialogues: Iterable[Dialogue], path: StrPath) -> None:
                 lost["signals"] += len(turn.signals or [])
                 lost["sentence boundaries"] += len((turn.sentences or [])[1:])
                 lost["turns' spacing"] += turn.text != join_words(turn.words or [])
+                lost["times"] += turn.time is not None
+                lost["message ids"] += turn.message_id is not None
+                lost["reply-to ids"] += turn.reply_to is not None
         output.write("\n]\n")
     warn_of_losses("CDDT has no place for", lost)
 

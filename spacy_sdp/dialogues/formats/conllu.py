@@ -1,6 +1,7 @@
 """CoNLL-U with a whole dialogue as one sentence, since heads cross turns.
 
-A `speakers` comment lists every turn's speaker. MISC marks where turns, sentences and EDUs start.
+A `speakers` comment lists every turn's speaker, and others list their times and ids. MISC marks
+where turns, sentences and EDUs start.
 """
 
 import json
@@ -16,9 +17,13 @@ from spacy_sdp.dialogues.records import Dialogue, Turn
 from spacy_sdp.dialogues.schemes import known_relations, tree_scheme
 from spacy_sdp.files import StrPath, atomic_output, input_name, read_lines, tables
 from spacy_sdp.files.json_values import parse_json
+from spacy_sdp.files.spelling import Speller, exact, respelling, restored, standard
 from spacy_sdp.files.tables import Block, Row
 
 SPEAKERS_COMMENT = re.compile(r"\s*#\s*speakers\s*=\s*\[")
+# The comments that a dialogue has only if some turn has the field.
+_TURN_FIELDS = {"times": "time", "message_ids": "message_id", "reply_to": "reply_to"}
+_NO_WORDS = "NoWords=Yes"  # marks a row that is there only since a sentence must have one
 
 
 def read(path: StrPath) -> Iterator[Dialogue]:
@@ -37,26 +42,29 @@ def read(path: StrPath) -> Iterator[Dialogue]:
 
 
 def write(dialogues: Iterable[Dialogue], path: StrPath) -> None:
-    with atomic_output(path) as output:
+    with atomic_output(path) as output, respelling("CoNLL-U", standard) as spell:
         for dialogue in dialogues:
             tables.check_labels(dialogue.arcs, path, "CoNLL-U")
-            if dialogue.id is not None:
-                output.write(f"# sent_id = {tables.one_line(dialogue.id)}\n")
-            speakers = json.dumps([turn.speaker for turn in dialogue.turns], ensure_ascii=False)
-            text = tables.one_line(" ".join(turn.text for turn in dialogue.turns))
-            output.write(f"# speakers = {speakers}\n# text = {text}\n")
-            output.writelines([*_format_rows(dialogue), "\n"])
+            rows = list(_format_rows(dialogue, spell))
+            filler = tables.format_row(spell, 1, *[None] * 8, _NO_WORDS)
+            output.writelines([*_format_comments(dialogue, spell), *(rows or [filler]), "\n"])
 
 
 def _parse_block(block: Block, name: str, line: int) -> Dialogue:
     comments = tables.parse_comments(block.comments)
-    try:
-        speakers = parse_json(comments.get("speakers") or "", name, line)
-    except FormatError:
-        speakers = None
-    if not isinstance(speakers, list) or not all(isinstance(s, str | None) for s in speakers):
+    speakers = _parse_list(comments.get("speakers"))
+    if speakers is None:
         raise FormatError('a dialogue needs a comment such as # speakers = ["A", "B"]', name, line)
     dialogue = Dialogue([Turn(speaker, "", []) for speaker in speakers], id=comments.get("sent_id"))
+    for key, field in _TURN_FIELDS.items():
+        if (values := _parse_list(comments.get(key))) is None:
+            continue  # absent, or someone else's comment of that name
+        if len(values) != len(speakers):
+            raise FormatError(f"# {key} needs an item for each of the speakers", name, line)
+        for each, value in zip(dialogue.turns, values, strict=True):
+            setattr(each, field, value)
+    if len(block.rows) == 1 and block.rows[0].cells(10)[9] == _NO_WORDS:
+        return dialogue
     turn = 0
     for word, row in enumerate(block.rows):
         cells = row.cells(10)
@@ -66,7 +74,7 @@ def _parse_block(block: Block, name: str, line: int) -> Dialogue:
         if not tables.is_number(number) or not turn <= int(number) < len(speakers):
             raise row.error(f"Turn={number} is out of order, or the speakers have no such turn")
         turn = int(number)
-        _add_word(dialogue.turns[turn], cells[1], misc)
+        _add_word(dialogue.turns[turn], restored(cells[1], misc.get("ExactForm")), misc)
         if not tables.optional(cells[6]):
             continue
         if head := row.head(cells[6], len(block.rows)):
@@ -74,12 +82,22 @@ def _parse_block(block: Block, name: str, line: int) -> Dialogue:
         else:
             dialogue.turn_roots.append(word)
     for each in dialogue.turns:
-        each.text = each.text.rstrip(" ")
+        each.text = each.text.removesuffix(" ")
     errors = masking.mask_errors(dialogue, lambda word: f"word {word + 1}")
     masking.report(f"{name}, line {line}", errors)
     if not any(each.edus for each in dialogue.turns) and len(speakers) > 1:
         dialogue.find_edus(known_relations(tree_scheme(arc.label for arc in dialogue.arcs)))
     return dialogue
+
+
+def _parse_list(comment: str | None) -> list[str | None] | None:
+    """A comment's JSON list of strings and nulls, if that is what it holds."""
+    try:
+        values = parse_json(comment or "", "", 1)
+    except FormatError:
+        return None
+    is_list = isinstance(values, list) and all(isinstance(value, str | None) for value in values)
+    return values if is_list else None
 
 
 def _add_word(turn: Turn, form: str, misc: dict[str, str]) -> None:
@@ -101,7 +119,24 @@ def _parse_score(row: Row, misc: dict[str, str]) -> float:
     return float(score)
 
 
-def _format_rows(dialogue: Dialogue) -> Iterator[str]:
+def _format_comments(dialogue: Dialogue, spell: Speller) -> Iterator[str]:
+    if dialogue.id is not None:
+        yield f"# sent_id = {spell(dialogue.id)}\n"
+    yield f"# speakers = {_format_list([turn.speaker for turn in dialogue.turns])}\n"
+    for key, field in _TURN_FIELDS.items():
+        values = [getattr(turn, field) for turn in dialogue.turns]
+        if any(value is not None for value in values):
+            yield f"# {key} = {_format_list(values)}\n"
+    yield f"# text = {standard(' '.join(turn.text for turn in dialogue.turns))}\n"
+
+
+def _format_list(values: list[str | None]) -> str:
+    """JSON, with escapes throughout any value that CoNLL-U doesn't allow as it is."""
+    items = (json.dumps(each, ensure_ascii=exact(each) is not None) for each in values)
+    return f"[{', '.join(items)}]"
+
+
+def _format_rows(dialogue: Dialogue, spell: Speller) -> Iterator[str]:
     incoming = {root: Arc(-1, root, "root") for root in dialogue.turn_roots}
     incoming |= {arc.dependent: arc for arc in dialogue.arcs}
     for number, (turn, words) in enumerate(zip(dialogue.turns, dialogue.ranges, strict=True)):
@@ -110,6 +145,7 @@ def _format_rows(dialogue: Dialogue) -> Iterator[str]:
             arc = incoming.get(words[position])
             misc = {
                 "EDU": "Start" if position in (turn.edus or []) else None,
+                "ExactForm": exact(form),
                 "Score": f"{arc.score:.6g}" if arc and arc.score != 1 else None,
                 "Sent": "Start" if position in (turn.sentences or []) else None,
                 "Signal": quote(signals[position]) if position in signals else None,
@@ -117,8 +153,9 @@ def _format_rows(dialogue: Dialogue) -> Iterator[str]:
                 "Turn": number if position == 0 else None,
             }
             yield tables.format_row(
+                spell,
                 words[position] + 1,
-                form,
+                standard(form),
                 *[None] * 4,
                 *((arc.head + 1, arc.label) if arc else (None, None)),
                 None,

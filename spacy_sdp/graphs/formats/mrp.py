@@ -8,19 +8,27 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime
+from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
 from spacy_sdp.core import Arc
-from spacy_sdp.core.errors import FormatError, warn_of_losses
+from spacy_sdp.core.errors import FormatError, warn, warn_of_losses
 from spacy_sdp.files import StrPath, atomic_output, input_name, read_lines
 from spacy_sdp.files.json_values import parse_json
+from spacy_sdp.files.spelling import respelling
+from spacy_sdp.files.tables import BLANK
 from spacy_sdp.graphs.formats.losses import count_losses
-from spacy_sdp.graphs.records import Sentence, Word
+from spacy_sdp.graphs.records import DEFAULT_KEY, Sentence, Word
+from spacy_sdp.graphs.schemes import graph_scheme
 
 Json = dict[str, Any]
 
 _METADATA_KEYS = ("framework", "time", "source", "provenance", "language")
+_TIME_FORMATS = ("%Y-%m-%d", "%Y-%m-%d (%H:%M)")
+_LOOK_AHEAD = 200  # sentences
 _WORD = re.compile(  # as the Penn Treebank splits them
     r"""\w+(?=n['’]t\b) | n['’]t\b | ['’](?:s|d|m|re|ve|ll)\b
     | (?:[^\W\d]\.){2,} | \w+(?:[-.,/&]\w+)* | \.{2,} | -{2,} | `` | '' | \S""",
@@ -57,12 +65,35 @@ def read(path: StrPath) -> Iterator[Sentence]:
 
 
 def write(sentences: Iterable[Sentence], path: StrPath, *, framework: str | None = None) -> None:
-    """Write MRP. A sentence with no id gets its number, and `framework` overrides its own."""
+    """Write MRP, with what mtool needs to score it.
+
+    A sentence with no id gets its number, and one with no time gets today's date. `framework`
+    overrides its own; with neither, DM is known by the labels of the first sentences.
+    """
     keeps = ["sentence ids", "comments", "edge scores", "frames", "spacing"]
-    with atomic_output(path) as output:
-        for number, sentence in enumerate(count_losses(sentences, "MRP", keeps=keeps), 1):
-            graph = {"id": sentence.id or str(number), **_format_graph(sentence, framework)}
+    kept = count_losses(sentences, "MRP", keeps=keeps)
+    n_unnamed = 0
+    # Whitespace at the edge of an anchor is no part of its word.
+    with atomic_output(path) as output, respelling("MRP", str.strip) as spell:
+        ahead = list(islice(kept, 0 if framework else _LOOK_AHEAD))
+        defaults = {"framework": _recognize(ahead), "time": date.today().isoformat()}
+        for number, sentence in enumerate(chain(ahead, kept), 1):
+            words = [replace(word, form=spell(word.form) or BLANK) for word in sentence.words]
+            metadata = sentence.metadata | ({"framework": framework} if framework else {})
+            body = _format_graph(replace(sentence, words=words, metadata=metadata), defaults)
+            n_unnamed += "framework" not in body
+            graph = {"id": sentence.id or str(number), **body}
             output.write(json.dumps(graph, ensure_ascii=False) + "\n")
+    if n_unnamed:
+        warn(
+            f"mtool scores no graph without a framework, and {n_unnamed:,} have none. Name it with "
+            "--graph-key (graph_key in Python), such as dm or psd"
+        )
+
+
+def _recognize(sentences: list[Sentence]) -> str | None:
+    labels = {arc.label for sentence in sentences for arc in sentence.arcs}
+    return scheme.name if labels and (scheme := graph_scheme(DEFAULT_KEY, labels)) else None
 
 
 def _get(parent: object, key: str, kind: Any, default: Any = ...) -> Any:
@@ -162,13 +193,14 @@ def _parse_word(text: str, anchored: _Anchored, dropped: Counter[str]) -> Word:
     )
 
 
-def _format_graph(sentence: Sentence, framework: str | None) -> Json:
+def _format_graph(sentence: Sentence, defaults: Json) -> Json:
     attached = {*sentence.tops, *(end for arc in sentence.arcs for end in arc[:2])}
     nodes = list(_format_nodes(sentence.words))
-    comments = sentence.metadata | ({"framework": framework} if framework else {})
+    comments = dict(sentence.metadata)
+    own = {key: comments.pop(key) for key in _METADATA_KEYS if _is_valid(key, comments.get(key))}
     graph = {
         "flavor": 0,
-        **{key: comments.pop(key) for key in _METADATA_KEYS if comments.get(key) is not None},
+        **{key: value for key, value in (defaults | own).items() if value is not None},
         "version": 1.0,
         "input": sentence.text,
         "tops": sentence.tops,
@@ -181,6 +213,16 @@ def _format_graph(sentence: Sentence, framework: str | None) -> Json:
     }
     extras = {"unattached": [n for n in nodes if n["id"] not in attached], "comments": comments}
     return graph | {key: value for key, value in extras.items() if value}
+
+
+def _is_valid(key: str, value: str | None) -> bool:
+    """Whether a comment can be the graph's key of that name. A time must be a date."""
+    if key != "time" or value is None:
+        return value is not None
+    for time_format in _TIME_FORMATS:
+        with suppress(ValueError):
+            return datetime.strptime(value, time_format).strftime(time_format) == value
+    return False
 
 
 def _format_nodes(words: list[Word]) -> Iterator[Json]:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from spacy_sdp.core import Arc
 from spacy_sdp.files import StrPath, atomic_output, tables
 from spacy_sdp.files.detection import has_sdp_flags
+from spacy_sdp.files.spelling import Speller, respelling, unspaced
 from spacy_sdp.files.tables import Row
 from spacy_sdp.graphs.formats.losses import count_losses
 from spacy_sdp.graphs.records import Sentence, Word
@@ -36,14 +37,14 @@ def read(path: StrPath) -> Iterator[Sentence]:
 def write(sentences: Iterable[Sentence], path: StrPath, *, frames: bool = True) -> None:
     """Write SDP 2015 or, without `frames`, SDP 2014. A sentence with no id gets its number."""
     name, keeps = ("SDP 2015", ["frames"]) if frames else ("SDP 2014", [])
-    with atomic_output(path) as output:
+    with atomic_output(path) as output, respelling(name) as spell:
         if frames:
             output.write("#SDP 2015\n")
         kept = count_losses(sentences, name, keeps=["sentence ids", *keeps])
         for number, sentence in enumerate(kept, 1):
             tables.check_labels(sentence.arcs, path, name)
-            output.write(f"#{tables.one_line(sentence.id or str(number))}\n")
-            output.write("".join(_format_rows(sentence, frames)) + "\n")
+            output.write(f"#{spell(sentence.id or str(number))}\n")
+            output.write("".join(_format_rows(sentence, frames, spell)) + "\n")
 
 
 def _cells(row: Row) -> list[str]:
@@ -89,19 +90,20 @@ def _parse_comments(comments: list[str]) -> tuple[str | None, dict[str, str | No
     return ids[-1].strip(), tables.parse_comments(c for c in comments if c != ids[-1])
 
 
-def _format_rows(sentence: Sentence, frames: bool) -> Iterator[str]:
+def _format_rows(sentence: Sentence, frames: bool, spell: Speller) -> Iterator[str]:
     labels = defaultdict(list)
     for arc in sorted(sentence.arcs):
         labels[arc.head, arc.dependent].append(arc.label)
     predicates = sorted({head for head, _ in labels})
     for index, word in enumerate(sentence.words):
         yield tables.format_row(
+            spell,
             index + 1,
             word.form,
             word.lemma,
             word.tag or word.pos,
             "+" if index in sentence.tops else "-",
             "+" if index in predicates else "-",
-            *([word.frame and "_".join(word.frame.split())] if frames else []),
+            *([word.frame and spell(word.frame, unspaced)] if frames else []),
             *("|".join(labels.get((head, index), ())) for head in predicates),
         )

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from spacy_sdp.core import Arc
 from spacy_sdp.files import StrPath, atomic_output, tables
 from spacy_sdp.files.detection import SEMEVAL16_TOP
+from spacy_sdp.files.spelling import Speller, respelling
 from spacy_sdp.files.tables import Block, optional
 from spacy_sdp.graphs.formats.losses import count_losses
 from spacy_sdp.graphs.records import Sentence, Word
@@ -20,10 +21,10 @@ def read(path: StrPath) -> Iterator[Sentence]:
 
 def write(sentences: Iterable[Sentence], path: StrPath) -> None:
     """Write one row for each edge and top. A word with neither has `_` for its head."""
-    with atomic_output(path) as output:
+    with atomic_output(path) as output, respelling(_NAME) as spell:
         for sentence in count_losses(sentences, _NAME, keeps=["universal tags", "morphology"]):
             tables.check_labels(sentence.arcs, path, _NAME)
-            output.write("".join(_format_rows(sentence)) + "\n")
+            output.write("".join(_format_rows(sentence, spell)) + "\n")
 
 
 def _parse_block(block: Block, dropped: Counter[str]) -> Sentence:
@@ -57,7 +58,7 @@ def _parse_block(block: Block, dropped: Counter[str]) -> Sentence:
     return Sentence(words, sorted(arcs), sorted(tops), metadata.pop("sent_id", None), metadata)
 
 
-def _format_rows(sentence: Sentence) -> Iterator[str]:
+def _format_rows(sentence: Sentence, spell: Speller) -> Iterator[str]:
     heads: defaultdict[int, list[tuple[int | None, str | None]]] = defaultdict(list)
     for top in sentence.tops:
         heads[top].append((0, SEMEVAL16_TOP))
@@ -66,4 +67,4 @@ def _format_rows(sentence: Sentence) -> Iterator[str]:
     for index, word in enumerate(sentence.words):
         cells = index + 1, word.form, word.lemma, word.pos or word.tag, word.tag, word.morph
         for head, label in heads[index] or [(None, None)]:
-            yield tables.format_row(*cells, head, label, None, None)
+            yield tables.format_row(spell, *cells, head, label, None, None)

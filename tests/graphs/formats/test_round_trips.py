@@ -71,6 +71,9 @@ def test_what_is_written_is_detected_and_read_back(tmp_path_factory, format, wri
     path = tmp_path_factory.getbasetemp() / "round-trip"
     formats.write(written, path, format)
     back = [replace(sentence, arcs=sorted(sentence.arcs)) for sentence in formats.read(path)]
+    for sentence in back if format == "mrp" else []:
+        del sentence.metadata["time"]
+        sentence.metadata.pop("framework", None)
     assert back == [reduced(sentence, KEEPS[format]) for sentence in written]
 
 
