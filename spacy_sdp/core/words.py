@@ -58,9 +58,8 @@ def copy_span(span: Span) -> Doc:
     steps_to_heads[(heads < 0) | (heads >= len(span))] = 0
     if len(span) and entity_marks[0] == _INSIDE:
         entity_marks[0] = _BEGIN
-    doc = copy_words(span.vocab, span).from_array(list(_COPIED), values.T.view(numpy.uint64))
-    doc.noun_chunks_iterator = span.doc.noun_chunks_iterator
-    return doc
+    array: Any = values.T.view(numpy.uint64)
+    return copy_words(span.vocab, span).from_array(list(_COPIED), array)
 
 
 def sentence_starts(doc: Doc) -> list[int]:
