@@ -49,6 +49,7 @@ nav:
   - Guides:
       - guides/graphs.md
       - guides/dialogues.md
+      - guides/chats.md
       - guides/querying.md
       - guides/extraction.md
       - guides/drawings.md

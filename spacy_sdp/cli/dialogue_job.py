@@ -9,41 +9,54 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_sdp.cli import listing
+from spacy_sdp.cli.tally import Tally
 from spacy_sdp.core import warn
 from spacy_sdp.dialogues import Dialogue, doc_to_dialogue
 from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.dialogues.edus import write_edus
-from spacy_sdp.dialogues.formats import messages, transcript
+from spacy_sdp.dialogues.formats.chats import exports, transcript
+from spacy_sdp.dialogues.formats.chats.fields import Columns
 from spacy_sdp.dialogues.parser.component import DialogueParser
 from spacy_sdp.dialogues.segmenter.component import EduSegmenter
 from spacy_sdp.dialogues.signals import write_signals
+from spacy_sdp.dialogues.turns import place_turns
 from spacy_sdp.dialogues.view import has_tree, without_tree
-from spacy_sdp.files import Skip, input_name, refuse
+from spacy_sdp.files import Skip, StrPath, input_name, refuse
 from spacy_sdp.graphs import formats as graph_formats
-from spacy_sdp.jobs.documents import Content
+from spacy_sdp.jobs.documents import Content, Entry
 
 
 class DialogueJob:
     input_formats = dialogue_formats.INPUT_FORMATS
-    detect = staticmethod(dialogue_formats.detect)
+    gather = staticmethod(exports.gather)
     graph_key = None
 
-    def __init__(self, output: str, format: str | None) -> None:
+    def __init__(self, output: str, format: str | None, columns: Columns | None = None) -> None:
         self.output = output
         self.format = listing.choose(output, format, dialogue_formats.output_format)
+        self.columns = columns or Columns()
+        self.tally = Tally()
         self._names: set[str] = set()
 
     def read_text(self, text: str) -> Iterable[Content]:
         return transcript.parse(text.splitlines(), "--text")
 
-    def read(self, path: str, format: str, *, raw: bool, skip: Skip = refuse) -> Iterable[Content]:
-        if format == "spacy" and not raw:
-            return (
-                _unparsed(doc).to_bytes() for doc in graph_formats.read_docs(path, Vocab(), format)
-            )
-        is_json = format == "messages"
-        found = messages.read(path, skip) if is_json else dialogue_formats.read(path, format)
-        return (each.as_text() if raw else each for each in self._named(found, path))
+    def read(
+        self, path: StrPath, format: str | None, *, raw: bool, skip: Skip = refuse
+    ) -> Iterator[Entry]:
+        parts = dialogue_formats.find_parts(path, format, self.columns)
+        if not parts:
+            warn(f"{input_name(path)}: found no dialogues")
+        for part, kind in parts:
+            if kind == "spacy" and not raw:
+                for doc in graph_formats.read_docs(part, Vocab(), kind):
+                    self.tally.count(kind, [turn.speaker for turn in place_turns(doc)])
+                    yield _unparsed(doc).to_bytes(), None
+                continue
+            found = dialogue_formats.read_part(part, kind, self.columns, skip)
+            for dialogue in self._named(found, part):
+                self.tally.count(kind, [turn.speaker for turn in dialogue.turns])
+                yield dialogue.as_text() if raw else dialogue, None
 
     def write(self, docs: Iterable[Doc]) -> None:
         if self.format == listing.NAME:
@@ -51,11 +64,12 @@ class DialogueJob:
         else:
             dialogue_formats.write_docs(docs, self.output, self.format)
 
-    def _named(self, found: Iterator[Dialogue], path: str) -> Iterator[Dialogue]:
+    def _named(self, found: Iterator[Dialogue], path: StrPath) -> Iterator[Dialogue]:
         """Dialogues without an id are named after their file, and numbered if it has several."""
         if not (first := list(islice(found, 2))):
             warn(f"{input_name(path)}: found no dialogues")
-        name = path if Path(path).stem in self._names else Path(path).stem
+        stem = Path(input_name(path)).stem
+        name = input_name(path) if stem in self._names else stem
         self._names.add(name)
         for number, dialogue in enumerate(chain(first, found), start=1):
             if dialogue.id is None and path != "-":

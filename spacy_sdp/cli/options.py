@@ -33,6 +33,11 @@ def format_option(flag: str, *choices: str) -> Any:
     return typer.Option(flag, metavar="FORMAT", help=f"{names}. Known by {clue} if not given.")
 
 
+Encoding = Annotated[
+    str | None, option("NAME", "The input's, such as cp1252, if it isn't Unicode or GB18030.")
+]
+
+
 Changes = Annotated[
     list[str] | None, argument("[KEY=VALUE]...", "Changes to the config, such as system.seed=1.")
 ]

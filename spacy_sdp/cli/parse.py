@@ -11,11 +11,12 @@ from spacy.language import Language
 from spacy_sdp.cli import graph_job, inputs, listing
 from spacy_sdp.cli.dialogue_job import DialogueJob, parses_dialogues, reads_dialogues
 from spacy_sdp.cli.messages import say
-from spacy_sdp.cli.options import GPU_HELP, argument, format_option, option
+from spacy_sdp.cli.options import GPU_HELP, Encoding, argument, format_option, option
 from spacy_sdp.cli.outputs import FROM_GRAPHS, Extract, Report, choose_report
 from spacy_sdp.cli.progress import show_progress
 from spacy_sdp.core import SdpError
 from spacy_sdp.dialogues import formats as dialogue_formats
+from spacy_sdp.dialogues.formats.chats.fields import Columns
 from spacy_sdp.drawing import media
 from spacy_sdp.files import records
 from spacy_sdp.graphs import formats as graph_formats
@@ -87,25 +88,31 @@ def parse(
     text_column: Annotated[
         str | None, option("NAME", "The column with the text, in CSV, Excel or JSON Lines.")
     ] = None,
-    id_column: Annotated[str | None, option("NAME", "The column with the document's id.")] = None,
+    id_column: Annotated[
+        str | None, option("NAME", "The column with the document's or the chat's id.")
+    ] = None,
+    speaker_column: Annotated[
+        str | None, option("NAME", "The column with a chat's speakers.")
+    ] = None,
+    time_column: Annotated[str | None, option("NAME", "The column with a chat's times.")] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Parse text into semantic graphs, or chats into trees. An annotated corpus keeps its words."""
     if text is not None and source is not None:
         raise SdpError("give INPUT or --text, not both")
     if text is not None and text != text.encode(errors="replace").decode():
         raise SdpError("--text is not valid UTF-8")
-    if (id_column and not text_column) or (text_column and text is not None):
-        raise SdpError("--id-column needs --text-column, and that needs INPUT")
-    paths = [] if text is not None else inputs.find_paths(source, output)
+    columns = Columns(speaker_column, text_column, id_column, time_column)
+    if any(columns) and text is not None:
+        raise SdpError("an option that names a column needs INPUT, not --text")
+    paths = [] if text is not None else inputs.find_paths(source, output, encoding)
     report = choose_report(output, to_format, extract, label, scheme, min_score, minimal)
     to_format = listing.NAME if report else to_format
     if scheduler and jobs > 1:
         raise SdpError("give --jobs or --scheduler, not both")
     spec = Pipeline(portable(pipeline), version(pipeline), threshold, batch_size, gpu_id)
     nlp = (replace(spec, gpu_id=-1) if scheduler or jobs > 1 else spec).load()
-    reader = _choose_reader(nlp, pipeline, output, to_format, graph_key, threshold, report)
-    if text_column and not isinstance(reader, graph_job.GraphJob):
-        raise SdpError("--text-column needs a pipeline with a semantic_parser")
+    reader = _choose_reader(nlp, pipeline, output, to_format, graph_key, threshold, report, columns)
     if report:
         report.check(nlp, reader.graph_key)
 
@@ -125,7 +132,6 @@ def parse(
             from_format,
             failures,
             raw=raw,
-            columns=(text_column, id_column) if text_column else None,
             with_origins=extract is Extract.facts,
         )
     else:
@@ -148,6 +154,8 @@ def parse(
         if folder:
             write(job.kept())
             job.clear()
+    if isinstance(reader, DialogueJob) and reader.tally.n_chats:
+        say("Read", reader.tally)
     for failure in failures:
         say("Failed", failure)
     if failures:
@@ -162,6 +170,7 @@ def _choose_reader(
     graph_key: str | None,
     threshold: float | None,
     report: Report | None,
+    columns: Columns,
 ) -> inputs.Reader:
     parsers, extract = graph_job.find_parsers(nlp), report and report.extract
     if extract and not (parsers if extract in FROM_GRAPHS else parses_dialogues(nlp)):
@@ -169,7 +178,11 @@ def _choose_reader(
         raise SdpError(f"--extract {extract} needs a pipeline with a {needed}")
     wants_graph = extract in FROM_GRAPHS or (graph_key is not None and not extract)
     if parsers and (wants_graph or not reads_dialogues(nlp)):
-        return graph_job.GraphJob(nlp, output, format, graph_key)
+        if columns.speaker or columns.time:
+            raise SdpError("--speaker-column and --time-column need a pipeline for dialogues")
+        if columns.dialogue and not columns.text:
+            raise SdpError("--id-column needs --text-column")
+        return graph_job.GraphJob(nlp, output, format, graph_key, columns.text, columns.dialogue)
     if not reads_dialogues(nlp):
         found = ", ".join(nlp.pipe_names)
         raise SdpError(f"'{name}' has no semantic_parser or dialogue_parser, only: {found}")
@@ -177,4 +190,4 @@ def _choose_reader(
         raise SdpError("a drawing needs a pipeline with a semantic_parser or a dialogue_parser")
     if not parsers and (graph_key, threshold) != (None, None):
         raise SdpError("--graph-key and --threshold need a pipeline with a semantic_parser")
-    return DialogueJob(output, format)
+    return DialogueJob(output, format, columns)

@@ -15,6 +15,7 @@ from spacy_sdp.cli.options import GpuId, argument, option
 from spacy_sdp.cli.progress import show_progress
 from spacy_sdp.core import SdpError
 from spacy_sdp.dialogues import formats as dialogue_formats
+from spacy_sdp.files import StrPath
 from spacy_sdp.graphs import formats as graph_formats
 from spacy_sdp.jobs.documents import make_doc
 from spacy_sdp.pipelines import load
@@ -46,7 +47,9 @@ def pseudo_label(
     (_label_chats if is_dialogue else _label_text)(parsers, paths, output, threshold)
 
 
-def _label_chats(parsers: list[Language], paths: list[str], output: str, threshold: float) -> None:
+def _label_chats(
+    parsers: list[Language], paths: list[StrPath], output: str, threshold: float
+) -> None:
     job = DialogueJob(output, format := dialogue_formats.output_format(output))
     with show_progress(_read(parsers[0], job, paths), None, prints_results=output == "-") as docs:
         counts = (
@@ -55,7 +58,9 @@ def _label_chats(parsers: list[Language], paths: list[str], output: str, thresho
         dialogue_formats.write(_counted(counts, "turns", threshold), output, format)
 
 
-def _label_text(parsers: list[Language], paths: list[str], output: str, threshold: float) -> None:
+def _label_text(
+    parsers: list[Language], paths: list[StrPath], output: str, threshold: float
+) -> None:
     job = GraphJob(parsers[0], output, format := graph_formats.output_format(output), None)
     with show_progress(_read(parsers[0], job, paths), None, prints_results=output == "-") as docs:
         counts = (
@@ -64,11 +69,9 @@ def _label_text(parsers: list[Language], paths: list[str], output: str, threshol
         graph_formats.write_docs(_counted(counts, "sentences", threshold), output, format)
 
 
-def _read(nlp: Language, reader: inputs.Reader, paths: list[str]) -> Iterator[Doc]:
-    for path in paths:
-        yield from (
-            make_doc(nlp, each) for each in reader.read(path, reader.detect(path), raw=False)
-        )
+def _read(nlp: Language, reader: inputs.Reader, paths: list[StrPath]) -> Iterator[Doc]:
+    for path in reader.gather(paths):
+        yield from (make_doc(nlp, each) for each, _ in reader.read(path, None, raw=False))
 
 
 def _counted(found: Iterable[tuple[Any, int, int]], unit: str, threshold: float) -> Iterator[Any]:

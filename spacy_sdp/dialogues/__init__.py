@@ -1,5 +1,7 @@
 """Dialogues: as views on a Doc and as plain records, and their scores."""
 
+from functools import partial
+
 from spacy.tokens import Doc, Span, Token
 
 from spacy_sdp.dialogues import edus, signals, turns, view
@@ -22,6 +24,8 @@ Doc.set_extension("dialogue_id", getter=turns.get_dialogue_id, force=True)
 Doc.set_extension("turns", getter=turns.get_turns, force=True)
 Doc.set_extension("edus", getter=edus.get_edus, setter=edus.set_edus, force=True)
 Span.set_extension("speaker", getter=turns.get_speaker, force=True)
+for _name in turns.DETAILS:
+    Span.set_extension(_name, getter=partial(turns.get_detail, _name), force=True)
 Span.set_extension("signal", getter=signals.get_signal, force=True)
 Span.set_extension("signal_scores", getter=signals.get_signal_scores, force=True)
 Token.set_extension("speaker", getter=turns.get_speaker, force=True)

@@ -42,7 +42,7 @@ def doc_to_dialogue(doc: Doc) -> Dialogue:
     dialogue = Dialogue([], id=get_dialogue_id(doc))
     for placed, words, edus in zip(place_turns(doc), turns, read_edus(doc, turns), strict=True):
         text = doc[placed.tokens.start : placed.tokens.stop].text
-        turn = Turn(placed.speaker, text, [doc[token].text for token in words])
+        turn = Turn(placed.speaker, text, [doc[token].text for token in words], **placed.details)
         if edus:
             turn.edus = edus.starts
             scores = [signals.get(token, {}) for token in words[edus.starts].tolist()]

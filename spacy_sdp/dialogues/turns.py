@@ -1,6 +1,7 @@
 """Turns and speakers on a Doc."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy
@@ -13,11 +14,13 @@ from spacy_sdp.core.words import Indices, space_mask, tokenize
 from spacy_sdp.dialogues.records import Turn, join_words
 
 _LAYER = "turn"
+DETAILS = ("time", "message_id", "reply_to")  # of a Turn, which are stored if it has them
 
 
 class PlacedTurn(NamedTuple):
     tokens: range
     speaker: str | None
+    details: Mapping[str, Any] = MappingProxyType({})
 
 
 def make_dialogue(
@@ -51,7 +54,10 @@ def join_turns(nlp: Language, turns: Sequence[Turn], id: str | None) -> Doc:
         forms, gaps = _tokenize(nlp, turn)
         # An empty turn is stored on the line break after it.
         tokens = range(len(words), len(words) + max(len(forms), 1))
-        records.append((tokens, {"speaker": turn.speaker, "empty": not forms, "dialogue": id}))
+        values = {"speaker": turn.speaker, "empty": not forms, "dialogue": id}
+        records.append(
+            (tokens, values | {d: getattr(turn, d) for d in DETAILS if getattr(turn, d)})
+        )
         has_break = number < len(turns) or not forms
         words += [*forms, *["\n"] * has_break]
         spaces += [*gaps, *[False] * has_break]
@@ -85,7 +91,8 @@ def place_turns(doc: Doc) -> list[PlacedTurn]:
         turns += (PlacedTurn(line, None) for line in _lines(doc, end, tokens.start) if line)
         start, end = max(tokens.start, end), tokens.stop
         own = range(start, start if record.values["empty"] else end)
-        turns.append(PlacedTurn(own, record.values["speaker"]))
+        details = {name: record.values[name] for name in DETAILS if name in record.values}
+        turns.append(PlacedTurn(own, record.values["speaker"], details))
     return turns + [PlacedTurn(line, None) for line in _lines(doc, end, len(doc)) if line]
 
 
@@ -102,14 +109,19 @@ def get_turns(doc: Doc) -> list[Span]:
 
 def get_speaker(text: Span | Token) -> str | None:
     """Who says this, if that is known and is one person."""
+    return get_detail("speaker", text)
+
+
+def get_detail(name: str, text: Span | Token) -> str | None:
+    """A value of the turns that this lies in, if they agree."""
     doc = text.doc
     start, end = (text.i, text.i + 1) if isinstance(text, Token) else (text.start, text.end)
     if start >= len(doc):
         return None
     last = doc[max(start, end - 1)]
     records = storage.read_records(doc, _LAYER, doc[start].idx, last.idx + len(last))
-    speakers = {record.values["speaker"] for record in records}
-    return speakers.pop() if len(speakers) == 1 else None
+    values = {record.values.get(name) for record in records}
+    return values.pop() if len(values) == 1 else None
 
 
 def get_dialogue_id(doc: Doc) -> str | None:

@@ -8,22 +8,62 @@ import secrets
 import shutil
 import sys
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any, TextIO
+from typing import IO, Any, Self, TextIO
 
-from spacy_sdp.core import FormatError
+from spacy_sdp.core import FormatError, SdpError
 
 StrPath = str | Path
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 # A pipe can be read only once, so what a peek took from it waits here for the next reader.
 _peeked: dict[object, tuple[IO[bytes], io.BytesIO]] = {}
 
 
+class Source(str):
+    """An input's path, with what else its reader needs. It goes wherever a path does."""
+
+    encoding: str | None
+    opener: Opener | None  # for a file in an archive
+    parts: Sequence[StrPath]  # for an export of several files
+
+    def __new__(
+        cls,
+        path: StrPath,
+        encoding: str | None = None,
+        *,
+        opener: Opener | None = None,
+        parts: Sequence[StrPath] = (),
+    ) -> Self:
+        source = super().__new__(cls, path)
+        source.encoding, source.opener, source.parts = encoding, opener, parts
+        return source
+
+
+def as_source(path: StrPath) -> Source:
+    return path if isinstance(path, Source) else Source(path)
+
+
+def with_encoding(path: StrPath, encoding: str | None) -> StrPath:
+    """The path, to be read in this encoding if one is given."""
+    if encoding is None:
+        return path
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise SdpError(f"unknown encoding {encoding!r}; try one such as cp1252 or big5") from None
+    return Source(path, encoding)
+
+
 def input_name(path: StrPath) -> str:
-    """What messages call an input."""
-    return "standard input" if str(path) == "-" else str(path)
+    """What messages and ids call an input. A byte that isn't UTF-8 is written as in `\\xe9`."""
+    return (
+        "standard input"
+        if str(path) == "-"
+        else os.fsencode(path).decode(errors="backslashreplace")
+    )
 
 
 def suffix(path: StrPath) -> str:
@@ -36,7 +76,9 @@ def open_input(path: StrPath, *, peek: bool = False) -> Iterator[io.BufferedRead
     """Open an input as uncompressed bytes. With `peek`, even a pipe can be read again."""
     stream: io.BufferedReader[Any]
     with ExitStack() as stack:
-        if str(path) == "-" or Path(path).is_fifo() or Path(path).is_char_device():
+        if opener := as_source(path).opener:
+            stream = io.BufferedReader(stack.enter_context(opener()))  # type: ignore[type-var]
+        elif str(path) == "-" or Path(path).is_fifo() or Path(path).is_char_device():
             stream = io.BufferedReader(_open_pipe(path, peek, stack))
         else:
             stream = stack.enter_context(Path(path).open("rb"))
@@ -87,7 +129,7 @@ def _replace(path: Path) -> Iterator[IO[bytes]]:
         with path.open("wb") as stream:
             yield stream
         return
-    target = path.resolve()
+    target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
     if not os.access(target if target.exists() else target.parent, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))

@@ -7,7 +7,7 @@ from typing import Literal
 
 from spacy_sdp.core import SdpError
 from spacy_sdp.files.lines import Skip, read_lines, refuse
-from spacy_sdp.files.streams import StrPath
+from spacy_sdp.files.streams import StrPath, with_encoding
 
 Layout = Literal["auto", "lines", "paragraphs"]
 
@@ -16,7 +16,9 @@ _WRAP_WIDTHS = range(20, 133)
 _SENTENCE_END = re.compile(r"""[.!?…。！？]["'”’)\]»」』）\s]*$""")
 
 
-def read(path: StrPath, layout: Layout = "auto", *, skip: Skip = refuse) -> Iterator[str]:
+def read(
+    path: StrPath, layout: Layout = "auto", *, skip: Skip = refuse, encoding: str | None = None
+) -> Iterator[str]:
     """Stream the documents of a file, or of standard input for `-`. Trailing blanks are cut.
 
     With `lines`, each line is a document. With `paragraphs`, blank lines separate documents, which
@@ -24,6 +26,7 @@ def read(path: StrPath, layout: Layout = "auto", *, skip: Skip = refuse) -> Iter
     """
     if layout not in ("auto", "lines", "paragraphs"):
         raise SdpError(f"unknown layout {layout!r}; choose auto, lines or paragraphs")
+    path = with_encoding(path, encoding)
     lines: Iterator[str] = (line.rstrip() for line in read_lines(path, skip))
     if layout == "auto":
         ahead = list(islice(lines, _LOOK_AHEAD))

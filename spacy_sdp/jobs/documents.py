@@ -11,6 +11,7 @@ from spacy_sdp.dialogues import Dialogue, dialogue_to_doc
 from spacy_sdp.graphs import Sentence, to_doc
 
 Content = str | Sentence | Dialogue | bytes  # the last from `Doc.to_bytes`
+Entry = tuple[Content, str | None]  # with any id that its file gives it
 MAX_TURNS = 100_000
 _ORIGIN = "spacy_sdp.origin"
 

@@ -36,7 +36,7 @@ def test_a_columns_facts_carry_their_file_id_and_sentence(suffix, tmp_path):
     assert (rows[-2]["file"], rows[-2]["sentence"]) == (str(path), "Bo bought it.")
     assert "were left out: 1" in result.stderr
     missing = run("parse", "en_dm", path, "--text-column", "text")
-    assert missing.exit_code == 1 and "there is no column 'text'; the columns are" in missing.stderr
+    assert missing.exit_code == 1 and "a column 'text'; the columns are" in missing.stderr
 
 
 def test_an_id_reaches_triples_and_corpora(tmp_path):

@@ -7,6 +7,7 @@ import pytest
 
 from spacy_sdp.core.errors import FormatError, SdpWarning
 from spacy_sdp.files.lines import read_lines
+from spacy_sdp.files.streams import with_encoding
 from spacy_sdp.graphs import formats
 
 TABLES = {
@@ -61,14 +62,43 @@ def test_gb18030_is_read_and_reported(path, text):
         ("Größe und Grüße", "latin-1"),
         ("AÇÃO E REAÇÃO", "latin-1"),
         ("It’s Bob’s", "cp1252"),
-        ("Мама мыла раму", "cp1251"),
-        ("これはねこです", "shift-jis"),
     ],
 )
 def test_other_encodings_are_refused_with_their_line(path, text, encoding):
     path.write_bytes(f"fine\n{text}\n".encode(encoding))
-    with pytest.raises(FormatError, match=r"line 2: byte 0x.. is not valid UTF-8"):
+    with pytest.raises(FormatError, match=r"line 2: byte 0x.. is not valid UTF-8.*--encoding"):
         list(read_lines(path))
+    assert list(read_lines(with_encoding(path, encoding))) == ["fine", text]
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("Мама мыла", "cp1251"), ("ねこです", "shift-jis")])
+def test_what_passes_for_gb18030_draws_advice(path, text, encoding):
+    path.write_bytes(text.encode(encoding))
+    with pytest.warns(SdpWarning, match="read as GB18030.*--encoding"):
+        list(read_lines(path))
+
+
+@pytest.mark.filterwarnings("ignore:.*read as GB18030")
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
+@pytest.mark.parametrize("bad", [b"\xff", b"\xe5", b"\0", b"a" * 101])
+def test_a_late_fault_costs_only_its_line(path, encoding, bad):
+    good, failures = "我们明天见。\n".encode(encoding), []
+    path.write_bytes(good * 201 + bad + b"\n" + good)
+    assert list(read_lines(path, failures.append, limit=100))[200:] == [
+        "我们明天见。",
+        "",
+        "我们明天见。",
+    ]
+    assert [error.line for error in failures] == [202]
+
+
+@pytest.mark.filterwarnings("ignore:.*read as GB18030")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "utf-32", "gb18030"])
+@pytest.mark.parametrize("shift", range(4))
+def test_no_character_or_line_end_is_cut_between_reads(path, encoding, shift):
+    for lines in (["a" * shift + "好 😊 hi"] * 20_000, ["a" * shift + "你好，世界 😊" * 20_000]):
+        path.write_bytes("\r\n".join(lines).encode(encoding))
+        assert list(read_lines(path)) == lines
 
 
 @pytest.mark.parametrize(

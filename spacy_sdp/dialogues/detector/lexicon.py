@@ -9,7 +9,8 @@ import numpy
 from spacy_sdp.core import FormatError, schemes
 from spacy_sdp.dialogues.detector.model import Match
 from spacy_sdp.dialogues.schemes import DEFAULT_SIGNAL
-from spacy_sdp.files import StrPath, read_lines, sheets
+from spacy_sdp.files import StrPath, sheets
+from spacy_sdp.files.headers import Wanted
 from spacy_sdp.ml.layers.losses import Floats
 
 # The words are those that Jiang et al. (2023) used.
@@ -111,16 +112,12 @@ def is_lexicon(value: object) -> bool:
 
 def read_lexicon(path: StrPath) -> dict[str, list[str]]:
     """Read a table with the columns `word` and `signal`. Without a header, it has just those."""
-    lines = list(read_lines(path))
-    header = sheets.find_header(lines, {"word": "word", "signal": "signal"}, ("word", "signal"))
-    if header is None:
-        delimiter = max(sheets.DELIMITERS, key="".join(lines).count)
-        header = sheets.Header(-1, delimiter, 2, 2, {"word": 0, "signal": 1})
+    names = {"word": ["word"], "signal": ["signal"]}
     lexicon: dict[str, list[str]] = {}
-    for line, row in sheets.read_rows(lines, header, str(path)):
-        if not all(row.values()):
-            raise FormatError("expected a word, a tab and its signal", path, line)
-        lexicon.setdefault(row["signal"], []).append(row["word"])
+    for row in sheets.read(path, Wanted(names, required=names), needs_header=False):
+        if not all(map(row.get, names)):
+            raise FormatError("expected a word, a tab and its signal", path, row.line)
+        lexicon.setdefault(row.get("signal"), []).append(row.get("word"))
     if not lexicon:
         raise FormatError("found no signal words", path)
     return lexicon

@@ -1,26 +1,27 @@
 """Files of dialogues: treebanks, and chats as people keep them. Each format is a module."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from types import ModuleType
 
 from spacy.tokens import Doc
 
 from spacy_sdp.core import FormatError
 from spacy_sdp.dialogues.conversion import doc_to_dialogue
-from spacy_sdp.dialogues.formats import (
-    cddt,
-    codt,
-    conllu,
-    docbin,
-    messages,
-    rsd,
-    spreadsheet,
-    transcript,
-)
+from spacy_sdp.dialogues.formats import cddt, chats, codt, conllu, docbin, rsd
+from spacy_sdp.dialogues.formats.chats import exports
+from spacy_sdp.dialogues.formats.chats.fields import Columns
 from spacy_sdp.dialogues.formats.detection import detect, is_dialogue_file
 from spacy_sdp.dialogues.records import Dialogue
+from spacy_sdp.files import Skip, archives, corpus_files, refuse
 from spacy_sdp.files.docbin import write_docbin
-from spacy_sdp.files.streams import StrPath, choose_output, input_name
+from spacy_sdp.files.streams import (
+    StrPath,
+    choose_output,
+    input_name,
+    suffix,
+    with_encoding,
+)
 
 __all__ = [
     "INPUT_FORMATS", "OUTPUT_FORMATS", "convert", "detect", "is_dialogue_file", "output_format",
@@ -33,22 +34,52 @@ _MODULES: dict[str, ModuleType] = {
     "spacy": docbin,
     "codt": codt,
     "rsd": rsd,
-    "transcript": transcript,
-    "csv": spreadsheet,
-    "messages": messages,
 }
 _SUFFIXES = {".json": "cddt", ".conllu": "conllu", ".spacy": "spacy"}
-INPUT_FORMATS = tuple(_MODULES)
+INPUT_FORMATS = (*_MODULES, *chats.FORMATS)
 OUTPUT_FORMATS = tuple(_SUFFIXES.values())
 
 
-def read(path: StrPath, format: str | None = None) -> Iterator[Dialogue]:
-    """The dialogues of a file, or of standard input for `-`."""
-    format = format or detect(path)
-    if format not in INPUT_FORMATS:
+def read(
+    path: StrPath,
+    format: str | None = None,
+    *,
+    encoding: str | None = None,
+    speaker_column: str | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    time_column: str | None = None,
+) -> Iterator[Dialogue]:
+    """The dialogues of a file, a folder or a zip archive, or of standard input for `-`.
+
+    The columns are those of a table, or the fields of JSON. `id_column` tells chats apart.
+    """
+    columns = Columns(speaker_column, text_column, id_column, time_column)
+    files = [
+        with_encoding(f, encoding) for f in (corpus_files(path) if Path(path).is_dir() else [path])
+    ]
+    parts = [part for each in exports.gather(files) for part in find_parts(each, format, columns)]
+    return (dialogue for part in parts for dialogue in read_part(*part, columns))
+
+
+def find_parts(path: StrPath, format: str | None, columns: Columns) -> list[tuple[StrPath, str]]:
+    """An input with its format or, if it is an archive, each input inside it."""
+    if format not in (None, "zip", *INPUT_FORMATS):
         choices = ", ".join(INPUT_FORMATS)
         raise FormatError(f"can't read dialogues in the format {format!r}; choose from {choices}")
-    return _MODULES[format].read(path)
+    if suffix(path) != ".zip" and (own := format or detect(path, columns)) != "zip":
+        return [(path, own)]
+    inside = exports.gather(archives.members(path, exports.SUFFIXES))
+    named = None if format == "zip" else format
+    return [(each, named or detect(each, columns)) for each in inside]
+
+
+def read_part(
+    path: StrPath, format: str, columns: Columns, skip: Skip = refuse
+) -> Iterator[Dialogue]:
+    if format in _MODULES:
+        return _MODULES[format].read(path)
+    return chats.read(path, format, columns, skip)
 
 
 def write(dialogues: Iterable[Dialogue], path: StrPath, format: str | None = None) -> None:

@@ -4,30 +4,40 @@ import re
 from pathlib import Path
 
 from spacy_sdp.core import FormatError
-from spacy_sdp.dialogues.formats import conllu, docbin, spreadsheet
-from spacy_sdp.files import StrPath, input_name, suffix
+from spacy_sdp.dialogues.formats import conllu, docbin
+from spacy_sdp.dialogues.formats.chats import detection as chats
+from spacy_sdp.dialogues.formats.chats.fields import Columns
+from spacy_sdp.files import StrPath, archives, input_name, suffix, workbooks
 from spacy_sdp.files.detection import detect as detect_file
 from spacy_sdp.files.lines import peek_lines
+from spacy_sdp.files.streams import as_source
 
 _CODT_LABELS = ("punc", "adjct", "sasubj", "dfsubj", "att")  # as UD and SemEval have none
-_SUFFIXES = {".json": "cddt", ".jsonl": "messages", ".ndjson": "messages", ".csv": "csv"}
+_WEB_PAGE = re.compile(r"(?i)\s*<(?:!doctype html|html)\b")
 
 
-def detect(path: StrPath) -> str:
-    """Name the format of an input. What fits no other is a `transcript`."""
-    if suffix(path) == ".rsd":
-        return "rsd"
+def detect(path: StrPath, columns: Columns | None = None) -> str:
+    """Name the format of an input, or `zip`. What fits no other is a `transcript`."""
+    if as_source(path).parts:
+        return "slack"
+    if suffix(path) in (".rsd", ".xlsx", ".xls"):
+        return "rsd" if suffix(path) == ".rsd" else "xlsx"
+    if not Path(path).is_dir() and archives.is_archive(path):
+        return "xlsx" if workbooks.is_workbook(path) else "zip"
     graph_format = detect_file(path)
     if graph_format == "spacy":
         return "spacy"
-    if graph_format in ("conllu", "semeval16", "text"):
-        lines = [line for line in peek_lines(path) if line.strip()]
-        if any(conllu.SPEAKERS_COMMENT.match(line) for line in lines):
-            return "conllu"
-        if graph_format != "text" or (lines and _is_treebank_row(lines[0])):
-            return "codt"
-        return _detect_chat(lines, suffix(path))
-    raise FormatError("this holds semantic graphs, not dialogues", input_name(path))
+    if graph_format not in ("conllu", "semeval16", "text"):
+        raise FormatError("this holds semantic graphs, not dialogues", input_name(path))
+    lines = peek_lines(path)
+    first = next(filter(str.strip, lines), "")
+    if any(conllu.SPEAKERS_COMMENT.match(line) for line in lines):
+        return "conllu"
+    if graph_format != "text" or _is_treebank_row(first):
+        return "codt"
+    if _WEB_PAGE.match(first):
+        raise FormatError("this is a web page; export the chat as JSON or text", input_name(path))
+    return chats.detect(lines, suffix(path), columns or Columns())
 
 
 def is_dialogue_file(path: StrPath) -> bool:
@@ -47,12 +57,3 @@ def is_dialogue_file(path: StrPath) -> bool:
 def _is_treebank_row(line: str) -> bool:
     cells = line.split()
     return len(cells) == 10 and cells[0] == "1" and re.fullmatch(r"-?\d+", cells[6]) is not None
-
-
-def _detect_chat(lines: list[str], file_suffix: str) -> str:
-    start = "\n".join(lines).lstrip()
-    if re.match(r'(\[\s*)*\{\s*"', start):
-        return "cddt" if re.search(r'"(dialog|utterance)"\s*:', start) else "messages"
-    if file_suffix == ".tsv" or spreadsheet.find_header(lines):
-        return "csv"
-    return _SUFFIXES.get(file_suffix, "transcript")

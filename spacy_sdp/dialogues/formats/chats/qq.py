@@ -1,0 +1,63 @@
+"""QQ's text export: a banner for each chat, and a line of time and sender above each message."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
+
+from spacy_sdp.dialogues.formats.chats.blocks import read_messages
+from spacy_sdp.dialogues.formats.chats.speakers import Speakers
+from spacy_sdp.dialogues.formats.chats.times import CLOCK, DATE
+from spacy_sdp.dialogues.records import Dialogue, Turn
+from spacy_sdp.files import Skip, StrPath, input_name, read_lines
+
+_RULE = re.compile(r"\s*+={40,}\s*+")
+_BANNER = re.compile(r"[^:：\d]{1,30}[:：]\s*+(.*)")
+_HEADING = re.compile(rf"\s*+({DATE},?\s{CLOCK})(?:\s++(.{{0,120}}))?")
+_SENDER = re.compile(r"(?:【[^】]*】)?(.*?)\s*+(?:\((\d{5,})\)|<([^<>]+@[^<>]+)>)?")
+_SYSTEM = {"10000", "1000000", "系统消息", "系統消息", "System Message"}
+_NOTICE = re.compile(
+    r"(?:\[(?:图片|圖片|表情|语音|视频|Image|Picture|Emoji)\])*|.{0,40}撤回了一条消息"
+)
+
+
+def recognizes(lines: list[str]) -> bool:
+    filled = [line.strip() for line in lines if line.strip()]
+    has_banner = any(_RULE.fullmatch(a) and _BANNER.fullmatch(b) for a, b in pairwise(filled[:6]))
+    turns = [turn for turn in map(_open, filled) if turn]
+    senders = [_SENDER.fullmatch(turn.speaker or "") for turn in turns]
+    have_ids = bool(turns and _open(filled[0])) and all(s and (s[2] or s[3]) for s in senders)
+    return bool(turns) and (has_banner or have_ids)
+
+
+def read(path: StrPath, skip: Skip) -> Iterator[Dialogue]:
+    for (_, id), lines in groupby(_by_banner(read_lines(path, skip)), key=lambda each: each[0]):
+        speakers, turns = Speakers(), []
+        for turn, _ in read_messages((line for _, line in lines), _open, input_name(path)):
+            sender = _SENDER.fullmatch(turn.speaker or "")
+            if sender and turn.time and _SYSTEM.isdisjoint(sender.groups()):
+                turn.speaker = speakers.name(sender[2] or sender[3], sender[1])
+                turns += [] if _NOTICE.fullmatch(turn.text) else [turn]
+        yield from [Dialogue(turns, id=id)] if turns else []
+
+
+def _by_banner(lines: Iterable[str]) -> Iterator[tuple[tuple[int, str | None], str]]:
+    """The other lines, each with the number and the value of the banner above it."""
+    held: list[str] = []
+    banner: tuple[int, str | None] = 0, None
+    rule = ""  # that ended a banner, and may start the next
+    for line in lines:
+        if _RULE.fullmatch(line):
+            if len(held) > 1 and (match := _BANNER.fullmatch("".join(held[1:]).strip())):
+                banner, held, rule = (banner[0] + 1, match[1] or None), [], line
+            yield from ((banner, each) for each in held)
+            held = ["" if line is rule else line]
+        elif held and sum(bool(each.strip()) for each in [*held[1:], line]) <= 1 and len(held) < 4:
+            held.append(line)
+        else:
+            yield from ((banner, each) for each in [*held, line])
+            held = []
+    yield from ((banner, each) for each in held)
+
+
+def _open(line: str) -> Turn | None:
+    return Turn(match[2], "", time=match[1]) if (match := _HEADING.fullmatch(line)) else None

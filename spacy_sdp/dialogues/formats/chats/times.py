@@ -1,0 +1,83 @@
+"""The times of messages: as locales write them, and in ISO 8601."""
+
+import re
+import warnings
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from dateutil.parser import parse
+
+from spacy_sdp.dialogues.records import Dialogue
+
+_MORNING = "凌晨|清晨|早上|早晨|上午|半夜|午前|오전"
+_AFTERNOON = "中午|下午|傍晚|晚上|夜里|午後|오후"
+_HALF = r"[AaPp]\.?\s?[Mm]\b\.?"
+DATE = r"\d{1,4}(?:[-/年]|\. ?)\d\d?(?:[-/月]|\. ?)\d{1,4}[日.]?"
+CLOCK = (
+    rf"(?:(?:{_MORNING}|{_AFTERNOON}) ?)?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?"
+    rf"(?:Z|[+-]\d\d:?\d\d|\s?{_HALF})?"
+)
+
+_NUMBERS = re.compile(r"(?<![\d:])(\d{1,4})([-/.年]) ?(\d\d?)[-/.月] ?(\d{1,4})(?![\d:])[日.]?")
+_CHINESE_HALF = re.compile(rf"({_MORNING})|({_AFTERNOON})")
+_UNIX = re.compile(r"(\d{9,10})(?:\.\d+|\d{3})?")
+_MAX_LENGTH = 60
+
+
+def standardize(chat: Dialogue) -> Dialogue:
+    """Rewrite the chat's times in ISO 8601. One with no date, or with an unclear one, stays."""
+    dates = [match for turn in chat.turns if (match := _NUMBERS.search(turn.time or ""))]
+    short = [date for date in dates if len(date[1]) <= 2]
+    is_day_first = any(int(date[1]) > 12 or date[2] == "." for date in short)
+    is_month_first = any(int(date[3]) > 12 for date in short)
+    order = None if is_day_first == is_month_first else is_day_first
+    for turn in chat.turns:
+        if turn.time and (time := _read(turn.time, order)):
+            has_clock = ":" in turn.time or time.time() != datetime.min.time() or time.tzinfo
+            turn.time = (time if has_clock else time.date()).isoformat()
+    return chat
+
+
+def gap(earlier: str | None, later: str | None) -> timedelta | None:
+    """The least time that may lie between the two, if they can be read."""
+    pairs = ([_read(text or "", order) for text in (earlier, later)] for order in (False, True))
+    gaps = (abs(b.replace(tzinfo=None) - a.replace(tzinfo=None)) for a, b in pairs if a and b)
+    return min(gaps, default=None)
+
+
+def _read(text: str, is_day_first: bool | None) -> datetime | None:
+    if unix := _UNIX.fullmatch(text):
+        return datetime.fromtimestamp(int(unix[1]), UTC)
+    with suppress(ValueError):
+        return datetime.fromisoformat(text) if text[4:5] == "-" else _parse(text, is_day_first)
+    return _parse(text, is_day_first)
+
+
+def _parse(text: str, is_day_first: bool | None) -> datetime | None:
+    """dateutil would guess the order of a date's numbers, and fill in a missing year."""
+    if len(text) > _MAX_LENGTH:
+        return None
+    half = _CHINESE_HALF.search(text)
+    if date := _NUMBERS.search(text):
+        first, mark, second, third = date.groups()
+        if len(first) == 4 or (len(third) < 4 and (half or mark == "年")):
+            year, month, day = first, second, third
+        elif is_day_first is None and int(first) != int(second):
+            return None
+        else:
+            year, month, day = (third, second, first) if is_day_first else (third, first, second)
+        clock = re.sub(r"(?<=\d)\.(?=\d\d\b)", ":", text[: date.start()] + " " + text[date.end() :])
+        text = f"{'20' * (len(year) == 2)}{year}-{month:0>2}-{day:0>2} {clock.strip(' ,T')}"
+    elif not re.search(r"[A-Za-z]{3}.*\b\d{4}\b", text):
+        return None
+    text = re.sub(_HALF, lambda match: f"{match[0][0]}m", _CHINESE_HALF.sub("", text))
+    try:
+        with warnings.catch_warnings(action="error"):  # of a time zone that it would leave out
+            time = parse(" ".join(text.split()))
+        time.utcoffset()
+    except (ArithmeticError, ValueError, Warning):
+        return None
+    if half and time.hour <= 12:
+        is_late = half[2] and (half[2], time.hour) not in {("中午", 11), ("晚上", 12), ("夜里", 12)}
+        time = time.replace(hour=time.hour % 12 + 12 * bool(is_late))
+    return time
