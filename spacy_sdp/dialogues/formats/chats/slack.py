@@ -17,7 +17,7 @@ from spacy_sdp.files.streams import as_source
 
 USERS = "users.json"
 _SPEECH = (None, "bot_message", "me_message", "thread_broadcast", "file_share")  # of the subtypes
-_MARKUP = re.compile(r"<([@#!]?)([^<>|\s]+)(?:\|([^<>]*))?>")
+_MARKUP = re.compile(r"<([@#!]|(?=\w{2,10}:))([^<>|\s]+)(?:\|([^<>]*))?>")
 
 
 def recognizes(start: str) -> bool:
