@@ -10,7 +10,7 @@ from spacy.vocab import Vocab
 
 from spacy_sdp.cli import listing
 from spacy_sdp.cli.tally import Tally
-from spacy_sdp.core import warn
+from spacy_sdp.core import FormatError, warn
 from spacy_sdp.dialogues import Dialogue, doc_to_dialogue
 from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.dialogues.edus import write_edus
@@ -47,16 +47,23 @@ class DialogueJob:
         parts = dialogue_formats.find_parts(path, format, self.columns)
         if not parts:
             warn(f"{input_name(path)}: found no dialogues")
-        for part, kind in parts:
-            if kind == "spacy" and not raw:
-                for doc in graph_formats.read_docs(part, Vocab(), kind):
-                    self.tally.count(kind, [turn.speaker for turn in place_turns(doc)])
-                    yield _unparsed(doc).to_bytes(), None
-                continue
-            found = dialogue_formats.read_part(part, kind, self.columns, skip)
-            for dialogue in self._named(found, part):
-                self.tally.count(kind, [turn.speaker for turn in dialogue.turns])
-                yield dialogue.as_text() if raw else dialogue, None
+        for part in parts:
+            try:
+                kind = format or dialogue_formats.detect(part, self.columns)
+                yield from ((each, None) for each in self._read_part(part, kind, raw, skip))
+            except FormatError as error:
+                (skip if len(parts) > 1 else refuse)(error)
+
+    def _read_part(self, path: StrPath, format: str, raw: bool, skip: Skip) -> Iterator[Content]:
+        if format == "spacy" and not raw:
+            for doc in graph_formats.read_docs(path, Vocab(), format):
+                self.tally.count(format, [turn.speaker for turn in place_turns(doc)])
+                yield _unparsed(doc).to_bytes()
+            return
+        found = dialogue_formats.read_part(path, format, self.columns, skip)
+        for dialogue in self._named(found, path):
+            self.tally.count(format, [turn.speaker for turn in dialogue.turns])
+            yield dialogue.as_text() if raw else dialogue
 
     def write(self, docs: Iterable[Doc]) -> None:
         if self.format == listing.NAME:

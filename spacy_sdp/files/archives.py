@@ -36,13 +36,14 @@ def check_size(files: Collection[ZipInfo], path: StrPath, limit: int) -> None:
         raise FormatError(f"{cause}; export it in parts", input_name(path))
 
 
-def members(path: StrPath, suffixes: Collection[str]) -> list[Source]:
-    """The files with these suffixes that aren't hidden, in order of name."""
+def members(path: StrPath, leave_out: Collection[str]) -> list[Source]:
+    """The files in order of name, but for hidden ones and those with certain suffixes."""
     archive = open_archive(path)
     files = {
         file.filename: file
         for file in archive.infolist()
-        if suffix(file.filename) in suffixes and not _is_hidden(file.filename)
+        if not (file.filename.endswith("/") or _is_hidden(file.filename))
+        and suffix(file.filename) not in leave_out
     }
     check_size(files.values(), path, MAX_BYTES)
     encoding = as_source(path).encoding

@@ -27,7 +27,7 @@ def read(
     if "json" in format:
         rows = _json_rows(path, wanted, skip)
     else:
-        rows = (workbooks if format == "xlsx" else sheets).read(path, wanted)
+        rows = workbooks.read(path, wanted) if format == "xlsx" else sheets.read(path, wanted, skip)
     n_empty = 0
     for row in rows:
         if content := row.get("text"):

@@ -17,8 +17,7 @@ _CHUNK = 1 << 16
 # A free guess would take short Chinese chats for Korean, and almost any bytes for UTF-16.
 _NARROW = ["utf_8", "gb18030"]
 _WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
-# Western text may decode as GB18030 too, but then its odd characters are inside Latin words.
-_CHINESE = re.compile(r"(?<![A-Za-z])[^\0-\x7f](?![A-Za-z])")
+_OUTSIDE_WORDS = re.compile(r"(?<![A-Za-z])[^\0-\x7f]")
 _LINES = re.compile(rb"[A-Za-z]?[\x80-\xff](?:[^\r\n]*+[\r\n]*+){200}")
 _WHOLE_CHARACTERS = re.compile(rb"(?s).*[\0-/]|.*")
 _WHOLE_UNITS = re.compile(rb"(?s)(?:....){0,64}(?<![\xd8-\xdb])(?<![\xd8-\xdb].)")
@@ -60,7 +59,13 @@ def _guess(start: bytes) -> str:
     else:
         whole = _WHOLE_CHARACTERS.match(start) if len(start) == 2 * _CHUNK else None
         sample = _LINES.search(whole[0] if whole else start)
-    choices = _WIDE if is_wide else _NARROW
-    matches = from_bytes(sample[0] if sample else b"", threshold=inf, cp_isolation=choices)
-    fits = [each.encoding for each in matches if is_wide or _CHINESE.search(str(each))]
-    return fits[0] if fits and all(each.encoding != "utf_8" for each in matches) else "utf-8"
+    data, choices = sample[0] if sample else b"", _WIDE if is_wide else _NARROW
+    matches = from_bytes(data, threshold=inf, cp_isolation=choices)
+    fits = (each for each in matches if is_wide or _may_be_chinese(data, str(each)))
+    return next((each.encoding for each in fits), "utf-8")
+
+
+def _may_be_chinese(data: bytes, text: str) -> bool:
+    """UTF-8 with a bad byte may decode as GB18030 too, and so may accents inside Latin words."""
+    n_bad = len(data) - len(data.decode(errors="ignore").encode())
+    return 6 * n_bad > sum(byte > 127 for byte in data) and bool(_OUTSIDE_WORDS.search(text))

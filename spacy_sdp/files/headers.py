@@ -58,16 +58,17 @@ class Wanted:
 
 def under(header: Header, rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     """The rows that aren't empty. Where exports were joined, the header is there again."""
-    names = {name.strip() for name in header.names}
+    names = set(_folded(header.names)) | {""}
     for line, cells in rows:
-        if len(names) > 1 and (filled := {cell.strip() for cell in cells}) | {""} == names | {""}:
-            again = [cell.strip() for cell in cells]
-            places = {key: header.names[n].strip() for key, n in header.places.items()}
-            header = Header(
-                again, {key: again.index(n) for key, n in places.items() if n in filled}
-            )
+        if len(names) > 2 and {*(again := _folded(cells)), ""} == names:
+            old = _folded(header.names)
+            header = Header(cells, {key: again.index(old[n]) for key, n in header.places.items()})
         elif "".join(cells).strip():
             yield Row(line, header, cells + [""] * (len(header.names) - len(cells)))
+
+
+def _folded(cells: list[str]) -> list[str]:
+    return [cell.strip().lower() for cell in cells]
 
 
 @lru_cache(maxsize=1024)

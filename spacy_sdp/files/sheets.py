@@ -8,16 +8,18 @@ from itertools import chain, islice
 
 from spacy_sdp.core import FormatError
 from spacy_sdp.files.headers import MAX_TITLE_LINES, Header, Row, Wanted, under
-from spacy_sdp.files.lines import MAX_LINE, read_lines
+from spacy_sdp.files.lines import MAX_LINE, Skip, read_lines, refuse
 from spacy_sdp.files.streams import StrPath, input_name, suffix
 
 _DELIMITERS = "\t,;|"
 
 
-def read(path: StrPath, wanted: Wanted, *, needs_header: bool = True) -> Iterator[Row]:
+def read(
+    path: StrPath, wanted: Wanted, skip: Skip = refuse, *, needs_header: bool = True
+) -> Iterator[Row]:
     """A table that needs no header and has none has just the required columns, in their order."""
     csv.field_size_limit(max(MAX_LINE, csv.field_size_limit()))
-    lines, name = read_lines(path), input_name(path)
+    lines, name = read_lines(path, skip), input_name(path)
     top = list(islice(lines, MAX_TITLE_LINES))
     found = find_header(top, wanted, "\t" if suffix(path) == ".tsv" else ",")
     if not (found or needs_header):

@@ -13,6 +13,7 @@ from spacy_sdp.files.headers import MAX_TITLE_LINES, Row, Wanted, as_text, under
 from spacy_sdp.files.streams import StrPath, input_name
 
 MAX_BYTES = 250_000_000  # of its sheets and strings, once unpacked
+_MAX_ROWS = 1_048_576
 _NOT_A_WORKBOOK = "not an Excel workbook, or a damaged or old one; save it as .xlsx or as CSV"
 
 
@@ -51,6 +52,8 @@ def _sheets(path: StrPath) -> Iterator[tuple[str, Iterator[tuple[int, list[str]]
         sheet.reset_dimensions()
         with _reporting_damage(path):
             for number, row in enumerate(sheet.iter_rows(values_only=True), start=1):
+                if number > _MAX_ROWS:
+                    raise ValueError("more rows than Excel has")
                 yield number, [unescape(as_text(cell)).replace("\r\n", "\n") for cell in row]
 
     if not archives.is_archive(path):

@@ -48,7 +48,9 @@ def test_ways_of_saving_give_the_clean_result(path, format, saving):
     assert clean[0].arcs == [(1, 0, "Agt", 1.0)]
 
 
-@pytest.mark.parametrize("text", [*TABLES.values(), "ascii\n" * 500 + "我们明天见。\n"])
+@pytest.mark.parametrize(
+    "text", [*TABLES.values(), "A: 买iPhone吗\nB: 要Pro", "ascii\n" * 500 + "我们明天见。\n"]
+)
 def test_gb18030_is_read_and_reported(path, text):
     path.write_bytes(text.encode("gb18030"))
     with pytest.warns(SdpWarning, match="GB18030"):
@@ -127,3 +129,8 @@ def test_a_named_pipe_is_read_once(path):
     os.mkfifo(path)
     threading.Thread(target=path.write_bytes, args=[TABLES["sdp"].encode()], daemon=True).start()
     assert [sentence.id for sentence in formats.read(path)] == ["7"]
+
+
+def test_a_cut_character_does_not_make_utf8_pass_for_gb18030(path):
+    path.write_bytes(b"ascii\n" * 200 + "你好\n好的\n再见".encode()[:-2])
+    assert list(read_lines(path, lambda error: None))[200:] == ["你好", "好的", ""]

@@ -59,19 +59,18 @@ def read(
         with_encoding(f, encoding) for f in (corpus_files(path) if Path(path).is_dir() else [path])
     ]
     parts = [part for each in exports.gather(files) for part in find_parts(each, format, columns)]
-    return (dialogue for part in parts for dialogue in read_part(*part, columns))
+    own = None if format == "zip" else format
+    return (d for part in parts for d in read_part(part, own or detect(part, columns), columns))
 
 
-def find_parts(path: StrPath, format: str | None, columns: Columns) -> list[tuple[StrPath, str]]:
-    """An input with its format or, if it is an archive, each input inside it."""
+def find_parts(path: StrPath, format: str | None, columns: Columns) -> list[StrPath]:
+    """An input or, if it is an archive, each input inside it."""
     if format not in (None, "zip", *INPUT_FORMATS):
         choices = ", ".join(INPUT_FORMATS)
         raise FormatError(f"can't read dialogues in the format {format!r}; choose from {choices}")
-    if suffix(path) != ".zip" and (own := format or detect(path, columns)) != "zip":
-        return [(path, own)]
-    inside = exports.gather(archives.members(path, exports.SUFFIXES))
-    named = None if format == "zip" else format
-    return [(each, named or detect(each, columns)) for each in inside]
+    if suffix(path) == ".zip" or (format or detect(path, columns)) == "zip":
+        return exports.gather(archives.members(path, leave_out=exports.MEDIA))
+    return [path]
 
 
 def read_part(

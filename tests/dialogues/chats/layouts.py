@@ -96,7 +96,7 @@ ONE_CHAT = {
     "iphone-zh.txt": whatsapp(lambda t: f"[2024/3/14 {half(t, '上午', '中午')}{t:%I:%M:%S}]"),
     "android.txt": whatsapp(lambda t: f"{t:%d/%m/%Y, %H:%M} -"),
     "android-es.txt": whatsapp(lambda t: f"14/3/24, {t:%I:%M} {half(t, 'a.', 'p.')}\xa0m. -"),
-    "android-id.txt": whatsapp(lambda t: f"{t:%d/%m/%y %H.%M} -"),
+    "android-id.txt": whatsapp(lambda t: f"{t:%d/%m/%Y %H.%M} -"),
     "android-ko.txt": whatsapp(lambda t: f"2024. 3. 14. {half(t, '오전', '오후')} {t:%I:%M} -"),
     "wechat.txt": lambda chat: "".join(f"{who}:\n{text}\n\n" for who, text in chat),
     "wechat-times.txt": lambda chat: "".join(

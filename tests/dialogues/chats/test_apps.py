@@ -18,6 +18,7 @@ RULE = "=" * 64
 CALL = {"name": "forecast", "arguments": "{}"}
 ASK, ANSWER = {"role": "user", "content": "Rain?"}, {"role": "assistant", "content": "No"}
 RULES = {"role": "system", "content": "Be brief"}
+SPEECH = ["Ann|It costs 3.50 (with tax)", "Ann|<sarcasm>", "Bo 6'2\"|report.pdf（请查收）"]
 SAMPLES = {
     "iphone.txt": (
         "[3/14/24, 9:05:12\u202fAM] Club: \u200eMessages are encrypted.\r\n"
@@ -31,7 +32,7 @@ SAMPLES = {
         "5/2/24, 8:10 AM - Messages and calls are end-to-end encrypted.\n"
         '5/2/24, 8:11 AM - Ann created group "Trip: May"\n'
         "5/2/24, 8:12 AM - Ann: Bring\n\na coat\n5/2/24, 8:21 AM - Bo: <Media omitted>\n\n"
-        "5/2/24, 8:22 AM - Bo: IMG-1.jpg (file attached)\nMine\n"
+        "5/2/24, 8:22 AM - Bo: IMG-20240502-WA0001.jpg (file attached)\nMine\n"
         "5/2/24, 8:23 AM - Bo: This message was deleted\n",
         [["Ann|Bring\n\na coat", "Bo|Mine"]],
     ),
@@ -39,6 +40,50 @@ SAMPLES = {
         "2024/6/8 凌晨1:30 - 小禾 加入了群组\n2024/6/8 清晨5:31 - 小禾: 早\n"
         "2024/6/8 傍晚6:20 - 小禾: <省略影音内容>\n2024/6/8 晚上8:50 - 阿岚: 好\n",
         [["小禾|早", "阿岚|好"]],
+    ),
+    "not-notices.txt": (
+        "".join(f"15/04/2024, 09:30 - {turn.replace('|', ': ')}\n" for turn in SPEECH),
+        [SPEECH],
+    ),
+    "caption.txt": (
+        "[15/04/2024, 09:30:00] Bo: \u200e<attached: 1.jpg>\nname, message, time\n",
+        [["Bo|name, message, time"]],
+    ),
+    "dashed-logs.txt": (
+        "2024-05-01 10:00 - A: 一\n2024-05-01 10:01 - B: 二\n\n"
+        "2024-05-02 10:00 - A: 三\n2024-05-02 10:01 - B: 四\n",
+        [["A|一", "B|二"], ["A|三", "B|四"]],
+    ),
+    "wechat-form.txt": (
+        "加油！:\n姓名：张三\n电话：123\n地址：北京\n\nLee, Jo:\nok\n",
+        [["加油！|姓名：张三\n电话：123\n地址：北京", "Lee, Jo|ok"]],
+    ),
+    "names-above.txt": ("A:\n一\nB:\n二\n\nC:\n三\nD:\n四", [["A|一", "B|二"], ["C|三", "D|四"]]),
+    "zoom.vtt": (
+        "WEBVTT\n\n00:01.000 --> 00:02.000\nAnn: Hi\n\n00:02.000 --> 00:03.000\nLee, Jo: No\n",
+        [["Ann|Hi", "Lee, Jo|No"]],
+    ),
+    "rolling.vtt": (
+        "WEBVTT\n\n00:01.000 --> 00:02.000\nthe<00:00:01.500><c> plan: go</c>\n\n"
+        "00:02.000 --> 00:03.000\nthe plan: go\nnow\n\n00:03.000 --> 00:04.000\nnow\n\n"
+        "00:04.000 --> 00:05.000\nplease\n\n00:05.000 --> 00:06.000\nthanks\n",
+        [["None|the plan: go\nnow", "None|please", "None|thanks"]],
+    ),
+    "langchain.json": (
+        pretty(
+            [
+                {"type": type, "content": f"<think>hm</think>{type}"}
+                for type in ("system", "human", "tool", "ai")
+            ]
+        ),
+        [["human|human", "ai|ai"]],
+    ),
+    "rows.jsonl": (
+        lines(
+            {"type": type, "ts": 1, "speaker": "A", "name": "Title", "text": "hi", "turns": 2}
+            for type in ("message", "power_tools")
+        ),
+        [["A|hi", "A|hi"]],
     ),
     "logs.txt": (
         "[2024-05-01 10:00] A: 一\n[2024-05-01 10:01] B: 二\n\n"
@@ -162,11 +207,23 @@ def test_convokit_keeps_replies(read):
         (["5/2/24", "5/3/24"], "5/2/24, 21:00"),
         (["5/2/24", "5/13/24"], "2024-05-02T21:00:00"),
         (["5/2/24", "13/2/24"], "2024-02-05T21:00:00"),
+        (["2024년 4월 15일"], "2024년 4월 15일, 21:00"),
+        (["Apr 15, 2015"], "2015-04-15T21:00:00"),
+        (["15/04"], "15/04, 21:00"),
     ],
 )
 def test_the_order_of_a_date_is_never_guessed(read, dates, first):
     (chat,) = read("a.txt", "".join(f"{date}, 21:00 - A: hi\n" for date in dates))
     assert chat.turns[0].time == first
+
+
+@pytest.mark.parametrize(
+    ("second", "first"),
+    [("24/04/15", "24/04/15 9:00"), ("24/04/16", "2024-04-15"), ("25/04/15", "2015-04-24")],
+)
+def test_a_short_year_is_the_number_that_stays(read, second, first):
+    (chat,) = read("a.csv", f"time,speaker,text\n24/04/15 9:00,A,hi\n{second} 9:00,B,hi")
+    assert chat.turns[0].time.startswith(first)
 
 
 def message(user, ts, text, **more):
@@ -211,17 +268,23 @@ def test_a_slack_export_as_a_zip_a_folder_a_channel_or_a_day(read, tmp_path):
 @pytest.mark.parametrize(
     ("name", "extra"),
     [
-        ("_chat.txt", "1.jpg"),
+        ("_chat.txt", "00000001-data.csv"),
         ("WhatsApp Chat with Bo.txt", "PTT-1.opus"),
         ("utterances.jsonl", "speakers.json"),
         ("result.json", "files/notes.txt"),
     ],
 )
 def test_what_an_app_exports_beside_the_messages_is_left_out(read, tmp_path, name, extra):
-    files = {f"chat/{name}": lines([ASK]), f"chat/{extra}": "\0", "__MACOSX/a.txt": "\0"}
+    content = pretty(layouts.telegram([("A", "hi")])) if name == "result.json" else lines([ASK])
+    files = {f"chat/{name}": content, f"chat/{extra}": "\0", "__MACOSX/a.txt": "\0"}
     (chat,) = read("a.zip", zipped(files))
     ZipFile(tmp_path / "a.zip").extractall(tmp_path)
     assert list(formats.read(tmp_path / "chat")) == [chat]
+
+
+def test_other_files_are_not_left_out_for_their_names(read):
+    names = "result.json", "chats/a.log", "old/conversations.json", "old/user.txt"
+    assert len(read("a.zip", zipped(dict.fromkeys(names, lines([ASK]))))) == 4
 
 
 def test_what_cannot_be_read_is_named(read, monkeypatch):

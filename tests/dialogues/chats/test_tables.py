@@ -34,7 +34,8 @@ def records(ids):
         ("a.csv", table("chat", ["1", "1.0", "2.0", ""])),
         ("a.csv", '"date, time",speaker,text,id\n"a, b",Q,一,1\n,A,二,1\n,Q,三,2\n,A,四,2\n'),
         ("a.csv", "\ufeffid,speaker,text\n1,Q,一\n1,A,二\n\ufeffid,speaker,text\n2,Q,三\n2,A,四\n"),
-        ("a.csv", "speaker;text\nQ;一\nA;二\ntext;speaker\n三;Q\n四;A\n"),
+        ("a.csv", table("id,ticket", ["1,T", "1,T", "2,T", "2,T"])),
+        ("a.csv", "speaker;text\nQ;一\nA;二\nText;Speaker\n三;Q\n四;A\n"),
         ("a.xlsx", workbook([("speaker", "text"), *TURNS[:2]], [("角色", "内容"), *TURNS[2:]])),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "",
@@ -53,6 +54,8 @@ def test_two_chats(said, name, content):
             "'编号' seems to number the rows",
             1,
         ),
+        (table("channel", "abab"), "If channel tells dialogues apart", 1),
+        (table("id", "11") * 2, "line 5: the id 1 is also under another header", 1),
         (table("chat", "112211"), "line 6: the id 1 is back after other chats", 2),
         (
             table("chat,date", ["1,8.1.2024", "2,8.1.2024", "1,8.1.2024", "2,19.2.2024"]),
@@ -60,7 +63,7 @@ def test_two_chats(said, name, content):
             2,
         ),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_doubt_draws_a_warning(read, content, warning, n_chats):
     with pytest.warns(SdpWarning, match=warning):

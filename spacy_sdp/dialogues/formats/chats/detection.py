@@ -12,6 +12,7 @@ from spacy_sdp.dialogues.formats.chats import (
     whatsapp,
 )
 from spacy_sdp.dialogues.formats.chats.fields import Columns
+from spacy_sdp.dialogues.formats.chats.values import has_key
 from spacy_sdp.files import sheets
 
 _IN_JSON = {
@@ -36,14 +37,14 @@ def detect(lines: list[str], suffix: str, columns: Columns) -> str:
     if re.match(r'(\[\s*)*\{\s*"', start):
         if any(columns):
             return "messages"
-        app = next((name for name, recognizes in _IN_JSON.items() if recognizes(start)), None)
-        is_cddt = re.search(r'"dialog"\s*:', start) or (
-            re.search(r'"utterance"\s*:', start) and not re.search(r'"speaker"\s*:', start)
+        apps = {} if has_key(start, "role", "speaker", "conversation_id") else _IN_JSON
+        app = next((name for name, recognizes in apps.items() if recognizes(start)), None)
+        is_cddt = has_key(start, "dialog") or (
+            has_key(start, "utterance") and not has_key(start, "speaker")
         )
         return "cddt" if is_cddt else app or "messages"
-    if sheets.find_header([line for line in lines if line.strip()], columns.wanted()):
-        return "csv"
-    if _SUFFIXES.get(suffix) == "csv":
+    header = sheets.find_header([line for line in lines if line.strip()], columns.wanted())
+    if _SUFFIXES.get(suffix) == "csv" or (header and header[0] == 1):
         return "csv"
     app = next((name for name, recognizes in _IN_TEXT.items() if recognizes(lines)), None)
-    return app or _SUFFIXES.get(suffix, "transcript")
+    return app or ("csv" if header else _SUFFIXES.get(suffix, "transcript"))

@@ -2,17 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from spacy_sdp.core import FormatError
-from spacy_sdp.dialogues.formats.chats import slack
+from spacy_sdp.dialogues.formats.chats import slack, telegram
 from spacy_sdp.files import StrPath, suffix
 from spacy_sdp.files.lines import peek_lines
 from spacy_sdp.files.streams import Source
 
-SUFFIXES = (".txt", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".vtt", ".srt")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
 _WHATSAPP = "_chat.txt"  # on an iPhone. Android's name is in the phone's language.
 _SLACK_LISTS = re.compile(
@@ -21,16 +20,22 @@ _SLACK_LISTS = re.compile(
 )
 _CONVOKIT_LISTS = ("conversations", "corpus", "index", "speakers", "users")
 _CHATGPT_LISTS = ("user", "users", "projects", "message_feedback", "shared_conversations")
+_TELEGRAM = "result.json"
 _TELEGRAM_FOLDERS = ("chats", "files", "photos", "stickers", "video_files", "voice_messages")
-_MEDIA = re.compile(r"\.(?:jpe?g|png|gif|webp|heic|mp[34]|m4a|mov|opus|ogg|aac|pdf|vcf|docx?|html)")
+_WHATSAPP_FILE = re.compile(r"\d{8}-|[A-Z]{3}-\d{8}-WA")
+MEDIA = (
+    ".jpg", ".jpeg", ".png", ".gif", ".webp", ".heic", ".tgs", ".mp3", ".mp4", ".m4a", ".mov",
+    ".webm", ".opus", ".ogg", ".aac", ".wav", ".pdf", ".vcf",
+)  # fmt: skip
 
 
 def gather(files: Sequence[StrPath]) -> list[StrPath]:
     """The inputs among some files, in their order. A Slack export is one input."""
     names: dict[Path, set[str]] = defaultdict(set)
-    for path in map(Path, files):
+    for file, path in zip(files, map(Path, files), strict=True):
         is_whatsapp = "WhatsApp" in path.name and path.suffix == ".txt"
-        names[path.parent].add(_WHATSAPP if is_whatsapp else path.name)
+        if path.name != _TELEGRAM or _starts_as(telegram.recognizes, file):
+            names[path.parent].add(_WHATSAPP if is_whatsapp else path.name)
     exports = _slack_exports(files)
     inputs: list[StrPath] = []
     for file in files:
@@ -55,13 +60,13 @@ def _slack_exports(files: Sequence[StrPath]) -> dict[Path, Source]:
     return {
         root: Source(root, parts=[*own, *([users[root]] if root in users else [])])
         for root, own in days.items()
-        if any(map(_is_slack, own[:5]))
+        if any(_starts_as(slack.recognizes, file) for file in own[:5])
     }
 
 
-def _is_slack(file: StrPath) -> bool:
+def _starts_as(recognizes: Callable[[str], bool], file: StrPath) -> bool:
     with suppress(FormatError, OSError):
-        return slack.recognizes("\n".join(peek_lines(file)))
+        return recognizes("\n".join(peek_lines(file)))
     return False
 
 
@@ -71,10 +76,11 @@ def _is_extra(path: Path, names: dict[Path, set[str]]) -> bool:
     if "utterances.jsonl" in beside:
         return path.suffix == ".json" and path.stem in _CONVOKIT_LISTS
     if "conversations.json" in beside:
-        return path.stem in _CHATGPT_LISTS or bool(_MEDIA.fullmatch(suffix(path)))
-    if _MEDIA.fullmatch(suffix(path)) and _WHATSAPP in beside:
+        is_list = path.suffix == ".json" and path.stem in _CHATGPT_LISTS
+        return is_list or path.name == "chat.html" or suffix(path) in MEDIA
+    if _WHATSAPP in beside and (suffix(path) in MEDIA or _WHATSAPP_FILE.match(path.name)):
         return True
     return any(
-        folder.name in _TELEGRAM_FOLDERS and "result.json" in names.get(folder.parent, ())
+        folder.name in _TELEGRAM_FOLDERS and _TELEGRAM in names.get(folder.parent, ())
         for folder in path.parents
     )

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from spacy_sdp.files.headers import Wanted, plain_name
 
-# The most telling names come first. A plain `id` may name chats, or number messages.
+# The most telling names come first. A plain `id` may name chats or number messages, and a `case`
+# names chats if that doesn't.
 _NAMES = {
     "dialogue": "dialogueid dialogid conversationid sessionid chatid convid threadid ticketid "
-    "对话id 会话id 对话编号 会话编号 会话号 工单号 dialogue dialog conversation session chat "
-    "ticketnumber ticketno ticket 工单id 工单编号 工单 会话 root",
+    "对话id 会话id 对话编号 会话编号 会话号 工单号 dialogue dialog conversation session chat",
+    "case": "ticketnumber ticketno ticket casenumber caseno 工单id 工单编号 工单 会话 root",
     "id": "id 编号",
     "speaker": "speaker speakername role sender author from user name speakerid "
     "说话人 发言人 角色 发送者 发送方 发送人 sendername authorname username nickname 昵称",

@@ -9,10 +9,11 @@ from spacy_sdp.core import FormatError, warn
 from spacy_sdp.dialogues.formats.chats.fields import Columns
 from spacy_sdp.dialogues.formats.chats.times import gap
 from spacy_sdp.dialogues.records import Dialogue, Turn
-from spacy_sdp.files.headers import Row, plain_name
+from spacy_sdp.files.headers import Header, Row, plain_name
 
 _NUMBERING_SHARE = 0.7  # of the rows, from which so many distinct ids must be numbering them
 _MIN_NUMBERED = 5
+_ID_ENDS = ("id", "号", "number", "reference", "channel")
 _MAX_PAUSE = timedelta(days=7)
 
 
@@ -30,9 +31,7 @@ def to_turn(row: Row, *, has_own_id: bool = True) -> Turn:
 
 def group(rows: Sequence[Row], name: str, columns: Columns, *, is_sheet: bool) -> list[Dialogue]:
     """In a sheet, a blank id is that of the row above, and without ids a header starts a chat."""
-    for field, given in columns._asdict().items():
-        if given and rows and not any(field in row.header.places for row in rows):
-            raise FormatError(f"no message has the field {given!r}", name)
+    require(rows, columns, name)
     column = _id_column(rows, name)
     if column is None:
         _warn_of_unused_ids(rows, name)
@@ -45,7 +44,15 @@ def group(rows: Sequence[Row], name: str, columns: Columns, *, is_sheet: bool) -
         chat.turns.append(to_turn(row, has_own_id=column != "id"))
     if column:
         _warn_of_returns(rows, ids, name)
+    if column and is_sheet:
+        _warn_of_shared_ids(rows, ids, name)
     return list(chats.values())
+
+
+def require(rows: Sequence[Row], columns: Columns, name: str) -> None:
+    for field, given in columns._asdict().items():
+        if given and rows and not any(field in row.header.places for row in rows):
+            raise FormatError(f"no message has the field {given!r}", name)
 
 
 def _id(row: Row, column: str) -> str | None:
@@ -56,8 +63,9 @@ def _id_column(rows: Sequence[Row], name: str) -> str | None:
     if any("dialogue" in row.header.places for row in rows):
         return "dialogue"
     ids = {_id(row, "id") for row in rows} - {None}
+    case = "case" if any(row.get("case") for row in rows) else None
     if not ids or len(ids) == len(rows) > 1:
-        return None
+        return case
     if len(rows) >= _MIN_NUMBERED and len(ids) >= _NUMBERING_SHARE * len(rows):
         header = next(row.header for row in rows if "id" in row.header.places)
         column = header.names[header.places["id"]].strip()
@@ -65,7 +73,7 @@ def _id_column(rows: Sequence[Row], name: str) -> str | None:
             f"{name}: {column!r} seems to number the rows, so it doesn't tell chats apart. If it "
             "should, name it with --id-column"
         )
-        return None
+        return case
     return "id"
 
 
@@ -79,8 +87,9 @@ def _warn_of_unused_ids(rows: Sequence[Row], name: str) -> None:
         if place in header.places.values():
             continue
         runs = [value for value, _ in groupby(filter(None, (r.cells[place] for r in alike)))]
-        is_named = plain_name(column).endswith(("id", "号")) and len(set(runs)) < max(len(alike), 2)
-        if is_named or 1 < len(runs) == len(set(runs)) <= len(alike) / 2:
+        is_one = len(set(runs)) == 1 and not plain_name(column).endswith(_ID_ENDS[:2])
+        is_named = plain_name(column).endswith(_ID_ENDS) and len(set(runs)) < max(len(alike), 2)
+        if (is_named and not is_one) or 1 < len(runs) == len(set(runs)) <= 0.6 * len(alike):
             warn(
                 f"{name}: read as one chat. If {column.strip()} tells dialogues apart, name it "
                 "with --id-column"
@@ -103,3 +112,15 @@ def _warn_of_returns(rows: Sequence[Row], ids: Sequence[str | None], name: str) 
                 )
                 return
         last[id] = rows[end - 1]
+
+
+def _warn_of_shared_ids(rows: Sequence[Row], ids: Sequence[str | None], name: str) -> None:
+    """Each sheet, and each of several joined exports, may count its chats from 1."""
+    headers: dict[str | None, Header] = {}
+    for row, id in zip(rows, ids, strict=True):
+        if id and headers.setdefault(id, row.header) is not row.header:
+            warn(
+                f"{name}, line {row.line}: the id {id} is also under another header, and is read "
+                "as the same chat. If it is a new one, give it an id of its own"
+            )
+            return

@@ -12,21 +12,19 @@ from spacy_sdp.files import Skip, StrPath, input_name, read_lines
 
 _RULE = re.compile(r"\s*+={40,}\s*+")
 _BANNER = re.compile(r"[^:：\d]{1,30}[:：]\s*+(.*)")
-_HEADING = re.compile(rf"\s*+({DATE},?\s{CLOCK})(?:\s++(.{{0,120}}))?")
+_WEEKDAY = r"(?:(?:星期|周).|[A-Z][a-z]{2,8})\s"
+_HEADING = re.compile(
+    rf"\s*+({DATE}),?\s(?:{_WEEKDAY})?(?=\D{{0,3}}\d+:\d+:)({CLOCK})(?:\s++(.{{0,120}}))?"
+)
 _SENDER = re.compile(r"(?:【[^】]*】)?(.*?)\s*+(?:\((\d{5,})\)|<([^<>]+@[^<>]+)>)?")
 _SYSTEM = {"10000", "1000000", "系统消息", "系統消息", "System Message"}
-_NOTICE = re.compile(
-    r"(?:\[(?:图片|圖片|表情|语音|视频|Image|Picture|Emoji)\])*|.{0,40}撤回了一条消息"
-)
+_NOTICE = re.compile(r"(?:\[(?:图片|圖片|表情|语音|视频|Image|Picture|Emoji)\])*")
 
 
 def recognizes(lines: list[str]) -> bool:
     filled = [line.strip() for line in lines if line.strip()]
     has_banner = any(_RULE.fullmatch(a) and _BANNER.fullmatch(b) for a, b in pairwise(filled[:6]))
-    turns = [turn for turn in map(_open, filled) if turn]
-    senders = [_SENDER.fullmatch(turn.speaker or "") for turn in turns]
-    have_ids = bool(turns and _open(filled[0])) and all(s and (s[2] or s[3]) for s in senders)
-    return bool(turns) and (has_banner or have_ids)
+    return has_banner and any(map(_open, filled))
 
 
 def read(path: StrPath, skip: Skip) -> Iterator[Dialogue]:
@@ -60,4 +58,5 @@ def _by_banner(lines: Iterable[str]) -> Iterator[tuple[tuple[int, str | None], s
 
 
 def _open(line: str) -> Turn | None:
-    return Turn(match[2], "", time=match[1]) if (match := _HEADING.fullmatch(line)) else None
+    match = _HEADING.fullmatch(line)
+    return Turn(match[3], "", time=f"{match[1]} {match[2]}") if match else None

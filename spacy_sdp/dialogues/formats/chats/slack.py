@@ -16,12 +16,15 @@ from spacy_sdp.files.json_values import read_values
 from spacy_sdp.files.streams import as_source
 
 USERS = "users.json"
-_SPEECH = (None, "bot_message", "me_message", "thread_broadcast", "file_share")  # of the subtypes
+_SPEECH = (
+    None, "bot_message", "me_message", "thread_broadcast", "reply_broadcast", "file_share",
+    "file_comment",
+)  # fmt: skip
 _MARKUP = re.compile(r"<([@#!]|(?=\w{2,10}:))([^<>|\s]+)(?:\|([^<>]*))?>")
 
 
 def recognizes(start: str) -> bool:
-    is_message = re.search(r'"type"\s*:\s*"message"', start) and not has_key(start, "role")
+    is_message = re.search(r'"type"\s*:\s*"message"', start)
     return bool(is_message) and has_key(start, "ts", "user_profile", "client_msg_id")
 
 

@@ -10,7 +10,7 @@ from spacy_sdp.files import Skip, StrPath, input_name, sheets, workbooks
 
 def read_csv(path: StrPath, columns: Columns, skip: Skip) -> Iterator[Dialogue]:
     yield from group(
-        list(sheets.read(path, columns.wanted())), input_name(path), columns, is_sheet=True
+        list(sheets.read(path, columns.wanted(), skip)), input_name(path), columns, is_sheet=True
     )
 
 

@@ -21,16 +21,15 @@ CLOCK = (
 _NUMBERS = re.compile(r"(?<![\d:])(\d{1,4})([-/.年]) ?(\d\d?)[-/.月] ?(\d{1,4})(?![\d:])[日.]?")
 _CHINESE_HALF = re.compile(rf"({_MORNING})|({_AFTERNOON})")
 _UNIX = re.compile(r"(\d{9,10})(?:\.\d+|\d{3})?")
+_ORDERS = "dmy", "mdy", "ymd"
 _MAX_LENGTH = 60
 
 
 def standardize(chat: Dialogue) -> Dialogue:
     """Rewrite the chat's times in ISO 8601. One with no date, or with an unclear one, stays."""
-    dates = [match for turn in chat.turns if (match := _NUMBERS.search(turn.time or ""))]
-    short = [date for date in dates if len(date[1]) <= 2]
-    is_day_first = any(int(date[1]) > 12 or date[2] == "." for date in short)
-    is_month_first = any(int(date[3]) > 12 for date in short)
-    order = None if is_day_first == is_month_first else is_day_first
+    order = _find_order(
+        [match for turn in chat.turns if (match := _NUMBERS.search(turn.time or ""))]
+    )
     for turn in chat.turns:
         if turn.time and (time := _read(turn.time, order)):
             has_clock = ":" in turn.time or time.time() != datetime.min.time() or time.tzinfo
@@ -40,32 +39,47 @@ def standardize(chat: Dialogue) -> Dialogue:
 
 def gap(earlier: str | None, later: str | None) -> timedelta | None:
     """The least time that may lie between the two, if they can be read."""
-    pairs = ([_read(text or "", order) for text in (earlier, later)] for order in (False, True))
+    pairs = ([_read(text or "", order) for text in (earlier, later)] for order in _ORDERS)
     gaps = (abs(b.replace(tzinfo=None) - a.replace(tzinfo=None)) for a, b in pairs if a and b)
     return min(gaps, default=None)
 
 
-def _read(text: str, is_day_first: bool | None) -> datetime | None:
+def _find_order(dates: list[re.Match[str]]) -> str | None:
+    """Of a date's numbers. In 24/04/15, the day is the one that changes more through the chat."""
+    short = [date for date in dates if len(date[1]) <= 2]
+    is_late, has_late_second = (any(int(date[n]) > 12 for date in short) for n in (1, 3))
+    if has_late_second:
+        return None if is_late else "mdy"
+    if not (is_late or any(date[2] == "." for date in short)):
+        return None
+    if any(len(d[4]) == 4 or d[2] == "." or d.string[d.end() :].startswith(",") for d in short):
+        return "dmy"
+    n_firsts, n_thirds = (len({date[n] for date in short}) for n in (1, 4))
+    return None if n_firsts == n_thirds else "dmy" if n_firsts > n_thirds else "ymd"
+
+
+def _read(text: str, order: str | None) -> datetime | None:
     if unix := _UNIX.fullmatch(text):
         return datetime.fromtimestamp(int(unix[1]), UTC)
     with suppress(ValueError):
-        return datetime.fromisoformat(text) if text[4:5] == "-" else _parse(text, is_day_first)
-    return _parse(text, is_day_first)
+        return datetime.fromisoformat(text) if text[4:5] == "-" else _parse(text, order)
+    return _parse(text, order)
 
 
-def _parse(text: str, is_day_first: bool | None) -> datetime | None:
+def _parse(text: str, order: str | None) -> datetime | None:
     """dateutil would guess the order of a date's numbers, and fill in a missing year."""
     if len(text) > _MAX_LENGTH:
         return None
     half = _CHINESE_HALF.search(text)
     if date := _NUMBERS.search(text):
         first, mark, second, third = date.groups()
-        if len(first) == 4 or (len(third) < 4 and (half or mark == "年")):
-            year, month, day = first, second, third
-        elif is_day_first is None and int(first) != int(second):
+        if len(first) == 4 or mark == "年":
+            order = "ymd"
+        elif int(first) == int(second):
+            order = order or "dmy"
+        if order is None or (order == "ymd" and len(third) > 2):
             return None
-        else:
-            year, month, day = (third, second, first) if is_day_first else (third, first, second)
+        year, month, day = ([first, second, third][order.index(part)] for part in "ymd")
         clock = re.sub(r"(?<=\d)\.(?=\d\d\b)", ":", text[: date.start()] + " " + text[date.end() :])
         text = f"{'20' * (len(year) == 2)}{year}-{month:0>2}-{day:0>2} {clock.strip(' ,T')}"
     elif not re.search(r"[A-Za-z]{3}.*\b\d{4}\b", text):

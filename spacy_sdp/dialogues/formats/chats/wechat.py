@@ -10,12 +10,12 @@ from spacy_sdp.dialogues.formats.chats.transcript import named_line, warn_of_odd
 from spacy_sdp.dialogues.records import Dialogue, Turn
 from spacy_sdp.files import Skip, StrPath, input_name, read_lines
 
-_NAME = re.compile(r"([^:：，。！？,!?]{1,40}?)\s*+[:：]")
-_TIME = re.compile(rf"{DATE},?\s?{CLOCK}")
+_NAME = re.compile(r"([^:：。]{1,30}?)\s*+[:：]")
+_TIME = re.compile(rf"(?:{DATE}|\d\d?[-/月]\d\d?日?),?\s?{CLOCK}")
 _QUOTED = re.compile(r"(?s)\A[「\"“].{1,2000}?[」\"”]\n(?:- ?){5,}\n")  # the message replied to
 _NOTICE = re.compile(
     r"\[(?:图片|圖片|语音|視頻|视频|动画表情|文件|位置|名片|Photo|Image|Video|Voice|Audio|Sticker|File)\]"
-    r"|.{0,40}(?:撤回了一条消息|recalled a message)\.?"
+    r'|(?:你|You |["“].{1,40}["”] ?)(?:撤回了一条消息|recalled a message)\.?'
 )
 _FLAG = "\0"  # which no line has; it marks the lines that name a speaker
 
@@ -28,7 +28,9 @@ def recognizes(lines: list[str]) -> bool:
     names = {turn.speaker for turn in turns}
     is_early = any(line.startswith(_FLAG) for line in marked[:MAX_TITLE_LINES])
     are_inside = any(turn and turn.speaker in names for turn in others)
-    return is_early and len(turns) > max(1, sum(map(bool, others))) and not are_inside
+    is_first = next(filter(None, marked), "").startswith(_FLAG)
+    n_others = sum(bool(turn and not (is_first and turn.text)) for turn in others)
+    return is_early and len(turns) > max(1, n_others) and not are_inside
 
 
 def read(path: StrPath, skip: Skip) -> Iterator[Dialogue]:
