@@ -33,6 +33,7 @@ def compare(
     n_training: int = 200,
     n_chats: int = 100,
     n_runs: Annotated[int, typer.Option(min=1)] = 3,
+    trf: Annotated[bool, typer.Option(help="Also en_dm_trf and en_core_web_trf.")] = False,
 ) -> None:
     """Time parsing and training. SUPAR is the Python of an environment that has SuPar 1.1.4."""
     with TemporaryDirectory() as name:
@@ -47,7 +48,7 @@ def compare(
         found = islice(dialogue_formats.read(chats), n_chats)
         srsly.write_json(folder / "zh.json", ["\n".join(t.text for t in d.turns) for d in found])
 
-        training, parsing = _commands(name, supar)
+        training, parsing = _commands(name, supar, trf)
         print("| Training | Words a second | Range | Peak memory |\n" + "| --- " * 4 + "|")
         _show(training, n_runs)
         print("\n| Parsing | Words a second | Range | One input | Start-up | Peak memory |")
@@ -55,7 +56,7 @@ def compare(
         _show(parsing, n_runs)
 
 
-def _commands(folder: str, supar: Path | None) -> tuple[Commands, Commands]:
+def _commands(folder: str, supar: Path | None, trf: bool) -> tuple[Commands, Commands]:
     """Those that train, and those that parse."""
     train, parse = (
         [sys.executable, "-m", "benchmarks.with_spacy", step, folder] for step in ("train", "parse")
@@ -66,6 +67,8 @@ def _commands(folder: str, supar: Path | None) -> tuple[Commands, Commands]:
     for own, spacys in (("en_dm", "en_core_web_sm"), ("zh_dialogue", "zh_core_web_sm")):
         parsing |= {f"{own}, {p} precision": [*parse, own, p] for p in precisions}
         parsing[spacys] = [*parse, spacys]
+    if trf:
+        parsing |= {name: [*parse, name] for name in ("en_dm_trf", "en_core_web_trf")}
     if supar:
         training["SuPar"] = [str(supar), "-m", "benchmarks.with_supar", "train", folder]
         parsing["SuPar"] = [str(supar), "-m", "benchmarks.with_supar", "parse", folder]

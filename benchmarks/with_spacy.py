@@ -33,10 +33,12 @@ def train(folder: Path, precision: str = "full") -> None:
 
 def parse(folder: Path, name: str, precision: str = "full") -> None:
     """From raw text: a sentence at a time in English, and a chat with a turn a line in Chinese."""
-    if name in _PARSERS:
+    if name in _PARSERS or name == "en_dm_trf":
         import spacy_sdp
 
-        nlp = spacy_sdp.load(name, config=_mixed(name, precision))
+        nlp = spacy_sdp.load(name, config=_mixed(name, precision) if name in _PARSERS else {})
+    elif name == "en_core_web_trf":  # whole, as en_dm_trf has it
+        nlp = spacy.load(name)
     else:
         nlp = spacy.load(name, enable=["tok2vec", "parser"])
     texts = json.loads((folder / f"{nlp.lang}.json").read_text(encoding="utf-8"))

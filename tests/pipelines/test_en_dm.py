@@ -39,12 +39,14 @@ def test_it_fits_in_20_megabytes(en_dm):
 
 
 def test_the_readmes_first_example_runs(capsys):
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1], {})
-    assert "teach ARG1 He" in capsys.readouterr().out
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    code, output = re.search(r"(?s)```python\n(.*?)```\s*```\n(.*?)```", readme).groups()
+    exec(code, {})
+    assert capsys.readouterr().out == output
 
 
 @pytest.mark.filterwarnings("ignore::spacy_sdp.SdpWarning")
-@pytest.mark.parametrize(("profile", "floor"), [("wsj21", 0.90), ("bcs", 0.85)])
+@pytest.mark.parametrize(("profile", "floor"), [("wsj21", 0.917), ("bcs", 0.875)])
 def test_accuracy(en_dm, data_dir, profile, floor):
     def lf(docs):
         return score_graphs(gold, (s for doc in en_dm.pipe(docs) for s in to_sentences(doc))).lf
