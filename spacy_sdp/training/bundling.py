@@ -15,7 +15,7 @@ from spacy_sdp.pipelines.stacking import BASE_KEY, split_capitals
 _SHARED_META = {"license": "See the model card", "requirements": ["spacy-sdp"]}
 _EN_DM = {
     "name": "dm",
-    "version": "1.2.0",
+    "version": "1.3.0",
     "description": "English semantic dependency graphs in the DM style, from raw text.",
 }
 # Chosen on development data of several genres, for calibrated scores and then for F1.

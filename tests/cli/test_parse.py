@@ -63,7 +63,10 @@ def test_a_corpus_keeps_its_words_and_loses_its_edges():
     formats.write(gold, "gold.conllu")
     run("parse", "en_dm", "gold.conllu", "-o", "out.conllu")
     parsed = list(formats.read("out.conllu"))
-    assert [(s.id, s.words) for s in parsed] == [(s.id, s.words) for s in gold]
+    kept = [
+        [(s.id, w.form, w.lemma, w.tag, w.head) for s in c for w in s.words] for c in (parsed, gold)
+    ]
+    assert kept[0] == kept[1]
     assert {arc.label for arc in parsed[1].arcs} == {"ARG1", "ARG2", "BV"}
     assert 0.5 < json.loads(run("evaluate", "gold.conllu", "out.conllu", "--json").stdout)["lf"] < 1
 

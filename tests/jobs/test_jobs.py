@@ -117,7 +117,7 @@ def test_bad_json_chats_are_skipped():
     def chat(content):
         return json.dumps({"messages": [{"role": "user", "content": content}]})
 
-    lines = [chat("好的"), chat("\ud83d"), chat(5), chat("再见")[:-3], chat("谢谢")]
+    lines = [chat("好的"), chat("\ud83d"), chat({"a": 5}), chat("再见")[:-3], chat("谢谢")]
     Path("in.jsonl").write_text("\n".join(lines))
     result = run("parse", "zh_dialogue", "in.jsonl", "-o", "out.conllu")
     assert result.exit_code == 1

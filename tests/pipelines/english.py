@@ -12,8 +12,8 @@ GRAPH = {
     "teach ARG3 me",
 }
 HARD = {
-    "WE CANNOT ACCEPT CASH.": "ACCEPT ARG1 WE, ACCEPT ARG2 CASH, CAN ARG1 ACCEPT, NOT neg CAN",
-    "I DIDN'T ORDER THIS LAMP.": "ORDER ARG1 I, ORDER ARG2 LAMP, DID neg ORDER",
+    "WE CANNOT ACCEPT CASH.": "ACCEPT ARG1 WE, ACCEPT ARG2 CASH, CAN ARG1 ACCEPT, NOT ARG1 CAN",
+    "I DIDN'T ORDER THIS LAMP.": "ORDER ARG1 I, ORDER ARG2 LAMP, N'T ARG1 ORDER",
     "Storm Closes Mountain Roads": "Closes ARG1 Storm, Closes ARG2 Roads",
     "The report that the committee published on Friday was praised by farmers and ignored by "
     "almost everyone else.": "published ARG1 committee, published ARG2 report, "

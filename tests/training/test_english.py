@@ -11,6 +11,8 @@ from spacy_sdp.graphs.parser.word_classes import WordClasses
 from spacy_sdp.training.distillation import parser_of
 from spacy_sdp.training.english import formalisms, lessons, student
 from spacy_sdp.training.english.constructions import rewrite
+from spacy_sdp.training.english.lemmas import mend_lemmas
+from spacy_sdp.training.english.relatives import object_relatives
 from spacy_sdp.training.english.spellings import respell
 from spacy_sdp.training.inheriting import inherit, untrained_like
 from tests.helpers import TINY, bilstm, named, numbered, tiny_examples, trained
@@ -45,6 +47,21 @@ def test_a_recipient_moves_before_the_object_or_gets_a_noun():
         "Sell old men cars": {"Sell ARG2 cars", "Sell ARG3 men", "old ARG1 men"},
         "Show the nurses maps": {"Show ARG2 maps", "Show ARG3 nurses", "the BV nurses"},
     }
+
+
+def test_a_clause_becomes_a_relative_clause_of_its_object():
+    sold = "They/PRP/1/nsubj sold/VBD/1/ROOT a/DT/3/det car/NN/1/dobj"
+    broke = "The/DT/1/det car/NN/2/nsubj broke/VBD/2/ROOT"
+    sources = [parsed(sold, "1/0/ARG1 1/3/ARG2 2/3/BV"), parsed(broke, "0/1/BV 2/1/ARG1")]
+    found = dict(shown(s) for seed in range(9) for s in object_relatives(sources, Random(seed)))
+    edges = {"The BV car", "broke ARG1 car", "sold ARG1 they", "sold ARG2 car"}
+    assert found == {f"The car {word}they sold broke": edges for word in ("", "that ", "which ")}
+
+
+def test_a_dictionary_mends_lemmas_that_it_does_not_know():
+    words, tags = ["masses", "leaves", "blogged"], ["NNS", "NNS", "VBD"]
+    doc = spacy.tokens.Doc(spacy.Vocab(), words, tags=tags, lemmas=["masse", "leaf", "blog"])
+    assert [token.lemma_ for token in mend_lemmas(doc)] == ["mass", "leaf", "blog"]
 
 
 def test_respelling_gives_each_style_and_keeps_a_linked_mark():

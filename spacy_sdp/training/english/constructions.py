@@ -13,14 +13,14 @@ from spacy_sdp.graphs import Sentence, Word
 
 _RELATIVIZERS = {"that", "which", "whom", "who"}
 _PRONOUNS = {"me", "you", "him", "her", "us", "them"}
-SPEECH_VERBS = {"ask", "tell", "reply", "answer", "want", "think", "know", "believe", "complain"}
+_SPEECH_VERBS = {"ask", "tell", "reply", "answer", "want", "think", "know", "believe", "complain"}
 _MAX_RECIPIENT_WORDS = 5
 _N_RECIPIENTS = 3  # copies of a sentence whose recipient is a pronoun
 
 
 def rewrite(sentences: Sequence[Sentence], rng: Random) -> Iterator[Sentence]:
     """The sentences need tags and trees in the scheme of spaCy's English pipelines."""
-    people = [phrase for sentence in sentences for phrase in _people(sentence)]
+    people = [person for sentence in sentences for person in _people(sentence)]
     for sentence in sentences:
         yield from _contact_relatives(sentence)
         yield from _shifted_datives(sentence)
@@ -47,7 +47,7 @@ def _contact_relatives(sentence: Sentence) -> Iterator[Sentence]:
     """ "a song that we like" becomes "a song we like"."""
     words, linked = sentence.words, linked_words(sentence)
     for verb in (i for i, word in enumerate(words) if word.dep == "relcl"):
-        first = _phrase(sentence, verb)[0]
+        first = phrase(sentence, verb)[0]
         follows_noun = first > 0 and (words[first - 1].tag or "").startswith("NN")
         is_subject = (words[first].dep or "").startswith("nsubj")
         if words[first].form in _RELATIVIZERS and follows_noun and not is_subject:
@@ -59,7 +59,7 @@ def _shifted_datives(sentence: Sentence) -> Iterator[Sentence]:
     """ "sold a car to the club" becomes "sold the club a car"."""
     words, linked = sentence.words, linked_words(sentence)
     for verb, thing, recipient in _transfers(sentence):
-        given, taker = _phrase(sentence, thing), _phrase(sentence, recipient)
+        given, taker = phrase(sentence, thing), phrase(sentence, recipient)
         to = given.stop
         is_plain = given.start == verb + 1 and taker.start == to + 1 and to not in linked
         is_short = len(taker) <= _MAX_RECIPIENT_WORDS and words[thing].tag != "PRP"
@@ -91,7 +91,7 @@ def _people(sentence: Sentence) -> Iterator[tuple[Word, Word]]:
     """An article and a noun that speak or think, and so can be given something."""
     words = sentence.words
     for article, noun in pairwise(words):
-        speaks = noun.dep == "nsubj" and words[noun.head or 0].lemma in SPEECH_VERBS
+        speaks = noun.dep == "nsubj" and words[noun.head or 0].lemma in _SPEECH_VERBS
         if speaks and article.form == "the" and noun.tag in ("NN", "NNS"):
             plain = {"head": None, "dep": None, "space_after": True}
             yield replace(article, **plain), replace(noun, **plain)  # type: ignore[arg-type]
@@ -101,7 +101,7 @@ def linked_words(sentence: Sentence) -> set[int]:
     return {end for arc in sentence.arcs for end in arc[:2]}.union(sentence.tops)
 
 
-def _phrase(sentence: Sentence, head: int) -> range:
+def phrase(sentence: Sentence, head: int) -> range:
     """From the first to the last word under a head in the tree."""
     below = [head]
     for parent in below:

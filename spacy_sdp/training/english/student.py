@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -21,8 +22,10 @@ from spacy_sdp.ml.layers.batching import length_batches
 from spacy_sdp.ml.transformer_tensor import restore_tensor
 from spacy_sdp.training import distillation
 from spacy_sdp.training.english import lessons as teaching
-from spacy_sdp.training.english.constructions import SPEECH_VERBS, rewrite
+from spacy_sdp.training.english.constructions import rewrite
+from spacy_sdp.training.english.lemmas import mend_lemmas
 from spacy_sdp.training.english.lessons import Lesson
+from spacy_sdp.training.english.relatives import object_relatives
 from spacy_sdp.training.english.teacher import training_docs
 from spacy_sdp.training.inheriting import inherit, untrained_like
 
@@ -39,7 +42,6 @@ _LEARN_RATE = 0.002
 _RESPELT_SHARE = 0.2
 _GOLD_WEIGHT = 1.5
 _MAX_WORDS = 100
-_TAG_SHARDS = 50  # those in which the tags and the rules for lemmas are counted
 
 
 class Course(NamedTuple):
@@ -61,17 +63,16 @@ def teach(
 def make_course(teacher: SemanticParser, shards: Sequence[Path]) -> Course:
     """The shards hold sentences with the tags, trees and states that the teacher reads."""
     counter = ClassCounter(["tag", "lemma"])
-    for doc in (doc for shard in shards[:_TAG_SHARDS] for doc in _read(teacher, shard)):
-        counter.observe(doc, None)
+    for doc in (doc for shard in shards for doc in _read(teacher, shard)):
+        counter.observe(mend_lemmas(doc), None)
     course = Course([], [], replace(counter.classes(), frames=teacher.classes.frames))
     sources: list[Sentence] = []
     for docs in (_read(teacher, shard) for shard in shards):
         course.lessons.extend(teaching.from_teacher(teacher, docs, course.classes))
         course.weights.extend(map(_weigh, docs))
-        parsed = teacher.pipe(filter(_may_be_rewritten, docs))
-        sources += (sentence for doc in parsed for sentence in to_sentences(doc))
-    rewritten = (to_doc(teacher.vocab, [sentence]) for sentence in rewrite(sources, Random(0)))
-    add_graphs(course, teacher, rewritten, 1)
+        sources += (sentence for doc in teacher.pipe(docs) for sentence in to_sentences(doc))
+    copies = chain(rewrite(sources, Random(0)), object_relatives(sources, Random(0)))
+    add_graphs(course, teacher, (to_doc(teacher.vocab, [sentence]) for sentence in copies), 1)
     return course
 
 
@@ -125,10 +126,6 @@ def _weigh(doc: Doc) -> float:
     is_order = any(token.dep_ == "ROOT" and token.tag_ == "VB" for token in doc)
     is_rare = is_order or "?" in doc.text or "dative" in relations
     return 0.7 + 0.6 * is_rare + 0.2 * len(relations & {"relcl", "conj", "appos"})
-
-
-def _may_be_rewritten(doc: Doc) -> bool:
-    return any(t.dep_ in ("relcl", "dative") or t.lemma_ in SPEECH_VERBS for t in doc)
 
 
 def _epoch(course: Course, rng: Random) -> list[Lesson]:

@@ -146,12 +146,12 @@ def test_dicts_make_a_table_and_their_offsets_fit_the_text(sent):
 
 
 def test_minimal_facts_say_one_thing_each(en_dm):
-    doc = en_dm("The firm that Ann owns opened a shop in Lyon on Monday.")
+    doc = en_dm("The firm that Ann owns moved a shop to Lyon on Monday.")
     assert written(doc, minimal=True) == [
         "Ann|owns|The firm",
-        "The firm|opened|a shop",
-        "The firm|opened a shop in|Lyon",
-        "The firm|opened a shop on|Monday",
+        "The firm|moved|a shop",
+        "The firm|moved a shop to|Lyon",
+        "The firm|moved a shop on|Monday",
     ]
 
 

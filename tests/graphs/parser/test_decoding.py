@@ -80,20 +80,20 @@ def test_chances_are_those_of_counting_every_graph():
 def test_the_weaker_of_two_rivals_takes_its_next_label():
     rivals = logits([(0, 1, 5, [9, 0, 0]), (0, 2, 5, [3, 2, 0])])
     alone = decoded(rivals, jointly=False, is_unique=numpy.zeros(3, bool))
-    assert [edge for edge, _ in alone] == [[0, 1, 0], [0, 2, 0]]
-    assert [edge for edge, _ in decoded(rivals)] == [[0, 1, 0], [0, 2, 1]]
+    assert [edge for edge, _ in alone] == [(0, 1, 0), (0, 2, 0)]
+    assert [edge for edge, _ in decoded(rivals)] == [(0, 1, 0), (0, 2, 1)]
 
 
 def test_a_sure_edge_with_an_unsure_label_scores_low():
     unsure = logits([(0, 1, 30, [numpy.log(0.6), numpy.log(0.4), -50])])
-    assert decoded(unsure) == [([0, 1, 0], 0.6)]
+    assert decoded(unsure) == [((0, 1, 0), 0.6)]
     assert decoded(unsure, threshold=0.7) == []
 
 
 @pytest.mark.parametrize("logit", [10, 1e4])
 def test_equal_rivals_share_their_chance_and_one_is_kept(logit):
     rivals = logits([(0, word, logit, [logit, -logit, -logit]) for word in (1, 2)])
-    assert decoded(rivals) == [([0, 1, 0], 0.5)]
+    assert decoded(rivals) == [((0, 1, 0), 0.5)]
 
 
 def test_the_same_word_of_another_segment_is_no_rival():

@@ -32,10 +32,10 @@ def test_lemma_rules_generalize_by_ending(word, tag, lemma):
 
 
 def test_en_dm_gives_frames_tags_and_lemmas(en_dm):
-    doc = en_dm("The geese weren’t eating\nberries in Oslo.")
+    doc = en_dm("The wolves weren’t eating\nberries in Oslo.")
     assert " ".join(t.tag_ for t in doc) == "DT NNS VBD RB VBG _SP NNS IN NNP ."
     assert [t.pos_ for t in doc[1:5]] == ["NOUN", "AUX", "PART", "VERB"]
-    assert " ".join(t.lemma_ for t in doc) == "the goose be not eat \n berry in Oslo ."
+    assert " ".join(t.lemma_ for t in doc) == "the wolf be not eat \n berry in Oslo ."
     frames = {token.text: frame for token, frame in doc._.semantic_graph.frames.items()}
     assert (frames["eating"], frames["Oslo"]) == ("v:e-i-i", "named:x-c")
     assert "." not in frames
