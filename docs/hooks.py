@@ -69,7 +69,9 @@ def registry() -> Iterator[str]:
 def component(name: str, factory: Any) -> Iterator[str]:
     if defaults := Language.get_factory_meta(name).default_config:
         config = Config({"components": {name: {"factory": name, **defaults}}})
-        yield docstring(inspect.signature(factory).return_annotation)
+        yield docstring(
+            factory if factory.__doc__ else inspect.signature(factory).return_annotation
+        )
         yield f"```ini\n{config.to_str().removeprefix('[components]').strip()}\n```"
     else:
         yield docstring(factory)

@@ -116,10 +116,10 @@ FACTIVE = _inflected("know realize realise regret remember notice") | _words("kn
 _ASSERTING_VERBS = _inflected(
     "begin start continue stop manage happen keep remain become come go use help make cause force"
     " prove know realize realise regret remember discover notice enjoy finish leave choose tend see"
-    " hear"
+    " hear serve"
 )
 _ASSERTING_FORMS = _words(
     "began begun chose chosen kept became came went made knew known left saw seen heard clear true"
-    " able fact glad sorry aware"
+    " able fact reason reasons glad sorry aware"
 )
 ASSERTING = FAIL | GET | COPULAS | _ASSERTING_VERBS | _ASSERTING_FORMS

@@ -42,8 +42,8 @@ def find_group(words: Phrases, verb: int) -> Group | None:
     while is_order and own[1:] and words.kinds[own[0]] is ADVERB and words.forms[own[0]] != "never":
         own.pop(0)  # "Then bake"
     if subject is None and not is_order:
-        if not (subject := _main_subject(words, verb)):
-            return None
+        if forms[-1] in english.PREPOSITIONS or not (subject := _main_subject(words, verb)):
+            return None  # as for "following the attack"
         kind = "implied"
     elif kind == "verb" and subject and english.AUXILIARIES.isdisjoint(forms):
         is_participle = subject.label != "ARG1" or words.has_form(own[0], "VBG", "ing")

@@ -32,7 +32,8 @@ def find_stance(words: Phrases, verb: int, subject: int | None) -> Stance:
             if coordinates(arc):
                 above = head if above is None else above
                 own = words.arguments[word].get("ARG1", subject)
-                shares_modals = shares_modals and (own is None or own < head)
+                has_tense = words.tags[word] in ("VBD", "VBZ") and words.tags[head] == "VB"
+                shares_modals = shares_modals and (own is None or own < head) and not has_tense
                 continue
             if source := _according_to(words, arc):
                 return Stance("reported" if mood == "stated" else mood, source)
@@ -53,7 +54,7 @@ def find_stance(words: Phrases, verb: int, subject: int | None) -> Stance:
             return Stance(mood)  # a relative clause is taken for granted
         seen.add(word)
         word = above
-    if is_main and mood in ("stated", "possible") and _ends_in_question(words, verb):
+    if is_main and mood in ("stated", "possible", "ordered") and _ends_in_question(words, verb):
         return Stance("asked")
     return Stance(mood)
 

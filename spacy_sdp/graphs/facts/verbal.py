@@ -140,8 +140,11 @@ class _Clause:
     def _take_particles(self, limit: int | None) -> None:
         """Those right after the verb, up to the first word of an argument."""
         words, last = self.words, self.verb
-        while words.forms[last + 1] in english.PARTICLES and words.is_free(last + 1):
-            if last + 1 == limit or words.forms[last + 1] == "to":
+        adverbs = {a.marker: a for a in self.arguments if a.marker == a.part.last}
+        while words.forms[last + 1] in english.PARTICLES and words.forms[last + 1] != "to":
+            if last + 1 in adverbs:  # "edged up"
+                self.arguments.remove(adverbs[last + 1])
+            elif last + 1 == limit or not words.is_free(last + 1):
                 break
             self.relation.append(last := last + 1)
         self.predicate = Part(self.verb, last, self.verb)

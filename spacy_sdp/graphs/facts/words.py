@@ -118,6 +118,8 @@ def _kind(frame: str, tag: str) -> Kind:
         return by_tag
     if name.startswith(("v_modal", "v_qmodal")):
         return MODAL
+    if name == "generic_verb":  # "why not"
+        return LINK
     kind = _BY_FRAME.get(name.partition("_")[0], NOUN)
     is_adverb = by_tag is ADVERB or (signature.startswith("i") and by_tag is not ADJECTIVE)
     return ADVERB if name == "x_deg" or (kind is ADJECTIVE and is_adverb) else kind

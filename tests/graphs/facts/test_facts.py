@@ -26,6 +26,7 @@ CASES = {
     "The plan depends on the weather.": ["The plan|depends on|the weather"],
     "The clerk gave up his job.": ["The clerk|gave up|his job"],
     "The cat was chased by the dog.": ["The cat|was chased by|the dog"],
+    "Following the storm, prices went up.": ["prices|went up|"],
     "The soup is very cold.": ["The soup|is|very cold"],
     "The keys are on the table.": ["The keys|are on|the table"],
     "She is proud of her son.": ["She|is proud of|her son"],
@@ -94,6 +95,7 @@ def test_constructions_with_and_without_frames(en_dm, text):
         ("The coach told Tom to join the team.", "join", "ordered", None),
         ("The firm wants to close the plant.", "close", "wanted", None),
         ("The firm managed to sell the plant.", "sell", "stated", None),
+        ("Should the firm sell the plant?", "sell", "asked", None),
     ],
 )
 def test_moods(en_dm, text, verb, mood, source):
@@ -146,12 +148,12 @@ def test_dicts_make_a_table_and_their_offsets_fit_the_text(sent):
 
 
 def test_minimal_facts_say_one_thing_each(en_dm):
-    doc = en_dm("The firm that Ann owns moved a shop to Lyon on Monday.")
+    doc = en_dm("The firm that Ann owns sold a shop for cash on Monday.")
     assert written(doc, minimal=True) == [
         "Ann|owns|The firm",
-        "The firm|moved|a shop",
-        "The firm|moved a shop to|Lyon",
-        "The firm|moved a shop on|Monday",
+        "The firm|sold|a shop",
+        "The firm|sold a shop for|cash",
+        "The firm|sold a shop on|Monday",
     ]
 
 
