@@ -18,7 +18,7 @@ vars:
   # For en-dm: how long the narrow parser learns from the wide one
   distil_steps: 28000
   # For en-dm-student and en-formalisms: how long each parser learns
-  student_steps: 16000
+  student_steps: 28000
   formalism_steps: 300
   # For facts: the pipeline to score
   pipeline: "en_dm"

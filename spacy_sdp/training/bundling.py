@@ -19,7 +19,7 @@ _EN_DM = {
     "description": "English semantic dependency graphs in the DM style, from raw text.",
 }
 # Chosen on development data of several genres, for calibrated scores and then for F1.
-EN_DM_DECODING: dict[str, Any] = {"decoding": "graph", "temperature": 2.0, "threshold": 0.4}
+EN_DM_DECODING: dict[str, Any] = {"decoding": "graph", "temperature": 2.65, "threshold": 0.4}
 TRANSFORMER = "en_core_web_trf-3.8.0"
 _ZH_DIALOGUE = {
     "name": "dialogue",

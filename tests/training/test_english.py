@@ -60,7 +60,9 @@ def test_a_clause_becomes_a_relative_clause_of_its_object():
 
 def test_a_dictionary_mends_lemmas_that_it_does_not_know():
     words, tags = ["masses", "leaves", "blogged"], ["NNS", "NNS", "VBD"]
-    doc = spacy.tokens.Doc(spacy.Vocab(), words, tags=tags, lemmas=["masse", "leaf", "blog"])
+    doc = spacy.tokens.Doc(
+        spacy.blank("en").vocab, words, tags=tags, lemmas=["masse", "leaf", "blog"]
+    )
     assert [token.lemma_ for token in mend_lemmas(doc)] == ["mass", "leaf", "blog"]
 
 

@@ -131,7 +131,8 @@ class _Clause:
         if words.is_clause(word):
             first = opening(words, part, self.verb, english.CLAUSE_OPENERS)
             return Argument("complement", first, part._replace(first=first))
-        marker = opening(words, part, self.verb, english.PREPOSITIONS)
+        is_fronted = word < self.verb and words.parents[words.top_of(self.verb)] == word
+        marker = opening(words, part, self.verb, () if is_fronted else english.PREPOSITIONS)
         form = words.forms[marker] if marker < part.first else ""
         gives = arc.label == "ARG3" and not words.is_clause(direct.dependent) and arc is not direct
         is_recipient = gives and (form == "to" or (not form and word < direct.dependent))

@@ -70,7 +70,8 @@ class Words(Hierarchy):
         for head, dependent, label, _ in sorted(self.arcs, key=lambda arc: arc.score):
             if label.startswith("ARG"):
                 self.arguments[head][label] = dependent
-                if self.frames[head] == "n:x" and self.tags[head].startswith("VB"):
+                is_plain = self.frames[head] == "n:x" or self.frames[head].startswith("named")
+                if is_plain and self.tags[head].startswith("VB"):
                     self.kinds[head] = VERB  # its edge and its tag outvote its frame
 
     def span(self, first: int, last: int) -> Span:

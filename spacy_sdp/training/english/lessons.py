@@ -19,7 +19,9 @@ from spacy_sdp.ml.encoders.encoding import Segment
 from spacy_sdp.ml.layers.losses import Floats, log_softmax, sigmoid
 from spacy_sdp.training.english.spellings import respell
 
-TEMPERATURE = 2.0  # softens the teacher and the student alike
+# It softens only the student. With a soft teacher beside hard gold graphs, the student would be
+# unsure in some genres and too sure in others, which no one temperature can calibrate.
+TEMPERATURE = 2.0
 _MIN_CHANCE = 0.02  # a less likely pair teaches no label
 
 
@@ -40,8 +42,8 @@ def from_teacher(
     segments = [Segment(index, numpy.arange(len(doc))) for index, doc in enumerate(docs)]
     found, _ = score_segments(teacher.model, ParserInput(docs, segments, threshold=_MIN_CHANCE))
     for doc, logits in zip(docs, found, strict=True):
-        edges = sigmoid(logits.edges[0] / TEMPERATURE)
-        labels = numpy.exp(log_softmax(logits.labels / TEMPERATURE))
+        edges = sigmoid(logits.edges[0])
+        labels = numpy.exp(log_softmax(logits.labels))
         numbers = classes.number(doc, None)
         numbers[:, 0] = teacher.classes.choose(logits.classes)[:, 0]
         yield _lesson(doc, edges, logits.pairs, labels, numbers)

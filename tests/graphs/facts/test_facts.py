@@ -27,6 +27,10 @@ CASES = {
     "The clerk gave up his job.": ["The clerk|gave up|his job"],
     "The cat was chased by the dog.": ["The cat|was chased by|the dog"],
     "Following the storm, prices went up.": ["prices|went up|"],
+    "I heard of the problems that they faced.": [
+        "I|heard of|the problems that they faced",
+        "they|faced|the problems",
+    ],
     "The soup is very cold.": ["The soup|is|very cold"],
     "The keys are on the table.": ["The keys|are on|the table"],
     "She is proud of her son.": ["She|is proud of|her son"],
