@@ -47,9 +47,9 @@ class DialogueJob:
         parts = dialogue_formats.find_parts(path, format, self.columns)
         if not parts:
             warn(f"{input_name(path)}: found no dialogues")
-        for part in parts:
+        for part, own in parts:
             try:
-                kind = format or dialogue_formats.detect(part, self.columns)
+                kind = own or dialogue_formats.detect(part, self.columns)
                 yield from ((each, None) for each in self._read_part(part, kind, raw, skip))
             except FormatError as error:
                 (skip if len(parts) > 1 else refuse)(error)

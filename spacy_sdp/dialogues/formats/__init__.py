@@ -59,18 +59,23 @@ def read(
         with_encoding(f, encoding) for f in (corpus_files(path) if Path(path).is_dir() else [path])
     ]
     parts = [part for each in exports.gather(files) for part in find_parts(each, format, columns)]
-    own = None if format == "zip" else format
-    return (d for part in parts for d in read_part(part, own or detect(part, columns), columns))
+    return (
+        d for part, own in parts for d in read_part(part, own or detect(part, columns), columns)
+    )
 
 
-def find_parts(path: StrPath, format: str | None, columns: Columns) -> list[StrPath]:
-    """An input or, if it is an archive, each input inside it."""
+def find_parts(
+    path: StrPath, format: str | None, columns: Columns
+) -> list[tuple[StrPath, str | None]]:
+    """An input or, if it is an archive, each input inside it; with its format, if known yet."""
     if format not in (None, "zip", *INPUT_FORMATS):
         choices = ", ".join(INPUT_FORMATS)
         raise FormatError(f"can't read dialogues in the format {format!r}; choose from {choices}")
-    if suffix(path) == ".zip" or (format or detect(path, columns)) == "zip":
-        return exports.gather(archives.members(path, leave_out=exports.MEDIA))
-    return [path]
+    own = "zip" if suffix(path) == ".zip" else format or detect(path, columns)
+    if own != "zip":
+        return [(path, own)]
+    inside = exports.gather(archives.members(path, leave_out=exports.MEDIA))
+    return [(each, None if format == "zip" else format) for each in inside]
 
 
 def read_part(

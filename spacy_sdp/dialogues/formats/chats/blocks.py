@@ -9,8 +9,6 @@ from spacy_sdp.files.lines import MAX_LINE
 
 Opener = Callable[[str], Turn | None]  # the turn that a line starts, if it starts one
 
-MAX_TITLE_LINES = 10
-
 
 class Message(NamedTuple):
     turn: Turn

@@ -42,13 +42,14 @@ def _by_banner(lines: Iterable[str]) -> Iterator[tuple[tuple[int, str | None], s
     """The other lines, each with the number and the value of the banner above it."""
     held: list[str] = []
     banner: tuple[int, str | None] = 0, None
-    rule = ""  # that ended a banner, and may start the next
     for line in lines:
         if _RULE.fullmatch(line):
             if len(held) > 1 and (match := _BANNER.fullmatch("".join(held[1:]).strip())):
-                banner, held, rule = (banner[0] + 1, match[1] or None), [], line
-            yield from ((banner, each) for each in held)
-            held = ["" if line is rule else line]
+                # The rule that ends a banner is no text, but may start the next.
+                banner, held = (banner[0] + 1, match[1] or None), [""]
+            else:
+                yield from ((banner, each) for each in held)
+                held = [line]
         elif held and sum(bool(each.strip()) for each in [*held[1:], line]) <= 1 and len(held) < 4:
             held.append(line)
         else:

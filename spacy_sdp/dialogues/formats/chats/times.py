@@ -61,8 +61,9 @@ def _find_order(dates: list[re.Match[str]]) -> str | None:
 def _read(text: str, order: str | None) -> datetime | None:
     if unix := _UNIX.fullmatch(text):
         return datetime.fromtimestamp(int(unix[1]), UTC)
-    with suppress(ValueError):
-        return datetime.fromisoformat(text) if text[4:5] == "-" else _parse(text, order)
+    if text[4:5] == "-":
+        with suppress(ValueError):
+            return datetime.fromisoformat(text)
     return _parse(text, order)
 
 

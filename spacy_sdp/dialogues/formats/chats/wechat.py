@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
-from spacy_sdp.dialogues.formats.chats.blocks import MAX_TITLE_LINES, read_messages
+from spacy_sdp.dialogues.formats.chats.blocks import read_messages
 from spacy_sdp.dialogues.formats.chats.times import CLOCK, DATE
 from spacy_sdp.dialogues.formats.chats.transcript import named_line, warn_of_odd_speakers
 from spacy_sdp.dialogues.records import Dialogue, Turn
 from spacy_sdp.files import Skip, StrPath, input_name, read_lines
+from spacy_sdp.files.headers import MAX_TITLE_LINES
 
 _NAME = re.compile(r"([^:：。]{1,30}?)\s*+[:：]")
 _TIME = re.compile(rf"(?:{DATE}|\d\d?[-/月]\d\d?日?),?\s?{CLOCK}")

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from spacy_sdp.dialogues.formats.chats.blocks import MAX_TITLE_LINES, read_messages
+from spacy_sdp.dialogues.formats.chats.blocks import read_messages
 from spacy_sdp.dialogues.formats.chats.times import DATE
 from spacy_sdp.dialogues.records import Dialogue, Turn
 from spacy_sdp.files import Skip, StrPath, input_name, read_lines
+from spacy_sdp.files.headers import MAX_TITLE_LINES
 
 _MARK = "\u200e"  # an iPhone puts it before all that the app itself writes
 _DAY = (
