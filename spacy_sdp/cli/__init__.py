@@ -13,6 +13,7 @@ from spacy_sdp.cli.messages import plain_messages
 from spacy_sdp.cli.parse import parse
 from spacy_sdp.cli.pretrain import pretrain
 from spacy_sdp.cli.pseudo_label import pseudo_label
+from spacy_sdp.cli.review import review
 from spacy_sdp.cli.train import train
 from spacy_sdp.cli.transform import transform
 
@@ -26,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (parse, train, convert, evaluate, transform, pseudo_label, config):
+for _command in (parse, review, train, convert, evaluate, transform, pseudo_label, config):
     app.command()(plain_messages()(_command))
 _TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 app.command(context_settings=_TAKES_OVERRIDES)(plain_messages()(pretrain))

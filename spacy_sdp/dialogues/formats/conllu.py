@@ -7,6 +7,7 @@ where turns, sentences and EDUs start.
 import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
 from spacy.util import get_words_and_spaces
@@ -15,7 +16,7 @@ from spacy_sdp.core import Arc, FormatError
 from spacy_sdp.dialogues.formats import masking
 from spacy_sdp.dialogues.records import Dialogue, Turn
 from spacy_sdp.dialogues.schemes import known_relations, tree_scheme
-from spacy_sdp.files import StrPath, atomic_output, input_name, read_lines, tables
+from spacy_sdp.files import StrPath, atomic_output, input_name, read_lines, reviewed, tables
 from spacy_sdp.files.json_values import parse_json
 from spacy_sdp.files.spelling import Speller, exact, respelling, restored, standard
 from spacy_sdp.files.tables import Block, Row
@@ -26,32 +27,55 @@ _TURN_FIELDS = {"times": "time", "message_ids": "message_id", "reply_to": "reply
 _NO_WORDS = "NoWords=Yes"  # marks a row that is there only since a sentence must have one
 
 
+@dataclass(slots=True)
+class DialogueBlock(Block):
+    """The lines of a dialogue, which may have no rows to tell where it stands."""
+
+    line: int = 1
+
+
 def read(path: StrPath) -> Iterator[Dialogue]:
-    block, start = Block(), 1
+    """Stream dialogues, but for those marked `# reviewed = no`."""
+    for block in reviewed.only_finished(read_blocks(path), path, "dialogue"):
+        dialogue = parse_block(block, input_name(path))
+        errors = masking.mask_errors(dialogue, lambda word: f"word {word + 1}")
+        masking.report(f"{input_name(path)}, line {block.line}", errors)
+        if not any(each.edus for each in dialogue.turns) and len(dialogue.turns) > 1:
+            dialogue.find_edus(known_relations(tree_scheme(arc.label for arc in dialogue.arcs)))
+        yield dialogue
+
+
+def read_blocks(path: StrPath) -> Iterator[DialogueBlock]:
+    block = DialogueBlock()
     for number, line in enumerate(map(str.strip, read_lines(path)), start=1):
         has_speakers = any(SPEAKERS_COMMENT.match("#" + each) for each in block.comments)
         if (block.rows and line.startswith("#")) or (not line and (block.rows or has_speakers)):
-            yield _parse_block(block, input_name(path), start)
-            block, start = Block(), number + (not line)
+            yield block
+            block = DialogueBlock(line=number + (not line))
         if line.startswith("#"):
             block.comments.append(line[1:])
         elif line:
             block.rows.append(Row(line, input_name(path), number))
     if block.rows or block.comments:
-        yield _parse_block(block, input_name(path), start)
+        yield block
 
 
 def write(dialogues: Iterable[Dialogue], path: StrPath) -> None:
     with atomic_output(path) as output, respelling("CoNLL-U", standard) as spell:
         for dialogue in dialogues:
             tables.check_labels(dialogue.arcs, path, "CoNLL-U")
-            rows = list(_format_rows(dialogue, spell))
-            filler = tables.format_row(spell, 1, *[None] * 8, _NO_WORDS)
-            output.writelines([*_format_comments(dialogue, spell), *(rows or [filler]), "\n"])
+            output.writelines([*format_dialogue(dialogue, spell), "\n"])
 
 
-def _parse_block(block: Block, name: str, line: int) -> Dialogue:
-    comments = tables.parse_comments(block.comments)
+def format_dialogue(dialogue: Dialogue, spell: Speller) -> list[str]:
+    rows = list(_format_rows(dialogue, spell))
+    filler = tables.format_row(spell, 1, *[None] * 8, _NO_WORDS)
+    return [*_format_comments(dialogue, spell), *(rows or [filler])]
+
+
+def parse_block(block: DialogueBlock, name: str) -> Dialogue:
+    """The dialogue as it is written, even if its arcs can't be a tree."""
+    comments, line = tables.parse_comments(block.comments), block.line
     speakers = _parse_list(comments.get("speakers"))
     if speakers is None:
         raise FormatError('a dialogue needs a comment such as # speakers = ["A", "B"]', name, line)
@@ -83,10 +107,6 @@ def _parse_block(block: Block, name: str, line: int) -> Dialogue:
             dialogue.turn_roots.append(word)
     for each in dialogue.turns:
         each.text = each.text.removesuffix(" ")
-    errors = masking.mask_errors(dialogue, lambda word: f"word {word + 1}")
-    masking.report(f"{name}, line {line}", errors)
-    if not any(each.edus for each in dialogue.turns) and len(speakers) > 1:
-        dialogue.find_edus(known_relations(tree_scheme(arc.label for arc in dialogue.arcs)))
     return dialogue
 
 

@@ -10,7 +10,8 @@ from conllu.exceptions import ParseException
 from conllu.parser import parse_id_value
 
 from spacy_sdp.core import Arc
-from spacy_sdp.files import StrPath, atomic_output, tables
+from spacy_sdp.core.errors import warn_of_losses
+from spacy_sdp.files import StrPath, atomic_output, input_name, reviewed, tables
 from spacy_sdp.files.spelling import Speller, exact, respelling, restored, standard, unspaced
 from spacy_sdp.files.tables import Block, Row, optional
 from spacy_sdp.graphs.formats import empty_nodes
@@ -36,8 +37,14 @@ class _Dep(NamedTuple):
 
 
 def read(path: StrPath) -> Iterator[Sentence]:
-    """Stream sentences. A warning counts multiword tokens and empty nodes, which are no words."""
-    return tables.parse_blocks(path, _parse_block)
+    """Stream sentences, but for those marked `# reviewed = no`.
+
+    A warning counts multiword tokens and empty nodes, which are no words.
+    """
+    dropped: Counter[str] = Counter()
+    for block in reviewed.only_finished(tables.read_blocks(path), path, "sentence"):
+        yield parse_block(block, dropped)
+    warn_of_losses(f"{input_name(path)}: left out of the graphs", dropped)
 
 
 def write(sentences: Iterable[Sentence], path: StrPath) -> None:
@@ -45,11 +52,14 @@ def write(sentences: Iterable[Sentence], path: StrPath) -> None:
     with atomic_output(path) as output, respelling("CoNLL-U", standard) as spell:
         for sentence in count_losses(sentences, "CoNLL-U"):
             tables.check_labels(sentence.arcs, path, "CoNLL-U")
-            lines = [*_format_comments(sentence, spell), *_format_rows(sentence, spell), "\n"]
-            output.write("".join(lines))
+            output.write("".join(format_sentence(sentence, spell)) + "\n")
 
 
-def _parse_block(block: Block, dropped: Counter[str]) -> Sentence:
+def format_sentence(sentence: Sentence, spell: Speller) -> list[str]:
+    return [*_format_comments(sentence, spell), *_format_rows(sentence, spell)]
+
+
+def parse_block(block: Block, dropped: Counter[str]) -> Sentence:
     word_rows: list[tuple[Row, list[str]]] = []
     multiword_rows = []
     empty_rows = {}
