@@ -12,6 +12,7 @@ from spacy.util import get_words_and_spaces
 from spacy_sdp.core import SdpError, storage
 from spacy_sdp.core.words import Indices, space_mask, tokenize
 from spacy_sdp.dialogues.records import Turn, join_words
+from spacy_sdp.dialogues.word_segmenter import WordSegmenter
 
 _LAYER = "turn"
 DETAILS = ("time", "message_id", "reply_to")  # of a Turn, which are stored if it has them
@@ -50,8 +51,8 @@ def join_turns(nlp: Language, turns: Sequence[Turn], id: str | None) -> Doc:
     spaces: list[bool] = []
     starts: list[bool | int | None] = []
     records = []
-    for number, turn in enumerate(turns, start=1):
-        forms, gaps = _tokenize(nlp, turn)
+    tokenized = zip(turns, _tokenize(nlp, turns), strict=True)
+    for number, (turn, (forms, gaps)) in enumerate(tokenized, start=1):
         # An empty turn is stored on the line break after it.
         tokens = range(len(words), len(words) + max(len(forms), 1))
         values = {"speaker": turn.speaker, "empty": not forms, "dialogue": id}
@@ -145,11 +146,17 @@ def _check_turn(turn: Any, number: int) -> tuple[str | None, str | Sequence[str]
     )
 
 
-def _tokenize(nlp: Language, turn: Turn) -> tuple[list[str], list[bool]]:
-    if turn.words is None:
-        doc = tokenize(nlp, turn.text)
-        return [token.text for token in doc], [bool(token.whitespace_) for token in doc]
-    return get_words_and_spaces(turn.words, turn.text)
+def _tokenize(nlp: Language, turns: Sequence[Turn]) -> Iterator[tuple[list[str], list[bool]]]:
+    texts = [turn.text for turn in turns if turn.words is None]
+    docs: Iterator[Doc] = (tokenize(nlp, text) for text in texts)  # refuses one that is too long
+    if isinstance(nlp.tokenizer, WordSegmenter) and all(len(t) <= nlp.max_length for t in texts):
+        docs = nlp.tokenizer.pipe(texts)
+    for turn in turns:
+        if turn.words is None:
+            doc = next(docs)
+            yield [token.text for token in doc], [bool(token.whitespace_) for token in doc]
+        else:
+            yield get_words_and_spaces(turn.words, turn.text)
 
 
 def _lines(doc: Doc, start: int, end: int) -> Iterator[range]:

@@ -6,13 +6,14 @@ words.
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
 
 import numpy
 import spacy
+import srsly
 from spacy import registry
 from spacy.lang.xx import MultiLanguage
 from spacy.language import Language
@@ -22,15 +23,25 @@ from spacy.vocab import Vocab
 from thinc.api import Model, to_numpy
 
 from spacy_sdp.core import SdpError
+from spacy_sdp.dialogues.literals import LITERAL
 
 # What the model tags: a run of Latin letters, a number, or any other one character with its marks.
 _UNIT = re.compile(r"[A-Za-zÀ-ɏ]+|\d+(?:\.\d+)?|\S[\u0300-\u036f\ufe0f\U0001f3fb-\U0001f3ff]*")
+_UNIT_OR_LITERAL = re.compile(f"(?P<literal>{LITERAL.pattern})|{_UNIT.pattern}")
+_BATCH_LENGTH = 2000  # in characters: enough to hide the cost of a call, and to stay in the cache
 
 
 @registry.tokenizers("spacy_sdp.WordSegmenter.v1")
 def make_word_segmenter(model: Model) -> Callable[[Language], "WordSegmenter"]:
     """Split words with a character tagger, which `[initialize.tokenizer] source` gives weights."""
     return lambda nlp: WordSegmenter(nlp.vocab, model)
+
+
+@registry.tokenizers("spacy_sdp.WordSegmenter.v2")
+def make_literal_segmenter(model: Model) -> Callable[[Language], "LiteralSegmenter"]:
+    """As v1, whose weights it reads, but it saves them in half precision, and keeps each number,
+    price, time, date, URL, e-mail address, order id and emoji as one word."""
+    return lambda nlp: LiteralSegmenter(nlp.vocab, model)
 
 
 def split_units(text: str) -> list[re.Match[str]]:
@@ -49,28 +60,36 @@ def unit_doc(vocab: Vocab, units: list[re.Match[str]]) -> Doc:
 class WordSegmenter:
     """Splits each line on its own. Whitespace always ends a word, and the text is kept."""
 
+    _unit = _UNIT
+
     def __init__(self, vocab: Vocab, model: Model) -> None:
         self.vocab = vocab
         self.model = model
         self._unit_vocab = MultiLanguage().vocab
 
     def __call__(self, text: str) -> Doc:
+        return next(self.pipe([text]))
+
+    def pipe(self, texts: Iterable[str], **_: Any) -> Iterator[Doc]:
+        """A Doc for each text. Short texts take far less time together than one by one."""
         if self.model.has_dim("nO") is None:
             raise SdpError(
                 "The word segmenter is untrained. Name a trained one in [initialize.tokenizer]."
             )
-        lines = [units for line in text.split("\n") if (units := split_units(line))]
-        docs = [unit_doc(self._unit_vocab, units) for units in lines]
-        words = []
-        for units, scores in zip(lines, self.model.predict(docs) if docs else [], strict=True):
-            starts_word = to_numpy(scores).argmax(axis=1)[1:].tolist()
-            words.append(units[0][0])
-            for (before, unit), is_start in zip(pairwise(units), starts_word, strict=True):
-                if is_start or before.end() < unit.start():
-                    words.append("")
-                words[-1] += unit[0]
-        forms, spaces = get_words_and_spaces(words, text)
-        return Doc(self.vocab, words=forms, spaces=spaces)
+        for batch in _batches(texts):
+            lines = [[line for line in text.split("\n") if line.strip()] for text in batch]
+            words = self._split_lines(line for own in lines for line in own)
+            for text, own in zip(batch, lines, strict=True):
+                forms, spaces = get_words_and_spaces(
+                    [w for _line in own for w in next(words)], text
+                )
+                yield Doc(self.vocab, words=forms, spaces=spaces)
+
+    def _split_lines(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        for batch in _batches(lines):
+            units = [list(self._unit.finditer(line)) for line in batch]
+            scores = self.model.predict([unit_doc(self._unit_vocab, own) for own in units])
+            yield from map(_join_units, units, scores)
 
     def initialize(
         self, get_examples: Any = None, *, nlp: Language | None = None, source: Path | None = None
@@ -78,7 +97,7 @@ class WordSegmenter:
         """Take the weights of the `senter` in the pipeline at `source`."""
         if source is not None:
             senter: Any = spacy.load(source).get_pipe("senter")
-            self.model.from_bytes(senter.model.to_bytes())
+            self.from_bytes(senter.model.to_bytes())
 
     def to_bytes(self, **_: Any) -> bytes:
         return self.model.to_bytes()
@@ -88,8 +107,48 @@ class WordSegmenter:
         return self
 
     def to_disk(self, path: Path, **_: Any) -> None:
-        self.model.to_disk(path)
+        Path(path).write_bytes(self.to_bytes())
 
     def from_disk(self, path: Path, **_: Any) -> Self:
-        self.model.from_disk(path)
-        return self
+        return self.from_bytes(Path(path).read_bytes())
+
+
+class LiteralSegmenter(WordSegmenter):
+    """A literal, such as a URL, is one unit and a word of its own. Weights have half precision."""
+
+    _unit = _UNIT_OR_LITERAL
+
+    def to_bytes(self, **_: Any) -> bytes:
+        return _with_weights_as("float16", super().to_bytes())
+
+    def from_bytes(self, data: bytes, **_: Any) -> Self:
+        # Rounding at once means that saving changes no result.
+        return super().from_bytes(_with_weights_as("float32", _with_weights_as("float16", data)))
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch, length = [], 0
+    for text in texts:
+        batch.append(text)
+        if (length := length + len(text) + 1) >= _BATCH_LENGTH:
+            yield batch
+            batch, length = [], 0
+    if batch:
+        yield batch
+
+
+def _join_units(units: list[re.Match[str]], scores: Any) -> list[str]:
+    starts_word = to_numpy(scores).argmax(axis=1)[1:].tolist()
+    words = [units[0][0]]
+    for (before, unit), is_start in zip(pairwise(units), starts_word, strict=True):
+        if is_start or before.end() < unit.start() or before.lastgroup or unit.lastgroup:
+            words.append("")
+        words[-1] += unit[0]
+    return words
+
+
+def _with_weights_as(dtype: str, model: bytes) -> bytes:
+    saved: Any = srsly.msgpack_loads(model)
+    for weights in saved["params"]:
+        weights.update({name: w.astype(dtype) for name, w in weights.items() if w is not None})
+    return srsly.msgpack_dumps(saved)
