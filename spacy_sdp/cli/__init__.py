@@ -6,6 +6,7 @@ import typer
 
 from spacy_sdp import __version__
 from spacy_sdp.cli import workflows
+from spacy_sdp.cli.check import check
 from spacy_sdp.cli.config import config
 from spacy_sdp.cli.convert import convert
 from spacy_sdp.cli.evaluate import evaluate
@@ -27,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (parse, review, train, convert, evaluate, transform, pseudo_label, config):
+for _command in (parse, review, check, train, convert, evaluate, transform, pseudo_label, config):
     app.command()(plain_messages()(_command))
 _TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 app.command(context_settings=_TAKES_OVERRIDES)(plain_messages()(pretrain))

@@ -10,13 +10,13 @@ from spacy_sdp.files.tables import Block
 
 AnyBlock = TypeVar("AnyBlock", bound=Block)
 
-_MARK = re.compile(r"(?i)\s*reviewed\s*[=:](.*)")
-_NO = re.compile(r"(?i)\W*(no?|not|false|todo|0)\b")
-_ADVICE = "write `# reviewed = yes` above each one that you have finished"
+_MARK = re.compile(r"(?i)#*\s*reviewed\s*[=:](.*)")
+_YES = re.compile(r"(?i)\W*(yes|y|true|done|ok|1)\b")
+ADVICE = "when one is finished, press Done in the editor, or make its comment `# reviewed = yes`"
 
 
 def mark(is_finished: bool) -> str:
-    return f"# reviewed = {'yes' if is_finished else 'no'}\n"
+    return f"# reviewed = {'yes' if is_finished else 'no'}"
 
 
 def is_mark(comment: str) -> bool:
@@ -24,9 +24,9 @@ def is_mark(comment: str) -> bool:
 
 
 def is_finished(block: Block) -> bool:
-    """Without a mark, it is. Among several, the last counts."""
+    """Whether there is no mark, or one that says yes, even if the `no` was left beside it."""
     values = [found[1] for found in map(_MARK.match, block.comments) if found]
-    return not (values and _NO.match(values[-1]))
+    return not values or any(map(_YES.match, values))
 
 
 def only_finished(blocks: Iterable[AnyBlock], path: StrPath, unit: str) -> Iterator[AnyBlock]:
@@ -39,10 +39,10 @@ def only_finished(blocks: Iterable[AnyBlock], path: StrPath, unit: str) -> Itera
         else:
             n_left_out += 1
     if n_left_out == n_blocks > 0:
-        cause = f"every {unit} is marked `# reviewed = no`, so none counts as gold; {_ADVICE}"
+        cause = f"no {unit} is marked as reviewed, so none counts as gold; {ADVICE}"
         raise FormatError(cause, input_name(path))
     if n_left_out:
         warn(
-            f"{input_name(path)}: left out {n_left_out:,} of {n_blocks:,} {unit}s, as marked "
-            f"`# reviewed = no`; {_ADVICE}"
+            f"{input_name(path)}: left out {n_left_out:,} of {n_blocks:,} {unit}s, which aren't "
+            f"marked as reviewed; {ADVICE}"
         )
