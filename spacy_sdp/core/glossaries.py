@@ -64,7 +64,7 @@ CDDT = {
     "manner": "manner or means",
     "rstm": "restatement",
     "temp": "temporal order",
-    "tp-chg": "topic change",
+    "tp-chg": "topic change: the turn starts a new thread",
     "prob-sol": "problem and solution",
     "qst-ans": "question and answer",
     "stm-rsp": "statement and response",

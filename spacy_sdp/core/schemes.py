@@ -30,8 +30,13 @@ DM = Scheme("dm", glossaries.DM, r"_\S+_c|comp(_\w+)?|than|temp|unspec_manner|co
 CDDT = Scheme("cddt", glossaries.CDDT, "", tuple(glossaries.CDDT)[21:], "elbr")
 _RST = tuple(label for label in glossaries.GUM if "-" in label)
 GUM = Scheme("gum", glossaries.GUM, "", _RST, "elaboration-additional")
-SCHEMES = {scheme.name: scheme for scheme in (DM, CDDT, GUM)}
-_ALIASES = {"en_dm": "dm", "zh_dialogue": "cddt", "dialogue": "cddt"}
+# Universal Dependencies inside an EDU, and CDDT's relations outside. `expl` is UD's.
+_SYNTAX = {label: meaning for label, meaning in glossaries.GUM.items() if label not in _RST}
+_SHARED = {label: CDDT.glossary[label] for label in CDDT.relations if label not in _SYNTAX}
+_SHARED["same-unit"] = GUM.glossary["same-unit"]
+UD_CDDT = Scheme("ud-cddt", _SYNTAX | _SHARED, "", tuple(_SHARED), "elbr")
+SCHEMES = {scheme.name: scheme for scheme in (DM, CDDT, GUM, UD_CDDT)}
+_ALIASES = {"en_dm": "dm", "zh_dialogue": "cddt", "dialogue": "cddt", "en_dialogue": "ud-cddt"}
 
 
 def find_scheme(name: str | None) -> Scheme | None:
@@ -57,7 +62,7 @@ def recognize(
 
 
 def explain(label: str, scheme: str) -> str | None:
-    """The meaning of a label in `dm`, `cddt` or `gum`. An unknown one gives None and a warning."""
+    """The meaning of a label in `dm`, `cddt`, `ud-cddt` or `gum`, or else None and a warning."""
     if label not in (glossary := require_scheme(scheme).glossary):
         warn(f"The scheme {scheme!r} has no label {label!r}.")
     return glossary.get(label)

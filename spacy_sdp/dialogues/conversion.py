@@ -6,6 +6,7 @@ from spacy.tokens import Doc
 
 from spacy_sdp.core import Arc, positions_of, sentence_starts
 from spacy_sdp.dialogues.edus import TurnEdus, read_edus, write_edus
+from spacy_sdp.dialogues.links import read_links, write_links
 from spacy_sdp.dialogues.records import Dialogue, Turn
 from spacy_sdp.dialogues.signals import read_signals, write_signals
 from spacy_sdp.dialogues.turns import get_dialogue_id, join_turns, place_turns, turn_words
@@ -13,11 +14,13 @@ from spacy_sdp.dialogues.view import get_tree, set_tree
 
 
 def dialogue_to_doc(nlp: Language, dialogue: Dialogue, *, annotated: bool = True) -> Doc:
-    """A Doc with the turns and, if `annotated`, their EDUs, signals and tree.
+    """A Doc with the turns and, if `annotated`, their EDUs, signals, tree and links.
 
     The pipeline tokenizes the turns that have no words yet.
     """
     doc = join_turns(nlp, dialogue.turns, dialogue.id)
+    if annotated and dialogue.links:
+        write_links(doc, dialogue.links)
     if not annotated or not dialogue.words:
         return doc
     turns = turn_words(doc)
@@ -39,7 +42,7 @@ def doc_to_dialogue(doc: Doc) -> Dialogue:
     """A Doc's turns, EDUs, signals and tree as a plain record."""
     turns = turn_words(doc)
     signals = read_signals(doc)
-    dialogue = Dialogue([], id=get_dialogue_id(doc))
+    dialogue = Dialogue([], id=get_dialogue_id(doc), links=read_links(doc))
     for placed, words, edus in zip(place_turns(doc), turns, read_edus(doc, turns), strict=True):
         text = doc[placed.tokens.start : placed.tokens.stop].text
         turn = Turn(placed.speaker, text, [doc[token].text for token in words], **placed.details)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 from unicodedata import east_asian_width, normalize
 
 from spacy_sdp.core import Arc
@@ -26,18 +27,27 @@ class Turn:
     reply_to: str | None = None  # another turn's `message_id`
 
 
+class Link(NamedTuple):
+    """A turn's reply to an earlier one, by their numbers. A thread's start is its own head."""
+
+    head: int
+    dependent: int
+    label: str | None = None
+
+
 @dataclass(slots=True)
 class Dialogue:
     """Turns and a tree, which may be partial. Words are counted from 0 through all turns.
 
     `turn_roots` are the words with no head in their own turn. In a whole tree, all but one of them
-    have an arc from another turn.
+    have an arc from another turn. `links` are those of a corpus that annotates turns, not words.
     """
 
     turns: list[Turn]
     arcs: list[Arc] = field(default_factory=list)
     turn_roots: list[int] = field(default_factory=list)
     id: str | None = None
+    links: list[Link] = field(default_factory=list)
 
     @property
     def words(self) -> list[str]:

@@ -4,21 +4,24 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
 
-from spacy_sdp.core.schemes import CDDT, GUM, Scheme, recognize
+from spacy_sdp.core.schemes import CDDT, GUM, UD_CDDT, Scheme, recognize
 from spacy_sdp.dialogues.records import DISCOURSE_LABELS, Dialogue
 
 DEFAULT_SIGNAL = CDDT.default_relation
+ANSWER = "qst-ans"
+NEW_THREAD = "tp-chg"  # a turn that starts a thread hangs from the one before by this label
 RELATIONS = frozenset(CDDT.relations + GUM.relations)
+_SCHEMES = (CDDT, GUM, UD_CDDT)
 
 
 def tree_scheme(labels: Iterable[str], lang: str = "") -> Scheme:
     """The nearest to a tree that names none. The language breaks a tie."""
-    return recognize(labels, (GUM, CDDT) if lang == "en" else (CDDT, GUM)) or CDDT
+    return recognize(labels, (GUM, CDDT, UD_CDDT) if lang == "en" else _SCHEMES) or CDDT
 
 
 def corpus_scheme(labels: Iterable[str]) -> Scheme | None:
     """The one that has most of a corpus's labels, unless those are the user's own."""
-    return recognize(labels, (CDDT, GUM), tolerance=0.49)
+    return recognize(labels, _SCHEMES, tolerance=0.49)
 
 
 def known_relations(scheme: Scheme) -> frozenset[str]:

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 from spacy_sdp.core import FormatError
 from spacy_sdp.dialogues.conversion import doc_to_dialogue
-from spacy_sdp.dialogues.formats import cddt, chats, codt, conllu, docbin, rsd
+from spacy_sdp.dialogues.formats import cddt, chats, codt, conllu, docbin, irc, moddp, rsd, stac
 from spacy_sdp.dialogues.formats.chats import exports
 from spacy_sdp.dialogues.formats.chats.fields import Columns
 from spacy_sdp.dialogues.formats.detection import detect, is_dialogue_file
@@ -34,6 +34,9 @@ _MODULES: dict[str, ModuleType] = {
     "spacy": docbin,
     "codt": codt,
     "rsd": rsd,
+    "stac": stac,
+    "irc": irc,
+    "moddp": moddp,
 }
 _SUFFIXES = {".json": "cddt", ".conllu": "conllu", ".spacy": "spacy"}
 INPUT_FORMATS = (*_MODULES, *chats.FORMATS)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from spacy_sdp.core import FormatError
-from spacy_sdp.dialogues.formats import conllu, docbin
+from spacy_sdp.dialogues.formats import conllu, docbin, irc, moddp, stac
 from spacy_sdp.dialogues.formats.chats import detection as chats
 from spacy_sdp.dialogues.formats.chats.fields import Columns
 from spacy_sdp.files import StrPath, archives, input_name, suffix, workbooks
@@ -33,6 +33,9 @@ def detect(path: StrPath, columns: Columns | None = None) -> str:
     first = next(filter(str.strip, lines), "")
     if any(conllu.SPEAKERS_COMMENT.match(line) for line in lines):
         return "conllu"
+    for name, corpus in {"stac": stac, "moddp": moddp, "irc": irc}.items():
+        if corpus.recognizes(lines):
+            return name
     if graph_format != "text" or _is_treebank_row(first):
         return "codt"
     if _WEB_PAGE.match(first):
