@@ -10,7 +10,7 @@ from spacy_sdp.cli import inputs
 from spacy_sdp.cli.options import Encoding, argument, option
 from spacy_sdp.core import SdpError
 from spacy_sdp.drawing.figure import printable
-from spacy_sdp.files import reviewed
+from spacy_sdp.files import atomic_output, reviewed
 from spacy_sdp.review import checking
 from spacy_sdp.review.faults import Kind
 
@@ -32,8 +32,8 @@ def check(
 ) -> None:
     """Count what gold data holds, and list what looks wrong, with its file and line."""
     report = checking.check(inputs.find_paths(gold, "-", encoding), base, graph_key)
-    for line in _describe(report, None if show_all else _SHOWN):
-        print(line)
+    with atomic_output("-") as output:
+        output.writelines(f"{line}\n" for line in _describe(report, None if show_all else _SHOWN))
     if headings := " and ".join(f'"{kind.value}"' for kind in report.errors):
         raise SdpError(f"before training, correct what is listed under {headings}")
     if not report.counts and report.findings.get(Kind.UNFINISHED):

@@ -85,7 +85,7 @@ def review(
     if as_is or all(map(is_under_review, paths)):
         if n or skip:
             warn("INPUT is taken whole, with its own annotation, so -n and --skip do nothing")
-        found = list(_as_they_are(paths, formalism))
+        found = list(_as_they_are(paths, formalism, graph_key))
     else:
         n = n or (_N_DIALOGUES if formalism.has_turns else _N_SENTENCES)
         documents = inputs.read_documents(reader, paths, from_format, job.failures, raw=False)
@@ -125,8 +125,8 @@ def _finished(sources: Iterable[str]) -> Iterator[Item]:
     return (item for path in paths for item, _ in read_items(path) if item.is_finished)
 
 
-def _as_they_are(paths: Sequence[StrPath], formalism: Formalism) -> Iterator[Item]:
-    for item, origin in (each for path in paths for each in read_items(path)):
+def _as_they_are(paths: Sequence[StrPath], formalism: Formalism, key: str | None) -> Iterator[Item]:
+    for item, origin in (each for path in paths for each in read_items(path, graph_key=key)):
         if isinstance(item.parse, Dialogue) != formalism.has_turns:
             wanted = "dialogues" if formalism.has_turns else "graphs"
             raise FormatError(f"the pipeline is for {wanted}, which this file lacks", origin.file)

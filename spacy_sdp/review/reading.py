@@ -68,16 +68,17 @@ def _read_conllu(path: StrPath, has_dialogues: bool, skip: Skip) -> Iterator[tup
     blocks = dialogue_conllu.read_blocks(path) if has_dialogues else tables.read_blocks(path)
     for number, block in enumerate(blocks, start=1):
         try:
-            parse: Sentence | Dialogue = (
-                dialogue_conllu.parse_block(block, name)
-                if isinstance(block, dialogue_conllu.DialogueBlock)
-                else graph_conllu.parse_block(block, Counter())
-            )
+            item = Item(_parse(block, name), reviewed.is_finished(block), block)
         except FormatError as error:
             skip(error)
         else:
-            item = Item(parse, reviewed.is_finished(block), block)
             yield item, Origin(name, number, _word_lines(block))
+
+
+def _parse(block: tables.Block, name: str) -> Sentence | Dialogue:
+    if isinstance(block, dialogue_conllu.DialogueBlock):
+        return dialogue_conllu.parse_block(block, name)
+    return graph_conllu.parse_block(block, Counter())
 
 
 def _find_lines(path: StrPath, format: str) -> Iterator[Sequence[int]]:
