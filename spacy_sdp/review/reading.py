@@ -54,7 +54,7 @@ def read_items(
     if format == "conllu":
         yield from _read_conllu(path, has_dialogues, skip)
         return
-    parses = (
+    parses: Iterator[Sentence | Dialogue] = (
         dialogue_formats.read(path, format)
         if has_dialogues
         else graph_formats.read(path, format, graph_key=graph_key)
