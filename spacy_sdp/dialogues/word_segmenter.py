@@ -24,6 +24,7 @@ from thinc.api import Model, to_numpy
 
 from spacy_sdp.core import SdpError
 from spacy_sdp.dialogues.literals import LITERAL
+from spacy_sdp.ml import checks
 
 # What the model tags: a run of Latin letters, a number, or any other one character with its marks.
 _UNIT = re.compile(r"[A-Za-zÀ-ɏ]+|\d+(?:\.\d+)?|\S[\u0300-\u036f\ufe0f\U0001f3fb-\U0001f3ff]*")
@@ -66,13 +67,21 @@ class WordSegmenter:
         self.vocab = vocab
         self.model = model
         self._unit_vocab = MultiLanguage().vocab
+        checks.word_segmenters.add(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.vocab, self.model)
+
+    @property
+    def is_trained(self) -> bool:
+        return self.model.has_dim("nO") is not None
 
     def __call__(self, text: str) -> Doc:
         return next(self.pipe([text]))
 
     def pipe(self, texts: Iterable[str], **_: Any) -> Iterator[Doc]:
         """A Doc for each text. Short texts take far less time together than one by one."""
-        if self.model.has_dim("nO") is None:
+        if not self.is_trained:
             raise SdpError(
                 "The word segmenter is untrained. Name a trained one in [initialize.tokenizer]."
             )

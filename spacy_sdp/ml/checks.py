@@ -1,6 +1,8 @@
 """Aligning gold, and errors and warnings for what would otherwise give quiet nonsense."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
+from weakref import WeakSet
 
 import numpy
 from spacy.tokens import Doc
@@ -8,6 +10,7 @@ from spacy.training import Example
 
 from spacy_sdp.core import Indices, SdpError, warn
 from spacy_sdp.core.words import space_mask
+from spacy_sdp.ml.scripts import Script, foreign_script
 
 
 def align_tokens(example: Example) -> Indices:
@@ -52,6 +55,33 @@ def require_language(name: str, docs: Iterable[Doc]) -> None:
         )
 
 
+_LANGUAGES: dict[str, tuple[str, Script]] = {"en": ("English", "latin"), "zh": ("Chinese", "han")}
+_ADVICE = {
+    "latin": "For English, use en_dialogue on chats, or en_dm for semantic graphs.",
+    "han": "For Chinese, use zh_dialogue.",
+    "other": "spacy-sdp has no pipeline for text in that script.",
+}
+_SAMPLE_LENGTH = 200  # in tokens; only a Doc whose start is foreign is read whole
+_checked: WeakSet[Doc] = WeakSet()  # so that of several components, only the first warns
+
+
+def warn_of_language(docs: Iterable[Doc]) -> None:
+    messages = {}
+    for doc in docs:
+        if doc.lang_ in _LANGUAGES and doc not in _checked:
+            _checked.add(doc)
+            language, own = _LANGUAGES[doc.lang_]
+            if foreign_script(doc[:_SAMPLE_LENGTH].text, own) and (
+                script := foreign_script(doc.text, own)
+            ):
+                messages[script] = (
+                    f"This pipeline is for {language}, and a text isn't {language}, so its parse "
+                    f"means nothing. {_ADVICE[script]}"
+                )
+    for message in messages.values():
+        warn(message)
+
+
 def require_annotations(name: str, docs: Iterable[Doc], attrs: Iterable[str]) -> None:
     """Most words must have each attribute: a rule may set a few, and a corpus may lack a few."""
     needed = [attr for attr in attrs if attr in _SOURCES]
@@ -82,16 +112,27 @@ def long_word_share(docs: Iterable[Doc]) -> float:
     return sum(length > 1 for length in lengths) / max(len(lengths), 1)
 
 
-def warn_of_characters(name: str, docs: Iterable[Doc], trained_share: float) -> None:
+# Tokenizers that find words. A component doesn't know its pipeline's, but they share a vocab.
+word_segmenters: WeakSet[Any] = WeakSet()
+
+
+def warn_of_characters(name: str, docs: Sequence[Doc], trained_share: float) -> None:
     """Warn of a run of single characters that the training data's words would hardly ever give."""
-    n_words = 0
-    for doc in docs:
-        for token in doc:
-            if token.is_alpha and len(token) > 1:
-                return
-            n_words += token.is_alpha and not token.whitespace_
-    if n_words >= 4 and (1 - trained_share) ** n_words < 0.02:
+    if any(map(_has_long_word, docs)):
+        return
+    n_words = sum(token.is_alpha and not token.whitespace_ for doc in docs for token in doc)
+    if n_words >= 4 and (1 - trained_share) ** n_words < 0.02 and not all(map(_is_segmented, docs)):
         warn(
             f"'{name}' was trained on words, but these tokens are single characters. Give the "
             "pipeline a word segmenter like the training corpus's, or pass Docs made of words."
         )
+
+
+def _has_long_word(doc: Doc) -> bool:
+    return any(token.is_alpha and len(token) > 1 for token in doc)
+
+
+def _is_segmented(doc: Doc) -> bool:
+    """Whether the pipeline's own word segmenter finds only single characters too."""
+    own = [each for each in word_segmenters if each.vocab is doc.vocab]
+    return any(each.is_trained and not _has_long_word(each(doc.text)) for each in own)
