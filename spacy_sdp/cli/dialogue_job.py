@@ -1,6 +1,7 @@
 """What `spacy-sdp parse` reads and writes for a pipeline with dialogue components."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -14,8 +15,9 @@ from spacy_sdp.core import FormatError, warn
 from spacy_sdp.dialogues import Dialogue, doc_to_dialogue
 from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.dialogues.edus import write_edus
-from spacy_sdp.dialogues.formats.chats import exports, transcript
+from spacy_sdp.dialogues.formats.chats import transcript
 from spacy_sdp.dialogues.formats.chats.fields import Columns
+from spacy_sdp.dialogues.links import write_links
 from spacy_sdp.dialogues.parser.component import DialogueParser
 from spacy_sdp.dialogues.segmenter.component import EduSegmenter
 from spacy_sdp.dialogues.signals import write_signals
@@ -28,7 +30,7 @@ from spacy_sdp.jobs.documents import Content, Entry
 
 class DialogueJob:
     input_formats = dialogue_formats.INPUT_FORMATS
-    gather = staticmethod(exports.gather)
+    gather = staticmethod(dialogue_formats.gather)
     graph_key = None
 
     def __init__(self, output: str, format: str | None, columns: Columns | None = None) -> None:
@@ -63,7 +65,7 @@ class DialogueJob:
         found = dialogue_formats.read_part(path, format, self.columns, skip)
         for dialogue in self._named(found, path):
             self.tally.count(format, [turn.speaker for turn in dialogue.turns])
-            yield dialogue.as_text() if raw else dialogue
+            yield dialogue.as_text() if raw else without_links(dialogue)
 
     def write(self, docs: Iterable[Doc]) -> None:
         if self.format == listing.NAME:
@@ -92,7 +94,13 @@ def parses_dialogues(nlp: Language) -> bool:
     return any(isinstance(pipe, DialogueParser) for _, pipe in nlp.pipeline)
 
 
+def without_links(dialogue: Dialogue) -> Dialogue:
+    """A corpus's links are the answer, so they go neither into a parser nor into its output."""
+    return replace(dialogue, links=[])
+
+
 def _unparsed(doc: Doc) -> Doc:
+    write_links(doc, [])
     if has_tree(doc):
         write_edus(doc, [], [])
         write_signals(doc, [], [])

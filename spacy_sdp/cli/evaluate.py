@@ -2,25 +2,33 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import tee
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from spacy_sdp.cli import score_tables
+from spacy_sdp.cli.dialogue_job import parses_dialogues, without_links
 from spacy_sdp.cli.options import argument, option
 from spacy_sdp.core import FormatError, SdpError, warn
-from spacy_sdp.dialogues import DialogueScores, score_dialogues
+from spacy_sdp.dialogues import DialogueScores, doc_to_dialogue, score_dialogues
 from spacy_sdp.dialogues import formats as dialogue_formats
-from spacy_sdp.files import input_name
+from spacy_sdp.files import corpus_files, input_name
 from spacy_sdp.graphs import GraphScores, Sentence, score_graphs
 from spacy_sdp.graphs import formats as graph_formats
 from spacy_sdp.graphs.facts import benchmark_files
 from spacy_sdp.graphs.facts.benchmarks import score_benchie, score_carb
+from spacy_sdp.jobs.documents import make_doc
+from spacy_sdp.pipelines import load
 
 
 def evaluate(
     gold: Annotated[str, argument("GOLD", "The right annotation, in any format.")],
-    system: Annotated[str, argument("SYSTEM", "What to score; - is standard input.")],
+    system: Annotated[
+        str,
+        argument("SYSTEM", "Parses to score, - for standard input, or a pipeline for dialogues."),
+    ],
     as_json: Annotated[bool, typer.Option("--json", help="Print fractions as JSON.")] = False,
     tops: Annotated[bool, typer.Option(help="Count each top as one more edge.")] = True,
     punct: Annotated[bool, typer.Option(help="Count edges that touch punctuation.")] = True,
@@ -37,12 +45,10 @@ def evaluate(
             raise SdpError("only --json goes with facts")
         return _evaluate_facts(benchmark, gold, system, as_json)
     scores: GraphScores | DialogueScores
-    if graph_key is None and dialogue_formats.is_dialogue_file(gold):
+    if graph_key is None and _has_dialogues(gold):
         if not (tops and punct):
             raise SdpError("--no-tops and --no-punct are for semantic graphs, not dialogues")
-        scores = score_dialogues(dialogue_formats.read(gold), dialogue_formats.read(system))
-        if not (scores.inner.gold or scores.inter.gold or scores.edus.gold):
-            raise FormatError("the gold has no arcs or EDUs to score against", input_name(gold))
+        scores = _score_dialogues(gold, system)
     else:
         scores = score_graphs(
             _require_edges(graph_formats.read(gold, graph_key=graph_key), gold),
@@ -53,10 +59,40 @@ def evaluate(
         if not scores.labelled.system:
             warn(f"{input_name(system)}: no edges to score")
     if as_json:
-        print(json.dumps(scores.to_dict(per_label=per_label), ensure_ascii=False))
+        more = {"replies": True} if isinstance(scores, DialogueScores) else {}
+        print(json.dumps(scores.to_dict(per_label=per_label, **more), ensure_ascii=False))
     else:
         labels = score_tables.by_label(scores.per_label) if per_label else []
         print(*score_tables.summary(scores), *labels, sep="\n")
+
+
+def _has_dialogues(path: str) -> bool:
+    files = dialogue_formats.gather(corpus_files(path)) if Path(path).is_dir() else [path]
+    return any(map(dialogue_formats.is_dialogue_file, files[:1]))
+
+
+def _score_dialogues(gold: str, system: str) -> DialogueScores:
+    right = dialogue_formats.read(gold)
+    if _is_pipeline(system):
+        if not parses_dialogues(nlp := load(system)):
+            raise SdpError(f"the gold has dialogues, and '{system}' has no dialogue_parser")
+        right, given = tee(right)
+        found = map(doc_to_dialogue, nlp.pipe(make_doc(nlp, without_links(d)) for d in given))
+        scores = score_dialogues(right, found)
+    else:
+        scores = score_dialogues(right, dialogue_formats.read(system))
+    if not any(c.gold for c in (scores.inner, scores.inter, scores.edus, scores.replies.links)):
+        raise FormatError(
+            "the gold has no arcs or EDUs or links to score against", input_name(gold)
+        )
+    return scores
+
+
+def _is_pipeline(name: str) -> bool:
+    """A file comes first, and a missing one is told from a pipeline's name by its suffix."""
+    if Path(name).exists():
+        return Path(name, "config.cfg").is_file()
+    return name.isidentifier()
 
 
 def _evaluate_facts(benchmark: str, gold: str, system: str, as_json: bool) -> None:

@@ -46,13 +46,28 @@ def _graph_summary(scores: GraphScores) -> Iterator[str]:
 
 
 def _dialogue_summary(scores: DialogueScores) -> Iterator[str]:
-    yield f"Dialogues: {scores.n_dialogues:,}.\n"
-    yield _row("", 14, "UAS", "LAS", "Gold")
-    for name, arcs in {"Inner": scores.inner, "Inter": scores.inter}.items():
-        yield _row(name, 14, arcs.uas, arcs.las, arcs.gold)
-    yield "\n" + _row("", 14, "P", "R", "F", "Gold")
-    for name, c in {"EDU boundaries": scores.edus, "Words": scores.words}.items():
-        yield _row(name, 14, *((c.precision, c.recall, c.f) if c.gold else [None] * 3), c.gold)
+    yield f"Dialogues: {scores.n_dialogues:,}."
+    if scores.words.gold:
+        yield "\n" + _row("", 14, "UAS", "LAS", "Gold")
+        for name, arcs in {"Inner": scores.inner, "Inter": scores.inter}.items():
+            yield _row(name, 14, arcs.uas, arcs.las, arcs.gold)
+        yield from _counted({"EDU boundaries": scores.edus, "Words": scores.words})
+    if scores.replies.links.gold:
+        yield from _counted(
+            {
+                "Links between turns": scores.replies.links,
+                "  previous-turn rule": scores.previous_turn.links,
+                "Question-answer pairs": scores.replies.pairs,
+                "  question-mark rule": scores.question_mark.pairs,
+            }
+        )
+
+
+def _counted(rows: Mapping[str, Counts]) -> Iterator[str]:
+    width = max(map(len, rows))
+    yield "\n" + _row("", width, "P", "R", "F", "Gold")
+    for name, c in rows.items():
+        yield _row(name, width, *((c.precision, c.recall, c.f) if c.gold else [None] * 3), c.gold)
 
 
 def _row(name: str, width: int, *cells: str | int | float | None) -> str:

@@ -1,7 +1,7 @@
-"""The dialogue metrics of Jiang et al. (2023), and the F1 of words and of EDU boundaries."""
+"""The dialogue metrics of Jiang et al. (2023), and the F1 of words, EDUs and links."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate, pairwise, zip_longest
@@ -13,8 +13,9 @@ from spacy.training import Example
 from spacy_sdp.core import SdpError
 from spacy_sdp.core.counts import Counts, normalize
 from spacy_sdp.dialogues.conversion import doc_to_dialogue
-from spacy_sdp.dialogues.records import Dialogue
-from spacy_sdp.dialogues.schemes import LabelCounts
+from spacy_sdp.dialogues.links import LinkScores, tree_links
+from spacy_sdp.dialogues.records import Dialogue, Link
+from spacy_sdp.dialogues.schemes import ANSWER, LabelCounts
 from spacy_sdp.dialogues.turns import has_turns
 
 Place = tuple[int, int, int]  # a word's turn, and its range among that turn's characters
@@ -40,7 +41,10 @@ class Accuracy:
 
 @dataclass
 class DialogueScores:
-    """The accuracy of arcs inside EDUs and between them, and the F1 of words and of EDUs."""
+    """The accuracy of arcs inside EDUs and between them, and the F1 of words and of EDUs.
+
+    `replies` has the F1 of links between turns, and the two after it have the baselines'.
+    """
 
     n_dialogues: int = 0
     inner: Accuracy = field(default_factory=Accuracy)
@@ -48,13 +52,20 @@ class DialogueScores:
     words: Counts = field(default_factory=Counts)
     edus: Counts = field(default_factory=Counts)
     per_label: dict[str, Counts] = field(default_factory=dict)
+    replies: LinkScores = field(default_factory=LinkScores)
+    previous_turn: LinkScores = field(default_factory=LinkScores)
+    question_mark: LinkScores = field(default_factory=LinkScores)
 
-    def to_dict(self, *, per_label: bool = False) -> dict[str, Any]:
+    def to_dict(self, *, per_label: bool = False, replies: bool = False) -> dict[str, Any]:
         """Fractions, and None for what the gold has nothing of."""
         scores: dict[str, Any] = {}
         for name, arcs in {"inner": self.inner, "inter": self.inter}.items():
             scores |= {f"{name}_uas": arcs.uas, f"{name}_las": arcs.las}
-        for name, counts in {"edu": self.edus, "word": self.words}.items():
+        counted = {"edu": self.edus, "word": self.words}
+        if replies:
+            counted |= {"link": self.replies.links, "previous_turn": self.previous_turn.links}
+            counted |= {"qa": self.replies.pairs, "question_mark": self.question_mark.pairs}
+        for name, counts in counted.items():
             scores |= {f"{name}_{k}": v if counts.gold else None for k, v in _prf(counts).items()}
         if per_label:
             scores["per_label"] = {label: _prf(c) for label, c in sorted(self.per_label.items())}
@@ -82,7 +93,25 @@ def score_dialogues(
             LabelCounts([right]).discourse_labels if discourse_labels is None else discourse_labels
         )
         _add_arcs(scores, _attachments(right), _attachments(found), own)
+        scores.replies.add(right, tree_links(found) or found.links)
+        scores.previous_turn.add(right, _previous_turns(right))
+        scores.question_mark.add(right, _after_question_marks(right))
     return scores
+
+
+def _previous_turns(dialogue: Dialogue) -> Iterator[Link]:
+    """The baseline for links: each turn replies to the one before."""
+    return (Link(max(turn - 1, 0), turn) for turn in range(len(dialogue.turns)))
+
+
+def _after_question_marks(dialogue: Dialogue) -> Iterator[Link]:
+    """The baseline for pairs: another speaker's next turn answers a turn with a question mark."""
+    waiting: list[int] = []
+    for number, (turn, following) in enumerate(pairwise(dialogue.turns)):
+        waiting += [number] * ("?" in turn.text or "？" in turn.text)
+        if following.speaker != turn.speaker:
+            yield from (Link(question, number + 1, ANSWER) for question in waiting)
+            waiting = []
 
 
 def _check_texts(gold: Dialogue | None, system: Dialogue | None, number: int) -> None:

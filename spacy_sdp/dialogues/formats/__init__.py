@@ -61,10 +61,15 @@ def read(
     files = [
         with_encoding(f, encoding) for f in (corpus_files(path) if Path(path).is_dir() else [path])
     ]
-    parts = [part for each in exports.gather(files) for part in find_parts(each, format, columns)]
+    parts = [part for each in gather(files) for part in find_parts(each, format, columns)]
     return (
         d for part, own in parts for d in read_part(part, own or detect(part, columns), columns)
     )
+
+
+def gather(files: Sequence[StrPath]) -> list[StrPath]:
+    """The inputs among some files, without those that only go with another."""
+    return exports.gather(irc.without_companions(files))
 
 
 def find_parts(
@@ -77,7 +82,7 @@ def find_parts(
     own = "zip" if suffix(path) == ".zip" else format or detect(path, columns)
     if own != "zip":
         return [(path, own)]
-    inside = exports.gather(archives.members(path, leave_out=exports.MEDIA))
+    inside = gather(archives.members(path, leave_out=exports.MEDIA))
     return [(each, None if format == "zip" else format) for each in inside]
 
 
