@@ -9,11 +9,11 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from spacy_sdp.cli.dialogue_tables import TABLES, Choice, make_rows
 from spacy_sdp.core import SdpError
 from spacy_sdp.dialogues import get_tree
-from spacy_sdp.dialogues.discourse import find_pairs, require_known
+from spacy_sdp.dialogues.discourse import require_known
 from spacy_sdp.dialogues.parser.component import DialogueParser
-from spacy_sdp.dialogues.turns import get_dialogue_id
 from spacy_sdp.drawing import media
 from spacy_sdp.files import atomic_output, records, suffix
 from spacy_sdp.graphs import get_graph
@@ -27,18 +27,21 @@ from spacy_sdp.rendering import render_parts
 _DRAWING_SUFFIXES = {".html": "html", ".htm": "html", ".svg": "svg"}
 _TRIPLE_COLUMNS = ("doc", "subject", "predicate", "object", "negated", "score", "sentence")
 _FACT_COLUMNS = ("file", "doc", *COLUMNS[:12], "sentence", *COLUMNS[12:])
-_PAIR_COLUMNS = (
-    *("dialogue", "question_speaker", "question", "answer_speaker", "answer", "label", "score"),
-)
 
 
 class Extract(StrEnum):
     facts = "facts"
     triples = "triples"
     pairs = "pairs"
+    turns = "turns"
+    edus = "edus"
+    links = "links"
+    threads = "threads"
+    unanswered = "unanswered"
 
 
 FROM_GRAPHS = (Extract.facts, Extract.triples)
+_OF_LINKS = (Extract.pairs, Extract.links)
 
 
 @dataclass(frozen=True)
@@ -74,13 +77,10 @@ class Report:
         elif self.extract is Extract.triples:
             rows = _triples(docs, graph_key, self.scheme, self.min_score)
             records.write(rows, _TRIPLE_COLUMNS, self.path, self.format)
-        elif self.extract is Extract.pairs:
-            records.write(
-                (row for row in _pairs(docs, self.labels) if row[-1] >= self.min_score),
-                _PAIR_COLUMNS,
-                self.path,
-                self.format,
-            )
+        elif self.extract:
+            table, choice = TABLES[self.extract], Choice(self.labels, self.min_score)
+            rows = make_rows(table, docs, choice, is_flat=self.format != "jsonl")
+            records.write(rows, table.columns, self.path, self.format)
         else:
             found = (get_graph(doc, graph_key) if graph_key else get_tree(doc) for doc in docs)
             with atomic_output(self.path) as output:
@@ -113,22 +113,25 @@ def choose_report(
     minimal: bool = False,
 ) -> Report | None:
     """What the options ask for, or None if that is a corpus or a list."""
-    if labels and extract is not Extract.pairs:
-        raise SdpError("--label goes with --extract pairs")
+    if labels and extract not in _OF_LINKS:
+        raise SdpError("--label goes with --extract pairs or --extract links")
     if scheme and extract not in FROM_GRAPHS:
         raise SdpError("--scheme goes with --extract triples or --extract facts")
     if minimal and extract is not Extract.facts:
         raise SdpError("--minimal goes with --extract facts")
     if min_score is not None and not extract:
         raise SdpError("--min-score goes with --extract; for edges, use --threshold")
+    if min_score is not None and extract not in (*FROM_GRAPHS, *_OF_LINKS):
+        raise SdpError(f"--min-score goes with facts, triples, pairs or links, not {extract}")
     if extract:
         drawing = format or _DRAWING_SUFFIXES.get(suffix(path))
         is_drawing = extract is Extract.facts and drawing in ("html", "arcs")
         format = str(drawing) if is_drawing else records.output_format(path, format)
-        return Report(path, format, extract, labels or ["qst-ans"], scheme, min_score or 0, minimal)
+        return Report(path, format, extract, labels or (), scheme, min_score or 0, minimal)
     if (format or suffix(path).removeprefix(".")) in records.FORMATS:
         raise SdpError(
-            "say what goes into the table: --extract facts, --extract triples or --extract pairs"
+            "say what goes into the table: --extract facts, --extract triples or --extract pairs; "
+            "a chat also has turns, edus, links, threads and unanswered"
         )
     is_screen = path == "-" and sys.stdout.isatty()
     format = format or ("arcs" if is_screen else _DRAWING_SUFFIXES.get(suffix(path)))
@@ -162,15 +165,6 @@ def _triples(
                     score,
                     _text(sentence),
                 )
-
-
-def _pairs(docs: Iterable[Doc], labels: Sequence[str]) -> Iterator[tuple[Any, ...]]:
-    for number, doc in enumerate(docs, start=1):
-        tree, name = get_tree(doc), get_dialogue_id(doc) or str(number)
-        for question, answer, asker, answerer, label, score in (
-            find_pairs(tree, labels) if tree else []
-        ):
-            yield name, asker, question.text, answerer, answer.text, label, score
 
 
 def _text(span: Span | None) -> str | None:

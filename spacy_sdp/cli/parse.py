@@ -1,9 +1,11 @@
 """`spacy-sdp parse`."""
 
+import warnings
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from spacy.language import Language
@@ -66,10 +68,11 @@ def parse(
         bool, typer.Option("--raw", help="Tokenize an annotated corpus's text afresh.")
     ] = False,
     extract: Annotated[
-        Extract | None, typer.Option(help="Write facts, triples, or questions with their answers.")
+        Extract | None,
+        typer.Option(help="Write a table: facts or triples of text, or the others of chats."),
     ] = None,
     label: Annotated[
-        list[str] | None, typer.Option(help="A link that pairs follow, in place of qst-ans.")
+        list[str] | None, typer.Option(help="A label of the links to extract. For pairs, qst-ans.")
     ] = None,
     jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, help="Processes to parse in.")] = 1,
     scheduler: Annotated[
@@ -141,7 +144,7 @@ def parse(
     else:
         place = workers.in_processes(spec, jobs) if jobs > 1 else workers.in_this_process(nlp)
     size = inputs.text_size(paths)
-    with store.claim(output) as folder:
+    with store.claim(output) as folder, _each_warning_once():
         job = Job(spec, shard_size, folder, failures)
         with (
             place as pool,
@@ -160,6 +163,21 @@ def parse(
         say("Failed", failure)
     if failures:
         raise SdpError(f"{len(failures):,} failed and were left out; the rest was written")
+
+
+@contextmanager
+def _each_warning_once() -> Iterator[None]:
+    """Shards repeat each other's warnings, and Python forgets what it has shown after each."""
+    show, shown = warnings.showwarning, set()
+
+    def show_new(message: Warning | str, *place: Any) -> None:
+        if str(message) not in shown:
+            shown.add(str(message))
+            show(message, *place)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show_new  # type: ignore[assignment]
+        yield
 
 
 def _choose_reader(

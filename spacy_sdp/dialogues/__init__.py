@@ -23,10 +23,11 @@ for _container in (Doc, Span):
 Doc.set_extension("dialogue_id", getter=turns.get_dialogue_id, force=True)
 Doc.set_extension("turns", getter=turns.get_turns, force=True)
 Doc.set_extension("edus", getter=edus.get_edus, setter=edus.set_edus, force=True)
-Span.set_extension("speaker", getter=turns.get_speaker, force=True)
+for _part in (Span, Token):
+    _part.set_extension("speaker", getter=turns.get_speaker, force=True)
+    _part.set_extension("turn_number", getter=turns.get_turn_number, force=True)
 for _name in turns.DETAILS:
     Span.set_extension(_name, getter=partial(turns.get_detail, _name), force=True)
 Span.set_extension("signal", getter=signals.get_signal, force=True)
 Span.set_extension("signal_scores", getter=signals.get_signal_scores, force=True)
-Token.set_extension("speaker", getter=turns.get_speaker, force=True)
 Token.set_extension("dialogue_edge", getter=view.get_edge, force=True)

@@ -1,73 +1,64 @@
 """What a drawing of a tree shows."""
 
-from bisect import bisect_left, bisect_right
-from dataclasses import replace
-from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from spacy.tokens import Span
 
-from spacy.tokens import Doc
-
-from spacy_sdp.core import Edge, positions_of, storage
-from spacy_sdp.dialogues.discourse import Discourse, find_edus
-from spacy_sdp.dialogues.turns import get_speaker, get_turns, place_turns, turn_words
-from spacy_sdp.drawing.figure import Figure, Row, compare, make_arrows, printable, shown_words
+from spacy_sdp.dialogues.discourse import (
+    Discourse,
+    find_edus,
+    find_replies,
+    spoken_turns,
+    start_time,
+)
+from spacy_sdp.dialogues.schemes import NEW_THREAD
+from spacy_sdp.dialogues.threads import group_threads
+from spacy_sdp.dialogues.turns import get_speaker, touched_turns
+from spacy_sdp.drawing.figure import (
+    Figure,
+    Message,
+    Row,
+    compare,
+    make_arrows,
+    printable,
+    shown_words,
+)
 
 _ROOT = "root", "the main word"
-
-
-class _Cuts(NamedTuple):
-    """The places where a Doc can be cut between turns."""
-
-    offsets: list[int]
-    numbers: list[int]  # of the turn that starts at each
-
-
-# Drawing a Doc piece by piece finds its turns once, for as long as its layers and length hold.
-_cuts_cache: WeakKeyDictionary[Doc, tuple[object, int, _Cuts]] = WeakKeyDictionary()
 
 
 def make_figures(tree: Discourse, gold: Discourse | None = None) -> list[Figure]:
     """One figure, with a row for each turn."""
     if not shown_words(tree, gold):
         return []
-    first, tree = _with_own_turns(tree)
-    gold = gold and _with_own_turns(gold)[1]
-    span, edus, rows = tree.span, find_edus(tree), []
-    starts, turns = {edu.start for edu in edus}, get_turns(span.doc)
-    for number, (turn, words) in enumerate(zip(turns, turn_words(span.doc), strict=True), first):
-        shown = words[(words >= span.start) & (words < span.end)]
-        if len(shown) or (not len(words) and span.start <= turn.start < span.end):
-            forms = [printable(span.doc[word].text) for word in shown.tolist()]
+    edus, rows = find_edus(tree), []
+    starts = {edu.start for edu in edus}
+    for number, turn in touched_turns(tree.span).items():
+        words = [token for token in _inside(turn, tree.span) if not token.text.isspace()]
+        if words or not turn.text.strip():
             caption = printable(f"{number} {get_speaker(turn) or ''}")
-            rows.append(Row(forms, caption, positions_of(starts, shown)))
+            cuts = [n for n, word in enumerate(words) if n == 0 or word.i in starts]
+            rows.append(Row([printable(word.text) for word in words], caption, cuts))
     arrows = make_arrows(tree, rows, _ROOT, edus)
     if gold:
         arrows = compare(arrows, make_arrows(gold, rows, _ROOT, find_edus(gold)), is_partial=True)
-    return [Figure(rows, arrows, gold is not None)]
+        return [Figure(rows, arrows, is_comparison=True)]
+    return [Figure(rows, arrows, threads=_threads(tree) if len(rows) > 1 else [])]
 
 
-def _with_own_turns(tree: Any) -> tuple[int, Discourse]:
-    """The tree on a Doc of only the turns that it touches, and the number of the first."""
-    span, doc = tree.span, tree.span.doc
-    if len(span) == len(doc):
-        return 0, tree
-    offsets, numbers = _cuts(doc)
-    first, after = bisect_right(offsets, span.start_char) - 1, bisect_left(offsets, span.end_char)
-    start = storage.token_at(doc, offsets[first]).i
-    end = storage.token_at(doc, offsets[after]).i if after < len(offsets) else len(doc)
-    part = storage.prune(doc[start:end])
-    edges = [Edge(part[a.i - start], part[b.i - start], *rest) for a, b, *rest in tree.edges]
-    roots = [part[root.i - start] for root in tree.turn_roots]
-    text = part[span.start - start : span.end - start]
-    return numbers[first], replace(tree, edges=edges, turn_roots=roots, text=text)
+def _threads(tree: Discourse) -> list[list[Message]]:
+    turns = spoken_turns(tree)
+    replies = find_replies(tree, turns)
+    heads = {later: (earlier, label) for earlier, later, label in replies if label != NEW_THREAD}
+    unanswered, meanings = {turn.start for turn in tree.unanswered()}, tree.glossary
+
+    def message(number: int) -> Message:
+        turn, (head, label) = turns[number], heads.get(number, (None, ""))
+        said = get_speaker(turn) or "", start_time(turn) or "", _inside(turn, tree.span).text
+        return Message(
+            number, *said, head, label, meanings.get(label, ""), turn.start in unanswered
+        )
+
+    return [list(map(message, thread)) for thread in group_threads(turns, replies)]
 
 
-def _cuts(doc: Doc) -> _Cuts:
-    layers, known = storage.read_layers(doc), _cuts_cache.get(doc)
-    if known and known[0] is layers and known[1] == len(doc):
-        return known[2]
-    turns = enumerate(place_turns(doc))
-    numbers = {0: 0} | {doc[turn.tokens[0]].idx: n for n, turn in turns if turn.tokens}
-    cuts = _Cuts(list(numbers), list(numbers.values()))
-    _cuts_cache[doc] = layers, len(doc), cuts
-    return cuts
+def _inside(turn: Span, span: Span) -> Span:
+    return span.doc[max(turn.start, span.start) : min(turn.end, span.end)]

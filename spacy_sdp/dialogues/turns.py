@@ -1,16 +1,19 @@
 """Turns and speakers on a Doc."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from spacy.util import get_words_and_spaces
 
-from spacy_sdp.core import SdpError, storage
-from spacy_sdp.core.words import Indices, space_mask, tokenize
+from spacy_sdp.core import storage
+from spacy_sdp.core.words import Indices, char_range, space_mask, tokenize
+from spacy_sdp.dialogues.given import GivenTurn, read_name, read_turns
 from spacy_sdp.dialogues.records import Turn, join_words
 from spacy_sdp.dialogues.word_segmenter import WordSegmenter
 
@@ -24,26 +27,28 @@ class PlacedTurn(NamedTuple):
     details: Mapping[str, Any] = MappingProxyType({})
 
 
-def make_dialogue(
-    nlp: Language,
-    turns: Iterable[tuple[str | None, str | Sequence[str]]],
-    *,
-    id: str | None = None,
-) -> Doc:
-    """A Doc of `(speaker, content)` turns, with a line break between them, to call `nlp` on.
+class _Bounds(NamedTuple):
+    """Each turn's characters, and the state of the Doc for which they hold."""
 
-    The content is raw text, or a list of words to keep. An unknown speaker is `None`.
+    starts: list[int]
+    ends: list[int]
+    layers: object
+    n_tokens: int
+
+
+# Reading a Doc piece by piece finds its turns once.
+_bounds_cache: WeakKeyDictionary[Doc, _Bounds] = WeakKeyDictionary()
+
+
+def make_dialogue(nlp: Language, turns: Iterable[GivenTurn], *, id: str | int | None = None) -> Doc:
+    """A Doc of turns, with a line break between them, to call `nlp` on.
+
+    A turn is `(speaker, content)`, or a dict with `text` and perhaps `speaker`, `time`, `id` and
+    `reply_to`. The content is raw text, or a list of words to keep. An unknown speaker is `None`.
     """
     has_spaces = nlp.vocab.writing_system.get("has_letters", True)
-    records = []
-    for number, turn in enumerate(turns):
-        speaker, content = _check_turn(turn, number)
-        if isinstance(content, str):
-            records.append(Turn(speaker, content))
-        else:
-            text = " ".join(content) if has_spaces else join_words(content)
-            records.append(Turn(speaker, text, list(content)))
-    return join_turns(nlp, records, id)
+    records = read_turns(turns, " ".join if has_spaces else join_words)
+    return join_turns(nlp, records, read_name(id, "dialogue's id"))
 
 
 def join_turns(nlp: Language, turns: Sequence[Turn], id: str | None) -> Doc:
@@ -108,6 +113,41 @@ def get_turns(doc: Doc) -> list[Span]:
     return [doc[turn.tokens.start : turn.tokens.stop] for turn in place_turns(doc)]
 
 
+def touched_turns(span: Span) -> dict[int, Span]:
+    """The whole turns that a Span has a part of, by their numbers."""
+    doc = span.doc
+    if len(span) == len(doc):
+        return dict(enumerate(get_turns(doc)))
+    starts, ends, *_ = _bounds(doc)
+    start, end = char_range(span)
+    turns = {}
+    first = min(bisect_right(ends, start), bisect_left(starts, start))  # the second, if it's empty
+    for number in range(first, bisect_left(starts, end)):
+        head = storage.token_at(doc, starts[number]).i
+        is_empty = starts[number] == ends[number]
+        turns[number] = doc[
+            head : head if is_empty else storage.token_at(doc, ends[number] - 1).i + 1
+        ]
+    return turns
+
+
+def get_turn_number(text: Span | Token) -> int | None:
+    """The place in `doc._.turns` of the turn in which this starts."""
+    doc, start = text.doc, text.i if isinstance(text, Token) else text.start
+    number = bisect_right(_bounds(doc).starts, doc[start].idx) - 1 if start < len(doc) else -1
+    return None if number < 0 else number
+
+
+def _bounds(doc: Doc) -> _Bounds:
+    layers, known = storage.read_layers(doc) or None, _bounds_cache.get(doc)
+    if not (known and known.layers is layers and known.n_tokens == len(doc)):
+        turns = get_turns(doc)
+        starts = [doc[turn.start].idx for turn in turns]
+        ends = [max(start, char_range(turn)[1]) for start, turn in zip(starts, turns, strict=True)]
+        known = _bounds_cache[doc] = _Bounds(starts, ends, layers, len(doc))
+    return known
+
+
 def get_speaker(text: Span | Token) -> str | None:
     """Who says this, if that is known and is one person."""
     return get_detail("speaker", text)
@@ -132,18 +172,6 @@ def get_dialogue_id(doc: Doc) -> str | None:
 
 def has_turns(doc: Doc) -> bool:
     return _LAYER in storage.read_layers(doc)
-
-
-def _check_turn(turn: Any, number: int) -> tuple[str | None, str | Sequence[str]]:
-    match turn:
-        case (str() | None as speaker, str() as text):
-            return speaker, text
-        case (str() | None as speaker, [*words]) if all(isinstance(w, str) and w for w in words):
-            return speaker, words
-    raise SdpError(
-        f"Turn {number} is {turn!r:.80}. A turn is (speaker, content): the speaker is a string or "
-        "None, and the content is a string or a list of non-empty strings."
-    )
 
 
 def _tokenize(nlp: Language, turns: Sequence[Turn]) -> Iterator[tuple[list[str], list[bool]]]:

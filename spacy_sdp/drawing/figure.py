@@ -34,11 +34,25 @@ class Row(NamedTuple):
     edus: Sequence[int] = ()  # each EDU's first word
 
 
+class Message(NamedTuple):
+    """A turn, as a page lists it."""
+
+    number: int
+    speaker: str
+    time: str
+    text: str
+    head: int | None  # the turn that it replies to
+    label: str
+    meaning: str
+    is_unanswered: bool
+
+
 @dataclass
 class Figure:
     rows: list[Row]
     arrows: list[Arrow] = field(default_factory=list)
     is_comparison: bool = False
+    threads: Sequence[Sequence[Message]] = ()  # of a chat, which HTML shows above the picture
 
 
 def printable(text: str) -> str:

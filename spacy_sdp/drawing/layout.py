@@ -8,6 +8,7 @@ A link between rows runs in the channel between them or, past other rows, in the
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from heapq import heappop, heappush
 from itertools import pairwise
 from math import floor
 from typing import NamedTuple
@@ -68,6 +69,19 @@ def stack(ranges: dict[int, tuple[float, float]]) -> dict[int, int]:
     return levels
 
 
+def _pack(ranges: dict[int, tuple[float, float]]) -> dict[int, int]:
+    """The fewest lanes, from 1, in which no ranges overlap. A long chat has thousands of links."""
+    lanes: dict[int, int] = {}
+    busy: list[tuple[float, int]] = []  # where each lane is free again
+    free: list[int] = []
+    for key, (start, end) in sorted(ranges.items(), key=lambda item: item[1]):
+        while busy and busy[0][0] <= start:
+            heappush(free, heappop(busy)[1])
+        lanes[key] = heappop(free) if free else len(busy) + 1
+        heappush(busy, (end, lanes[key]))
+    return lanes
+
+
 class _Planner:
     def __init__(self, figure: Figure, compact: bool) -> None:
         self.gap, self.level = (_COMPACT_GAP, _COMPACT_LEVEL) if compact else (_GAP, _LEVEL)
@@ -86,7 +100,7 @@ class _Planner:
                 if dependent.row != head.row + 1:
                     first, last = sorted([head.row + 0.5, dependent.row - 0.5])
                     far[number] = first - 0.1, last + 0.1
-        self.margin_lanes = stack(far)
+        self.margin_lanes = _pack(far)
         self.margin = _MARGIN + _LANE * max(self.margin_lanes.values(), default=0)
         self.levels = {n: level for arcs in self.arcs.values() for n, level in self._stack(arcs)}
         self.ports: dict[End, Point] = {}

@@ -8,6 +8,7 @@ from spacy_sdp.drawing.marks import Marked, marks_as_html, marks_as_text
 from spacy_sdp.drawing.style import DEFAULT_STYLE, Style
 from spacy_sdp.drawing.svg import draw_svg
 from spacy_sdp.drawing.terminal import draw_text
+from spacy_sdp.drawing.transcript import threads_as_html
 
 FORMATS = ("html", "svg", "arcs")
 _PAGE_START = (
@@ -30,8 +31,7 @@ def draw(
     elif format == "arcs":
         yield from (f"{draw_text(figure)}\n" for figure in figures)
     elif format == "html":
-        parts = (f'<div style="overflow-x:auto">\n{draw_svg([f], style)}</div>\n' for f in figures)
-        yield from _in_page(parts, page)
+        yield from _in_page((part for figure in figures for part in _as_html(figure, style)), page)
     else:
         raise SdpError(f"Can't draw as {format!r}. Choose from {', '.join(FORMATS)}.")
 
@@ -44,6 +44,12 @@ def draw_marks(
     if format == "html":
         return _in_page((marks_as_html(each, style) for each in texts), page)
     raise SdpError(f"Facts can't be drawn as {format!r}. Choose html, or arcs for a terminal.")
+
+
+def _as_html(figure: Figure, style: Style) -> Iterator[str]:
+    if figure.threads:
+        yield from threads_as_html(figure.threads, style)
+    yield f'<div style="overflow-x:auto">\n{draw_svg([figure], style)}</div>\n'
 
 
 def _in_page(parts: Iterable[str], page: bool) -> Iterator[str]:

@@ -75,7 +75,7 @@ def test_each_line_of_plain_text_is_a_turn(text, turns):
     assert texts(nlp(text)._.turns) == turns
 
 
-@pytest.mark.parametrize("turn", ["你好", ("Q",), ("Q", None), ("Q", ["好", ""]), (1, "好")])
+@pytest.mark.parametrize("turn", ["你好", ("Q",), ("Q", None), ("Q", ["好", ""]), ([], "好")])
 def test_a_bad_turn_is_refused(turn):
     with pytest.raises(SdpError, match="Turn 1 is"):
         spacy_sdp.make_dialogue(nlp, [("A", "好"), turn])

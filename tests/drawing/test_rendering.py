@@ -1,3 +1,4 @@
+import re
 from itertools import combinations, pairwise
 from xml.etree import ElementTree
 
@@ -10,6 +11,7 @@ from spacy_sdp import SdpError, render
 from spacy_sdp.dialogues.figure import make_figures as tree_figures
 from spacy_sdp.drawing.layout import Box, lay_out
 from spacy_sdp.graphs.figure import make_figures as graph_figures
+from tests.dialogues.linked import group_chat
 from tests.drawing.helpers import HOSTILE, awkward, random_dialogue, random_graph
 from tests.query.helpers import EN, graph_doc, support_chat, teaching
 
@@ -133,3 +135,14 @@ def test_graphs_and_trees_show_themselves_in_a_notebook():
 def test_what_cannot_be_drawn(given, options, message):
     with pytest.raises(SdpError, match=message):
         render(given, **options)
+
+
+def test_a_chats_page_lists_its_threads_and_marks_open_questions():
+    doc = group_chat()
+    page = render(doc)
+    threads = page[: page.index("<svg")].split("<details")[1:]
+    assert [re.findall(r'sdp-number">(\d)', each) for each in threads] == [[*"023"], [*"14"], ["5"]]
+    assert [each.count(">unanswered<") for each in threads] == [0, 1, 1]
+    assert "6 turns in 3 threads · 2 unanswered questions" in page and "qst-ans to 0" in page
+    assert "<b>" not in page and "<i>" not in page and "&lt;b&gt;this" in threads[2]
+    assert "<details" not in render(doc._.turns[0]) + render(doc, format="svg")

@@ -79,6 +79,19 @@ def test_ten_times_the_text_is_ten_times_the_work(name, make):
     assert long[1] <= 13 * short[1]
 
 
+@pytest.mark.parametrize("make", [chat, lines])
+def test_so_it_is_for_the_views_of_a_dialogue(make):
+    def views(tree):
+        return [tree.by_edu(), tree.by_turn(), tree.qa_pairs(), tree.threads(), tree.unanswered()]
+
+    def by_piece(whole, sent):
+        return views(get_tree(sent)), sent._.turn_number, sent.start or views(whole)
+
+    short, long = (work(by_piece, make(n)) for n in (5, 50))
+    assert long[0] <= 13 * short[0]
+    assert long[1] <= 13 * short[1]
+
+
 def test_a_pruned_span_is_a_pruned_slice():
     words = ["Ann", "Lee", "sang", "Bo", "hums"]
     doc = Doc(
