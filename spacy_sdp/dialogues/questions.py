@@ -133,9 +133,16 @@ def read_turn(
     turn: Span, incoming: Mapping[int, Edge], edu_starts: Collection[int] = ()
 ) -> Reading:
     """`incoming` has each word's edge, and `edu_starts` the EDUs' first words, by token index."""
-    text = _fold(turn.text)
+    return _read(_fold(turn.text), _read_syntax(turn, incoming, edu_starts))
+
+
+def read_text(text: str) -> Reading:
+    """Without a tree."""
+    return _read(_fold(text), _Syntax([], set(), set(), set()))
+
+
+def _read(text: str, syntax: _Syntax) -> Reading:
     said = _NOT_SAID.sub(lambda match: "_" * len(match[0]), text)
-    syntax = _read_syntax(turn, incoming, edu_starts)
     asks = states = False
     for sentence in _SENTENCE.finditer(said):
         clauses = [c for c in _CLAUSE.finditer(said, *sentence.span()) if _WORD.search(c[0])]

@@ -8,6 +8,7 @@ from typing import Any
 from spacy_sdp.core import FormatError
 from spacy_sdp.dialogues.formats.sdrt import make_link
 from spacy_sdp.dialogues.records import Dialogue, Link, Turn
+from spacy_sdp.dialogues.schemes import NEW_THREAD
 from spacy_sdp.files import StrPath, input_name
 from spacy_sdp.files.headers import as_text
 from spacy_sdp.files.json_values import read_values
@@ -54,6 +55,7 @@ def _parse_relation(relation: Any, turns: list[Turn]) -> Link:
     match relation:
         case {"x": x, "y": y, "type": str(name)}:
             ends = [int(end) for end in map(as_text, (x, y)) if re.fullmatch("[0-9]{1,9}", end)]
-            if len(set(ends)) == 2 and max(ends) < len(turns):
+            is_pair = len(ends) == 2 and (ends[0] != ends[1] or name == NEW_THREAD)
+            if is_pair and max(ends) < len(turns):
                 return make_link(turns, (ends[0], ends[1]), name)
     raise FormatError(f"expected a type and two of the {len(turns)} units, found {relation!r:.60}")

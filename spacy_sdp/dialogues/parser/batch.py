@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy
@@ -62,18 +63,26 @@ class Batch:
     def lengths(self) -> list[int]:
         return [len(segment.words) for segment in self.segments]
 
+    def signal_scores(self, names: Sequence[str], device: torch.device) -> Tensor:
+        """(rows, signals). The words of an EDU share one dict, which is read once."""
+        runs = [list(run) for _, run in groupby(self.signals, key=id)]
+        scores = numpy.array([[run[0].get(name, 0) for name in names] for run in runs], "float32")
+        return torch.as_tensor(scores.repeat(list(map(len, runs)), axis=0), device=device)
+
     def link_inputs(
-        self, roots: Sequence[int], signal_names: Sequence[str], device: torch.device
-    ) -> tuple[Tensor, Turns]:
-        """What the link scorer takes besides the words, given each turn's root."""
+        self, roots: Sequence[int], device: torch.device, *, within_turns: bool = False
+    ) -> Turns:
+        """The units for the link scorer, given their roots. A turn may count as a dialogue."""
         names = dict.fromkeys(turn.speaker for turn in self.turns if turn.speaker is not None)
         speakers: dict[str | None, int] = {name: number for number, name in enumerate(names)}
         columns = [
             (len(turn.rows), root, speakers.get(turn.speaker, -1), turn.position)
             for turn, root in zip(self.turns, roots, strict=True)
         ]
-        signals = numpy.array([[s.get(name, 0) for name in signal_names] for s in self.signals])
-        return (
-            torch.as_tensor(signals, dtype=torch.float32, device=device),
-            Turns(*torch.tensor(columns, device=device).T.contiguous()),
-        )
+        turns = Turns(*torch.tensor(columns, device=device).T.contiguous())
+        if not within_turns:
+            return turns
+        groups = groupby(self.turns, key=lambda unit: (unit.doc, unit.number))
+        positions = [position for _, units in groups for position, _ in enumerate(units)]
+        unknown = torch.full_like(turns.speakers, -1)
+        return turns._replace(speakers=unknown, positions=torch.tensor(positions, device=device))

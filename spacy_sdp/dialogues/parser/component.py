@@ -13,11 +13,19 @@ from spacy_sdp.core import SdpError, warn
 from spacy_sdp.core.schemes import CDDT, Scheme
 from spacy_sdp.dialogues.conversion import doc_to_dialogue
 from spacy_sdp.dialogues.detector.component import SignalDetector, detect_again
+from spacy_sdp.dialogues.links import has_links
 from spacy_sdp.dialogues.parser.batch import Batch
-from spacy_sdp.dialogues.parser.loss import link_loss, read_gold, turn_loss
+from spacy_sdp.dialogues.parser.lesson import Lesson
+from spacy_sdp.dialogues.parser.model import fixed_vectors
 from spacy_sdp.dialogues.parser.parse import Parse
 from spacy_sdp.dialogues.parser.prediction import Predictor
-from spacy_sdp.dialogues.schemes import DEFAULT_SIGNAL, LabelCounts, corpus_scheme
+from spacy_sdp.dialogues.schemes import (
+    ANSWER,
+    DEFAULT_SIGNAL,
+    NEW_THREAD,
+    LabelCounts,
+    corpus_scheme,
+)
 from spacy_sdp.dialogues.transformation import REPLY_LABELS
 from spacy_sdp.dialogues.units import find_units, unit_setting
 from spacy_sdp.dialogues.view import has_tree
@@ -107,7 +115,7 @@ class DialogueParser(Parser):
         counts = LabelCounts()
         link_labels: set[str] = set()
         sample: list[Example] = []
-        for example in filter(lambda example: has_tree(example.reference), get_examples()):
+        for example in filter(self._has_gold, get_examples()):
             if len(sample) < _SAMPLE_SIZE:
                 sample.append(example)
             gold = doc_to_dialogue(example.reference)
@@ -117,16 +125,19 @@ class DialogueParser(Parser):
             link_labels.update(
                 a.label for a in gold.arcs if unit_of[a.head] != unit_of[a.dependent]
             )
+            link_labels.update(link.label for link in gold.links if link.label)
         if not counts.labels:
             raise self._no_gold_error()
         if self.links == "learned" and not link_labels:
             message = f"No example has a link between turns, so '{self.name}' links them by rule."
             warn(message)
             self.links = "rule"
+        if self._has_replies:
+            link_labels.update([ANSWER, NEW_THREAD])
         checks.warn_of_misalignment(self.name, sample)
         self._settle_labels(counts)
         default = self.cfg["default_label"]
-        self._set_labels(counts.labels.union(labels or [], [default]))
+        self._set_labels(counts.labels.union(labels or [], [default], link_labels))
         self.cfg["discourse_labels"] += sorted(link_labels.difference(self.discourse_labels))
         self.cfg["learned_links"] = self.links == "learned"
         self.cfg["long_word_share"] = checks.long_word_share(eg.reference for eg in sample)
@@ -149,6 +160,7 @@ class DialogueParser(Parser):
             learned_links=self.links == "learned",
             default_label=self.cfg["default_label"],
             reply_labels=self._reply_labels(),
+            vectors=fixed_vectors(self.model),
         )
         parses: list[Parse] = []
         for chunk in chunks(docs):
@@ -176,21 +188,21 @@ class DialogueParser(Parser):
         batch = Batch.of([example.predicted for example in examples], self.max_length, self.unit)
         if not batch.turns:
             return 0.0
-        if not any(has_tree(example.reference) for example in examples):
+        if not any(map(self._has_gold, examples)):
             raise self._no_gold_error()
         self._check_input(batch.docs, batch.segments)
-        network = get_network(self.model)
-        gold = read_gold(examples, batch, self.labels, network.root.device)
-        words, backprop = self.model.begin_update(Segmented(batch.docs, batch.segments))
-        loss, roots = turn_loss(network, words, batch, gold)
-        if self.links == "learned" and any(turn.position for turn in batch.turns):
-            signal_names = self.cfg["discourse_labels"]
-            loss = loss + link_loss(network, words, batch, gold, roots, signal_names)
-            self.cfg["learned_links"] = True
-        loss = loss / len(words)
-        loss.backward()
-        backprop(words.grad)
-        return loss.item()
+        signal_names, with_links = self.cfg["discourse_labels"], self.links == "learned"
+        lesson = Lesson.of(examples, batch, self.model, self.labels, signal_names, with_links)
+        self.cfg["learned_links"] |= lesson.has_links
+        return lesson.backprop(self.model)
+
+    @property
+    def _has_replies(self) -> bool:
+        return self.model.attrs.get("has_replies", False)
+
+    def _has_gold(self, example: Example) -> bool:
+        """Only a reply scorer learns from links between whole turns."""
+        return has_tree(example.reference) or (self._has_replies and has_links(example.reference))
 
     def _settle_labels(self, counts: LabelCounts) -> None:
         """The default label is CDDT's or, in another scheme, the commonest between EDUs."""

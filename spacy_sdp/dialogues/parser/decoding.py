@@ -15,6 +15,8 @@ from spacy_sdp.dialogues.records import edu_starts
 from spacy_sdp.dialogues.transformation import ROOT, TurnTree
 from spacy_sdp.ml.layers.losses import Floats
 
+_TREE_VOTE = 0.5  # what the best tree adds to the logit of an EDU's start, or takes from it
+
 
 @dataclass
 class Draft:
@@ -25,6 +27,7 @@ class Draft:
     scores: Floats  # (head node, word): log-probabilities
     cuts: list[int]  # words that must start an EDU
     only_cuts: bool  # whether no other word may
+    start_odds: Floats | None = None  # each word's logit of starting an EDU
     heads: list[int] = field(default_factory=list)
     label_scores: list[float] = field(default_factory=list)
 
@@ -69,6 +72,10 @@ class TurnDecoder:
         roots = [word for word, head in enumerate(syntax_heads) if head < 0]
         # A piece that is cut off from its subtree's root joins the EDU before it.
         starts = [pieces[bisect_right(pieces, root) - 1] for root in roots[1:]]
+        if draft.start_odds is not None and not self.transform:
+            votes = numpy.full(len(old_heads), -_TREE_VOTE)
+            votes[starts] = _TREE_VOTE
+            starts = numpy.flatnonzero(draft.start_odds + votes > 0).tolist()
         tree.edus = sorted({0, *draft.cuts, *([] if draft.only_cuts else starts)})
         if tree.edus == pieces and len(pieces) == len(roots):
             return []

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from statistics import fmean
 from typing import Any
 
@@ -16,13 +16,19 @@ from spacy_sdp.core import Arc, Indices, positions_of, sentence_starts
 from spacy_sdp.dialogues.edus import TurnEdus, read_edus
 from spacy_sdp.dialogues.parser.batch import Batch, BatchTurn
 from spacy_sdp.dialogues.parser.decoding import Draft, TurnDecoder
-from spacy_sdp.dialogues.parser.network import TreeScorer
+from spacy_sdp.dialogues.parser.network import ThreadedScorer, TreeScorer
 from spacy_sdp.dialogues.parser.parse import Parse
+from spacy_sdp.dialogues.parser.replies.chats import read_chats
+from spacy_sdp.dialogues.parser.replies.decoding import choose_replies
 from spacy_sdp.dialogues.parser.trees import best_links
-from spacy_sdp.dialogues.transformation import TurnTree, link_label
+from spacy_sdp.dialogues.schemes import NEW_THREAD
+from spacy_sdp.dialogues.transformation import REPLY_LABELS, ROOT, TurnTree, link_label
 from spacy_sdp.dialogues.turns import turn_words
 from spacy_sdp.dialogues.view import Confidence
+from spacy_sdp.ml.layers.embedding import FixedVectors
 from spacy_sdp.ml.layers.losses import Floats
+
+Links = Iterator[tuple[BatchTurn, Arc]]  # by rows, each with the unit that it ends in
 
 
 @dataclass(frozen=True)
@@ -36,13 +42,15 @@ class Predictor:
     learned_links: bool
     default_label: str
     reply_labels: Sequence[str]
+    vectors: FixedVectors | None = None
 
     @torch.no_grad()
     def __call__(self, batch: Batch, words: Tensor) -> list[Parse]:
         stored = [read_edus(doc, turn_words(doc)) for doc in batch.docs]
         edus = [stored[turn.doc][turn.number] for turn in batch.turns]
         drafts = list(self._drafts(batch, words, edus))
-        score_labels = partial(self._score_labels, words)
+        signals = batch.signal_scores(self.signal_names, words.device)
+        score_labels = partial(self._score_labels, self.scorer.with_signals(words, signals))
         TurnDecoder(self.labels, self.discourse_labels, score_labels, self.transform)(drafts)
 
         parses = [Parse() for _ in batch.docs]
@@ -51,8 +59,16 @@ class Predictor:
             units = [[drafts[i] for i in unit.segments] for unit in group]
             old = stored[doc][number]
             roots += _add_turn(parses[doc], batch, number, units, old, self.default_label)
-        find_links = self._learned_links if self.learned_links else self._rule_links
-        for turn, arc in find_links(batch, words, roots):
+        if not self.learned_links:
+            links = self._rule_links(batch, roots)
+        elif isinstance(self.scorer, ThreadedScorer):
+            links = chain(
+                self._sentence_links(batch, words, signals, roots),
+                self._replies(self.scorer, batch, words, roots, drafts),
+            )
+        else:
+            links = self._learned_links(batch, words, signals, roots)
+        for turn, arc in links:
             parses[turn.doc].arcs.append(_to_tokens(arc, batch))
         return parses
 
@@ -63,6 +79,9 @@ class Predictor:
             for i, each in zip(indices, padded.numpy(force=True), strict=True):
                 scores[i] = each[: lengths[i] + 1, : lengths[i]]
         sentences = [set(sentence_starts(doc)) for doc in batch.docs]
+        odds = None
+        if isinstance(self.scorer, ThreadedScorer):
+            odds = self.scorer.starts(words).numpy(force=True)
         for turn, old in zip(batch.turns, edus, strict=True):
             doc, row = batch.docs[turn.doc], turn.rows.start
             old_starts = _given_starts(batch, turn, old.starts) if old else set()
@@ -73,30 +92,64 @@ class Predictor:
                 forms = [doc[token].text for token in tokens.tolist()]
                 tree = TurnTree(forms, [], [], starts, batch.signals[row : row + len(tokens)])
                 cuts = starts if is_fixed else positions_of(sentences[turn.doc], tokens)
-                yield Draft(tree, row, scores[index], cuts, is_fixed)
+                own_odds = None if odds is None else odds[row : row + len(tokens)]
+                yield Draft(tree, row, scores[index], cuts, is_fixed, own_odds)
                 row += len(tokens)
 
     def _score_labels(self, words: Tensor, pairs: list[tuple[int, int]]) -> Floats:
         return self.scorer.labels(words, torch.tensor(pairs, device=words.device)).numpy(force=True)
 
     def _learned_links(
-        self, batch: Batch, words: Tensor, roots: list[Arc]
-    ) -> Iterator[tuple[BatchTurn, Arc]]:
+        self, batch: Batch, words: Tensor, signals: Tensor, roots: list[Arc]
+    ) -> Links:
         rows = [root.dependent for root in roots]
-        inputs = batch.link_inputs(rows, self.signal_names, words.device)
+        is_threaded = isinstance(self.scorer, ThreadedScorer)
+        units = batch.link_inputs(rows, words.device, within_turns=is_threaded)
         turns, heads, scores, labels = (
-            t.numpy(force=True) for t in self.scorer.links(words, *inputs)
+            t.numpy(force=True) for t in self.scorer.links(words, signals, units)
         )
-        allowed = [label in self.discourse_labels for label in self.labels]
+        only_replies = (*REPLY_LABELS, NEW_THREAD) if is_threaded else ()
+        allowed = [n in self.discourse_labels and n not in only_replies for n in self.labels]
         for best in _choose_links(batch, turns, heads, scores):
             turn, head, row = batch.turns[turns[best]], int(heads[best]), rows[turns[best]]
             if head != row:
                 label = self.labels[int(numpy.where(allowed, labels[best], -numpy.inf).argmax())]
                 yield turn, Arc(head, row, label, float(numpy.exp(scores[best])))
 
-    def _rule_links(
-        self, batch: Batch, words: Tensor, roots: list[Arc]
-    ) -> Iterator[tuple[BatchTurn, Arc]]:
+    def _sentence_links(
+        self, batch: Batch, words: Tensor, signals: Tensor, roots: list[Arc]
+    ) -> Links:
+        """Those of each turn's later sentences."""
+        if any(turn.offset for turn in batch.turns):
+            if self.scorer.links:
+                yield from self._learned_links(batch, words, signals, roots)
+            else:
+                yield from (link for link in self._rule_links(batch, roots) if link[0].offset)
+
+    def _replies(
+        self,
+        scorer: ThreadedScorer,
+        batch: Batch,
+        words: Tensor,
+        roots: list[Arc],
+        drafts: list[Draft],
+    ) -> Links:
+        chats = read_chats(batch, self.vectors, scorer.replies.window, words.device)
+        is_root = words.new_zeros(len(words))
+        is_root[[root.dependent for root in roots]] = 1
+        edu_heads = [
+            draft.first_row + word
+            for draft in drafts
+            for word, label in enumerate(draft.tree.labels)
+            if label == ROOT or label in self.discourse_labels
+        ]
+        found = scorer.replies(words, is_root, chats)
+        firsts = [roots[units.start].dependent for units in chats.units]
+        relations = self.discourse_labels
+        for turn, arc in choose_replies(found, chats, firsts, edu_heads, self.labels, relations):
+            yield batch.turns[chats.units[turn].start], arc
+
+    def _rule_links(self, batch: Batch, roots: list[Arc]) -> Links:
         """Each root hangs from the one before. The score is the probability that both are roots."""
         for (earlier, head), (turn, root) in pairwise(zip(batch.turns, roots, strict=True)):
             if turn.position:

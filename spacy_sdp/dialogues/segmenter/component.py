@@ -50,7 +50,7 @@ class EduSegmenter(Learner):
         if not self.is_trainable:
             return
         validate_get_examples(get_examples, "EduSegmenter.initialize")
-        sample = next((eg for eg in get_examples() if (_gold_starts(eg) == 1).any()), None)
+        sample = next((eg for eg in get_examples() if (gold_starts(eg) == 1).any()), None)
         if sample is None:
             raise SdpError(
                 f"'{self.name}' has nothing to learn from: no example has EDUs. Read dialogues "
@@ -82,7 +82,7 @@ class EduSegmenter(Learner):
 
     def _backprop_loss(self, examples: list[Example]) -> float:
         docs = [example.predicted for example in examples]
-        gold = [_gold_starts(example) for example in examples]
+        gold = [gold_starts(example) for example in examples]
         segments = self._segments(docs)
         if not segments:
             return 0.0
@@ -103,7 +103,7 @@ class EduSegmenter(Learner):
         return [Segment(index, unit.words) for index, each in enumerate(units) for unit in each]
 
 
-def _gold_starts(example: Example) -> Indices:
+def gold_starts(example: Example) -> Indices:
     """For each predicted token: 1 if it starts an EDU, 0 if it doesn't, or unknown."""
     aligned = align_tokens(example)
     starts = numpy.full(len(example.predicted) + 1, _UNKNOWN)  # the last takes the -1s

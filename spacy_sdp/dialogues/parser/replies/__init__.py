@@ -1,0 +1,1 @@
+"""Finds the turn that each turn replies to, in any language."""
