@@ -4,12 +4,13 @@ from contextlib import chdir
 from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from spacy.util import is_package
 
 from spacy_sdp.cli.options import Changes, GpuId, argument, option
+from spacy_sdp.cli.tune import train_from_base
 from spacy_sdp.core.errors import SdpError
 from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.files.detection import corpus_files
@@ -27,17 +28,17 @@ class Method(StrEnum):
 
 
 def train(
-    gold: Annotated[Path, argument("GOLD", "Your graphs, in any format: a file or a folder.")],
+    gold: Annotated[Path, argument("GOLD", "Your graphs or dialogues: a file or a folder.")],
     output: Annotated[Path, argument("OUTPUT", "A new folder for the pipeline.")],
     changes: Changes = None,
     syntax: Annotated[
         str, option("PIPELINE", "What gives tags and trees; also stanza:LANG.")
     ] = recipe.EN_SYNTAX,
     dev: Annotated[
-        Path | None, option("PATH", "Graphs to score on. By default a tenth of GOLD.")
+        Path | None, option("PATH", "Gold to score on. By default a part of GOLD.")
     ] = None,
     raw: Annotated[
-        Path | None, option("PATH", "Raw text of your domain, for self-training.")
+        Path | None, option("PATH", "Text of your domain, to self-train on or rehearse.")
     ] = None,
     method: Annotated[Method, typer.Option(help="The model: ours, or Li et al.'s.")] = Method.best,
     pretrained: Annotated[
@@ -51,9 +52,35 @@ def train(
         ),
     ] = None,
     gpu_id: GpuId = -1,
+    base: Annotated[
+        str | None, option("PIPELINE", "Go on from this pipeline's weights, and compare with it.")
+    ] = None,
+    graph_key: Annotated[
+        str | None, option("KEY", "With --base: the parser to train, or the name for its graphs.")
+    ] = None,
 ) -> None:
-    """Train a complete pipeline on a few hundred semantic graphs, or on more."""
-    _check(gold, output, raw, method)
+    """Train a complete pipeline on your gold: a new graph parser, or any parser from a --base."""
+    gold.stat()
+    if output.exists() and (output.is_file() or any(output.iterdir())):
+        raise SdpError(f"{output} is there already; delete it, or choose another")
+    has_dialogues = dialogue_formats.is_dialogue_file(corpus_files(gold)[0])
+    if base:
+        if (syntax, method, pretrained, vectors) != (recipe.EN_SYNTAX, "best", recipe.AUTO, None):
+            raise SdpError("--syntax, --method, --pretrained and --vectors don't go with --base")
+        options: Any = {"dev": dev, "raw": raw, "overrides": parse_overrides(changes)}
+        train_from_base(
+            gold, output, base, has_dialogues=has_dialogues, graph_key=graph_key, **options
+        )
+        return
+    if has_dialogues:
+        raise SdpError(
+            f"{gold} holds dialogues, which need a --base such as zh_dialogue or en_dialogue. "
+            "To train a parser from nothing, see `spacy-sdp config`"
+        )
+    if graph_key:
+        raise SdpError("--graph-key goes with --base")
+    if raw and method is Method.paper:
+        raise SdpError("--raw is for self-training, which only --method best has")
     if pretrained not in (recipe.AUTO, recipe.NONE):
         pretrained = str(require_pretrained(pretrained).resolve())
     vectors = _choose_vectors(syntax, pretrained) if vectors is None else vectors
@@ -70,18 +97,6 @@ def train(
         run.pipeline(target)
         print(run.summary())
     print(f"The pipeline is in {output}")
-
-
-def _check(gold: Path, output: Path, raw: Path | None, method: Method) -> None:
-    gold.stat()
-    if output.exists() and (output.is_file() or any(output.iterdir())):
-        raise SdpError(f"{output} is there already; delete it, or choose another")
-    if dialogue_formats.is_dialogue_file(corpus_files(gold)[0]):
-        raise SdpError(
-            f"{gold} holds dialogues, which `spacy train` learns: see `spacy-sdp config`"
-        )
-    if raw and method is Method.paper:
-        raise SdpError("--raw is for self-training, which only --method best has")
 
 
 def _choose_vectors(syntax: str, pretrained: str) -> str:

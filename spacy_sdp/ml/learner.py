@@ -1,6 +1,6 @@
 """What the components that learn from examples have in common."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from spacy.language import Language
@@ -10,11 +10,14 @@ from spacy.ty import ListenedToComponent
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from spacy_sdp.core import SdpError
+from spacy_sdp.core import SdpError, sentence_words, warn
 from spacy_sdp.core.schemes import Scheme
-from spacy_sdp.ml import checks
+from spacy_sdp.ml import checks, growing
+from spacy_sdp.ml.encoders import word_embed
+from spacy_sdp.ml.encoders.clean_text import clean_docs
 from spacy_sdp.ml.encoders.encoding import Segment, annotations_read
 from spacy_sdp.ml.setting import FORMAT_VERSION, Configurable
+from spacy_sdp.ml.shim import get_shim
 
 DEFAULT_TOK2VEC = {
     "@architectures": "spacy.Tok2Vec.v2",
@@ -79,6 +82,15 @@ class Learner(Configurable):
                 self.finish_update(sgd)
         return losses
 
+    def extend(self, examples: Iterable[Example]) -> None:
+        """Before more training, give the examples' new words rows of their own in the encoder."""
+        self._check_trained()
+        docs = [example.predicted for example in examples if len(example.predicted)]
+        clean = [each for doc in docs for each in clean_docs(doc, sentence_words(doc))]
+        for node in self.model.walk():
+            if node.name == "word_embed":
+                word_embed.add_words(node, clean)
+
     def find_listeners(self, component: Any) -> None:
         """A pipeline calls this with each later component, when either is added."""
         if isinstance(component, Learner):
@@ -110,6 +122,7 @@ class Learner(Configurable):
         parsed = [docs[index] for index in {segment.doc for segment in segments}]
         if self.is_trainable:
             checks.require_language(self.name, parsed)
+            checks.warn_of_language(parsed)
         checks.require_annotations(self.name, parsed, self.cfg.get("requires", []))
 
 
@@ -137,12 +150,30 @@ class Parser(Learner):
         return list(self.labels)
 
     def add_label(self, label: str) -> int:
-        """Add a label before initialization. Returns 1 if it is new, and otherwise 0."""
+        """Add a label, also to a trained parser. Returns 1 if it is new, and otherwise 0."""
         if not isinstance(label, str):
             raise SdpError(f"A label must be a string, not {label!r}.")
-        if label in self.labels:
-            return 0
-        if self.model.has_dim("nO"):
-            raise SdpError(f"'{self.name}' is initialized, so it can't take the label {label!r}.")
-        self.cfg["labels"].append(label)
-        return 1
+        return len(self._add_labels([label]))
+
+    def _add_labels(self, labels: Iterable[str]) -> list[str]:
+        """Append those that are new, and return them. The parser stays in its scheme."""
+        new = sorted(set(labels).difference(self.labels))
+        if new and get_shim(self.model).module is not None:
+            self.cfg["scheme"] = self.scheme
+            growing.append_labels(get_shim(self.model), len(new))
+            self.model.set_dim("nO", len(self.labels) + len(new), force=True)
+        self.cfg["labels"] = [*self.labels, *new]
+        return new
+
+    def _keep_labels(self, labels: Collection[str]) -> None:
+        """Drop a trained parser's other labels, and with them its scheme."""
+        kept = [number for number, label in enumerate(self.labels) if label in labels]
+        growing.keep_labels(get_shim(self.model), kept)
+        self.cfg["labels"] = [self.labels[number] for number in kept]
+        self.cfg["scheme"] = None
+        self.model.set_dim("nO", len(kept), force=True)
+
+    def _meet_labels(self, labels: Iterable[str]) -> None:
+        """`spacy train` never initializes a sourced parser, so labels may be new in an update."""
+        if new := self._add_labels(labels):
+            warn(f"'{self.name}' takes on new labels: {', '.join(map(repr, new))}.")

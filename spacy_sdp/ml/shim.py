@@ -22,7 +22,7 @@ class TorchShim(PyTorchShim):
     ) -> None:
         super().__init__(None)
         self._make_module = make_module
-        self._learn_rate_scale = learn_rate_scale
+        self.learn_rate_scale = learn_rate_scale
         _use_one_thread_after_fork()
 
     @property
@@ -46,6 +46,12 @@ class TorchShim(PyTorchShim):
         if any(module.training != is_train for module in self.module.modules()):
             self.module.train(is_train)
 
+    def set_dropout(self, rate: float) -> None:
+        """Until the module is next built or loaded."""
+        for layer in self.module.modules():
+            if isinstance(layer, nn.Dropout | nn.Dropout1d):
+                layer.p = rate
+
     def predict(self, inputs: ArgsKwargs) -> Any:
         """Thinc's would turn dropout back on afterwards, while another thread is predicting."""
         self.set_mode(is_train=False)
@@ -63,7 +69,7 @@ class TorchShim(PyTorchShim):
 
     def finish_update(self, optimizer: Any) -> None:
         if self.module is not None:
-            scaled: Any = partial(optimizer, lr_scale=self._learn_rate_scale)
+            scaled: Any = partial(optimizer, lr_scale=self.learn_rate_scale)
             super().finish_update(scaled)
 
     def copy(self) -> "TorchShim":

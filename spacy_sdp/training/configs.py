@@ -9,6 +9,7 @@ from thinc.api import Config, ConfigValidationError
 from weasel.util import parse_config_overrides
 
 from spacy_sdp.core import SdpError
+from spacy_sdp.training.tuning.sourcing import add_sources
 
 Overrides = dict[str, Any]  # by dotted name, as `spacy train` takes them
 
@@ -30,11 +31,14 @@ def find_config(name: str | Path) -> Path:
 
 
 def read_config(name: str | Path, overrides: Overrides | None = None) -> Config:
+    """A config with a `paths.base` and no components of its own gets the base's."""
     plain = {key: str(v) if isinstance(v, Path) else v for key, v in (overrides or {}).items()}
     try:
-        return load_config(find_config(name), overrides=plain)
+        config = load_config(find_config(name), overrides=plain)
     except ConfigValidationError as error:
         raise SdpError(f"{name}: {error.text.strip()}") from None
+    is_hollow = config.get("components") == {} and config.get("paths", {}).get("base")
+    return add_sources(config) if is_hollow else config
 
 
 def read_preset(name: str | None) -> Overrides:

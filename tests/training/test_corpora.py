@@ -8,7 +8,7 @@ from spacy_sdp.graphs import formats
 from spacy_sdp.training.corpora import dialogues, rst, sources
 from spacy_sdp.training.corpora.graphs import CORPORA
 from spacy_sdp.training.corpora.text import mixed_text
-from tests.helpers import TINY
+from tests.helpers import TINY, run
 
 
 def test_fetching_takes_the_pinned_commit(tmp_path):
@@ -62,3 +62,18 @@ def test_every_pattern_finds_files_in_the_real_corpora(data_dir):
 def test_the_text_of_en_gnn_says_what_is_missing(tmp_path):
     with pytest.raises(SdpError, match="has no oanc.txt.gz"):
         mixed_text(str(tmp_path))
+
+
+def test_the_users_own_files_in_assets_are_a_corpus(tmp_path, monkeypatch):
+    def sizes(name):
+        assert run("workflow", "convert", name).exit_code == 0
+        return {p.stem: len(list(formats.read(p))) for p in (tmp_path / "corpus" / name).iterdir()}
+
+    monkeypatch.chdir(tmp_path)
+    formats.write(list(formats.read(TINY)) * 4, "assets/mine.conllu")
+    for split in ("train", "dev", "legal"):
+        formats.write(formats.read(TINY), f"assets/split/{split}.conllu")
+    assert sizes("mine.conllu") == {"train": 16, "dev": 2, "test": 2}
+    assert sizes("split") == {"train": 5, "dev": 5, "legal": 5}
+    for name in ("absent.conllu", "..", "split/dev.conllu", TINY):
+        assert "put your own file or folder in assets/" in run("workflow", "convert", name).stderr

@@ -19,12 +19,14 @@ from spacy_sdp.core.schemes import Scheme
 from spacy_sdp.graphs.parser.batch import ParserInput, score_segments
 from spacy_sdp.graphs.parser.checks import no_gold_error, require_gold, warn_of_missing_sentences
 from spacy_sdp.graphs.parser.decoding import Decoder, Valency
+from spacy_sdp.graphs.parser.gold import gold_graph, scorable
 from spacy_sdp.graphs.parser.loss import (
     Target,
-    gold_graph,
     graph_loss,
+    has_cycle,
     has_several_tops,
     make_targets,
+    soften,
     with_class_loss,
 )
 from spacy_sdp.graphs.parser.pretrained import Transfer, load_pretrained
@@ -168,12 +170,41 @@ class SemanticParser(Parser):
         self.cfg["unique_labels"] = valency.unique_labels
         self.cfg["several_tops"] = several_tops
         self.cfg["long_word_share"] = checks.long_word_share(eg.reference for eg in sample)
+        self.cfg.pop("tempered_loss", None)
         self._note_requirements(nlp)
         self.model.initialize(X=Segmented([example.predicted for example in sample[:10]], []))
         if pretrained:
             load_pretrained(self.model, pretrained, transfer)
         elif callable(self.model.attrs.get("repairer")):
             raise SdpError("repair_trees needs pre-trained weights, such as en_gnn.")
+
+    def extend(self, examples: Iterable[Example], *, replace: bool = False) -> None:
+        """Before more training, take on the examples' new labels and words.
+
+        replace: the examples are in another formalism, so drop the labels that they don't have,
+            the frames, and the names of the scheme and the graph.
+        """
+        if replace:
+            self.graph_key = DEFAULT_KEY
+        examples, old = list(examples), set() if replace else set(self.labels)
+        graphs = [graph for each in examples if (graph := gold_graph(each, self.graph_key))]
+        valency = Valency()
+        for graph in graphs:
+            valency.observe((edge.head.i, edge.label) for edge in graph.edges)
+        if not valency.labels:
+            raise no_gold_error(self.name, self.graph_key, examples)
+        super().extend(examples)
+        self._add_labels(valency.labels)
+        self.cfg["tempered_loss"] = True
+        unique = old.intersection(self.cfg.get("unique_labels", []))
+        self.cfg["unique_labels"] = sorted(unique | set(valency.unique_labels) - old)
+        if replace:
+            self._keep_labels(valency.labels)
+            self.cfg["several_tops"] = any(
+                has_several_tops(g.text.doc, g) for g in graphs if g.text
+            )
+            self.allow_cycles = any(map(has_cycle, graphs))
+            self.annotations = [name for name in self.annotations if name != "frame"]
 
     def predict(self, docs: Iterable[Doc]) -> list[Parse]:
         """Parse Docs without changing them."""
@@ -233,6 +264,7 @@ class SemanticParser(Parser):
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Each score as `sdp_lf`, which parsers share, and as `sdp_dm_lf` for the key `dm`."""
+        examples = (scorable(example, self.graph_key) for example in examples)
         scores = self.scorer(examples, graph_key=self.graph_key, **kwargs) if self.scorer else {}
         own = {name.replace("sdp_", f"sdp_{self.graph_key}_", 1): s for name, s in scores.items()}
         return {name: score for name, score in scores.items() if score is not None} | own
@@ -265,7 +297,9 @@ class SemanticParser(Parser):
         scores, backprop = score_segments(
             self.model, ParserInput(docs, segments, pairs), is_train=True
         )
-        loss, d_scores = graph_loss(targets, scores, self.edge_weight, self.consistency)
+        # A trained parser goes on from its calibrated chances, and so stays calibrated.
+        softened = soften(scores, self.temperature) if "tempered_loss" in self.cfg else scores
+        loss, d_scores = graph_loss(targets, softened, self.edge_weight, self.consistency)
         if self.classes.size:
             gold: Any = [target.classes for target in targets]
             on_classes, d_scores = with_class_loss(self.classes, gold, scores, d_scores)
@@ -276,6 +310,7 @@ class SemanticParser(Parser):
     def _make_targets(self, examples: Sequence[Example]) -> tuple[list[Segment], list[Target]]:
         graphs = [gold_graph(example, self.graph_key) for example in examples]
         require_gold(self.name, self.graph_key, examples)
+        self._meet_labels(edge.label for graph in graphs if graph for edge in graph.edges)
         labels = self.labels
         segments, targets = [], []
         for index, (example, graph) in enumerate(zip(examples, graphs, strict=True)):

@@ -1,5 +1,6 @@
 """The semantic parser's targets, and its loss (Li et al., 2024, eq. 16)."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,8 +11,11 @@ from spacy.training import Example
 
 from spacy_sdp.core import Indices, sentence_words
 from spacy_sdp.graphs.parser.batch import GraphLogits
+from spacy_sdp.graphs.parser.gold import gold_graph as gold_graph
+from spacy_sdp.graphs.parser.gold import unannotated_tokens
 from spacy_sdp.graphs.parser.word_classes import UNKNOWN, WordClasses
-from spacy_sdp.graphs.view import SemanticGraph, annotated_tokens, get_graph, gold_key
+from spacy_sdp.graphs.records import reaches
+from spacy_sdp.graphs.view import SemanticGraph, annotated_tokens
 from spacy_sdp.ml.checks import align_tokens, number_labels
 from spacy_sdp.ml.layers.losses import edge_divergence, edge_loss, label_divergence, label_loss
 from spacy_sdp.ml.segments import windows
@@ -30,11 +34,6 @@ class Target(NamedTuple):
     classes: Indices | None = None  # (words, kinds), as `WordClasses` numbers them
 
 
-def gold_graph(example: Example, graph_key: str) -> SemanticGraph | None:
-    key = gold_key(example.reference, graph_key)
-    return None if key is None else get_graph(example.reference, key)
-
-
 def make_targets(
     example: Example,
     graph: SemanticGraph,
@@ -42,11 +41,14 @@ def make_targets(
     max_length: int,
     classes: WordClasses | None = None,
 ) -> Iterator[Target]:
-    """A target for each segment. Words that gold splits otherwise, or doesn't cover, are masked."""
+    """A target for each segment. Words that gold splits otherwise, or doesn't cover, are masked,
+    and so are the edges that end at a word that it marks as unannotated."""
     aligned = align_tokens(example)
     is_known = numpy.zeros(len(example.predicted) + 1, dtype=bool)  # the last takes the -1s
     for tokens in annotated_tokens(example.reference, graph.key):
         is_known[aligned[tokens]] = True
+    has_heads = is_known.copy()
+    has_heads[aligned[unannotated_tokens(example.reference)]] = False
     numbers = number_labels((edge.label for edge in graph.edges), labels)
     edges = [(e.head.i, e.dependent.i, n) for e, n in zip(graph.edges, numbers, strict=True)]
     heads, dependents, edge_labels = numpy.array(edges, dtype="int64").reshape(-1, 3).T
@@ -61,10 +63,9 @@ def make_targets(
             nodes = numpy.zeros(len(is_known), dtype="int64")
             nodes[words] = numpy.arange(1, len(words) + 1)
             inside = (nodes[heads] > 0) & (nodes[dependents] > 0) & (heads != dependents)
+            inside &= has_heads[dependents]
             pairs = numpy.stack([nodes[heads], nodes[dependents]], axis=1)[inside]
-            known_nodes = numpy.append(True, is_known[words])
-            known = numpy.outer(known_nodes, known_nodes)
-            known[:, 0] = False
+            known = numpy.outer([True, *is_known[words]], [False, *has_heads[words]])
             numpy.fill_diagonal(known, False)
             present = numpy.zeros_like(known)
             present[pairs[:, 0], pairs[:, 1]] = present[0, nodes[tops]] = True
@@ -86,6 +87,17 @@ def has_several_tops(doc: Doc, graph: SemanticGraph) -> bool:
     tops = [top.i for top in graph.tops]
     sentences = annotated_tokens(doc, graph.key) if len(tops) > 1 else []
     return any(sum(top in tokens for top in tops) > 1 for tokens in sentences)
+
+
+def has_cycle(graph: SemanticGraph) -> bool:
+    dependents = defaultdict(list)
+    for edge in graph.edges:
+        dependents[edge.head.i].append(edge.dependent.i)
+    return any(reaches(dependents, edge.dependent.i, edge.head.i) for edge in graph.edges)
+
+
+def soften(scores: Sequence[GraphLogits], temperature: float) -> list[GraphLogits]:
+    return [s._replace(edges=s.edges / temperature, labels=s.labels / temperature) for s in scores]
 
 
 def graph_loss(

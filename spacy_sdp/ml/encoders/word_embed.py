@@ -1,6 +1,7 @@
 """The paper's embedding layer, for the `embed` slot of `spacy.Tok2Vec.v2`."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -17,10 +18,12 @@ from thinc.types import Floats2d
 
 from spacy_sdp.core import SdpError
 from spacy_sdp.ml.encoders.vocabulary import Vocabulary
-from spacy_sdp.ml.layers.embedding import WordEmbedding
+from spacy_sdp.ml.growing import append_rows
+from spacy_sdp.ml.layers.embedding import UNKNOWN, WordEmbedding
 from spacy_sdp.ml.shim import TorchShim, get_shim, split_rows
 
 _AFFIX_LENGTH = 6  # a longer word is read as its first and last characters
+_MIN_NEW_COUNT = 2  # the row of a word that a user's few sentences have once would learn only noise
 
 
 @registry.architectures("spacy_sdp.WordEmbed.v1")
@@ -75,13 +78,37 @@ def _init(
     model: Model, X: list[Doc] | None = None, Y: Any = None, *, vectors_width: int, max_vectors: int
 ) -> None:
     shim = get_shim(model)
+    build = partial(shim.build, **{k: v for k, v in shim.cfg.items() if k == "extra_rows"})
     if X and vectors_width and X[0].vocab.vectors.size:
         keys, rows, vectors = _read_vectors(X[0].vocab, max_vectors)
-        shim.build(vectors_shape=(len(keys), len(vectors), min(vectors_width, *vectors.shape)))
+        build(vectors_shape=(len(keys), len(vectors), min(vectors_width, *vectors.shape)))
         shim.module.vectors.fill(keys, rows, vectors)
     else:
-        shim.build(vectors_shape=None)
+        build(vectors_shape=None)
     model.set_dim("nO", shim.module.width, force=True)
+
+
+def add_words(model: Model, docs: Sequence[Doc]) -> int:
+    """Give a trained layer rows for the Docs' words, and for their other values, that have none.
+
+    Every row that was free starts as the unknown word's, so the layer's output doesn't change.
+    Returns the number of rows given out.
+    """
+    shim, names = get_shim(model), [*model.attrs["columns"], "characters"]
+    counts = [Counter(v for doc in docs for v in doc.to_array(n).tolist()) for n in names[:-1]]
+    spellings = (_shorten(token.text) for doc in docs for token in doc if shim.module.chars)
+    counts.append(Counter(ord(char) for spelling in spellings for char in spelling))
+    vocabularies: list[Vocabulary] = [model.attrs[name] for name in names]
+    n_known = [len(each.rows) for each in vocabularies]
+    for vocabulary, own in zip(vocabularies, counts, strict=True):
+        common = (value for value, count in own.items() if value and count >= _MIN_NEW_COUNT)
+        vocabulary.assign(dict.fromkeys([*vocabulary.rows, *common]))
+    if any(extra_rows := [max(0, 1 + len(each.rows) - each.n_rows) for each in vocabularies]):
+        append_rows(shim, extra_rows=extra_rows)
+    tables = [*shim.module.tables, *([shim.module.chars.embed] if shim.module.chars else [])]
+    for table, n_rows in zip(tables, n_known, strict=False):
+        table.weight.data[1 + n_rows :] = table.weight.data[UNKNOWN]
+    return sum(len(each.rows) for each in vocabularies) - sum(n_known)
 
 
 def _read_vectors(vocab: Vocab, limit: int) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:

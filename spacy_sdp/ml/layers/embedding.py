@@ -94,6 +94,8 @@ class WordEmbedding(nn.Module):
     """Concatenates a learned vector for each feature, a character LSTM and fixed vectors.
 
     Dropout removes whole parts of a word, so that the model learns to do without any one of them.
+
+    extra_rows: those that each table, and then the characters', has been given since training.
     """
 
     def __init__(
@@ -105,12 +107,17 @@ class WordEmbedding(nn.Module):
         vectors_shape: tuple[int, int, int] | None,
         width: int | None,
         dropout: float,
+        extra_rows: Sequence[int] | None = None,
     ) -> None:
         super().__init__()
-        self.tables = nn.ModuleList(nn.Embedding(*shape) for shape in tables)
+        *extras, extra_chars = extra_rows or [0] * (len(tables) + 1)
+        self.tables = nn.ModuleList(
+            nn.Embedding(n_rows + extra, size)
+            for (n_rows, size), extra in zip(tables, extras, strict=True)
+        )
         for weight in self.tables.parameters():
             nn.init.normal_(weight, std=0.1)
-        self.chars = CharLSTM(n_chars, char_width) if char_width else None
+        self.chars = CharLSTM(n_chars + extra_chars, char_width) if char_width else None
         self.vectors = FixedVectors(*vectors_shape) if vectors_shape else None
         self.dropout = nn.Dropout1d(dropout)
         total = sum(shape[1] for shape in tables) + char_width

@@ -1,6 +1,7 @@
 """The corpora of graphs."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -8,9 +9,10 @@ from itertools import chain, islice
 from pathlib import Path
 
 from spacy_sdp.core import SdpError
-from spacy_sdp.graphs import Sentence, formats
+from spacy_sdp.files import corpus_files
+from spacy_sdp.graphs import DEFAULT_KEY, Sentence, formats
 from spacy_sdp.training.configs import Overrides
-from spacy_sdp.training.corpora.sources import CONVERTED, Upstream
+from spacy_sdp.training.corpora.sources import ASSETS, CONVERTED, Upstream
 
 Splits = dict[str, Iterable[Sentence]]  # "train", "dev", then the test sets
 
@@ -108,6 +110,20 @@ def _split_semeval16(folder: Path) -> Splits:
     return {"train": train, "dev": dev, **tests}
 
 
+def _split_own(path: Path) -> Splits:
+    """As its files say, if they include a `train` and a `dev`. Otherwise the last two tenths are
+    held out, in which the sentences of a document stay together."""
+    files = defaultdict(list)
+    for file in corpus_files(path):
+        files[file.name.partition(".")[0]].append(file)
+    if {"train", "dev"} <= files.keys():
+        return {split: _read(own) for split, own in files.items()}
+    sentences = list(_read(corpus_files(path)))
+    if not (n := len(sentences) // 10):
+        raise SdpError(f"{path} has too few sentences to split. Give it a train and a dev file.")
+    return {"train": sentences[: -2 * n], "dev": sentences[-2 * n : -n], "test": sentences[-n:]}
+
+
 _DYNGL = "LiBinNLP/DynGL@9465abf1be1c5c0a99fa20e1301c1a3e71944b29"
 _TRIAL_FILES = "DM/dm.sdp", "PAS/pas.sdp", "PSD/psd.sdp"
 _TRIAL = Upstream("sdp-trial", _DYNGL, _TRIAL_FILES, "data/sdp/trial", is_flattened=True)
@@ -131,9 +147,15 @@ CORPORA = {
 
 
 def find(name: str) -> Corpus:
-    if name not in CORPORA:
-        raise SdpError(f"There is no corpus {name!r}. Choose from {', '.join(CORPORA)}.")
-    return CORPORA[name]
+    """A known corpus, or else the user's own file or folder of that name in assets/."""
+    if name in CORPORA:
+        return CORPORA[name]
+    if name in ("", "..") or Path(name).name != name or not (ASSETS / name).exists():
+        raise SdpError(
+            f"There is no corpus {name!r}. Choose from {', '.join(CORPORA)}; or put your own file "
+            f"or folder in {ASSETS}/, and give its name there."
+        )
+    return Corpus(None, lambda assets: _split_own(assets / name), DEFAULT_KEY)
 
 
 def convert(name: str, assets: Path) -> None:

@@ -184,9 +184,3 @@ def test_gold_under_another_key_is_refused(nlp):
     add_parser(nlp, graph_key="psd")
     with pytest.raises(SdpError, match="'psd', and the graphs are under dm"):
         nlp.initialize(lambda: [example(nlp, ["a", "b"], [(0, 1, "L")], key="dm")])
-
-
-def test_an_unknown_label_is_named():
-    nlp = trained(steps=1)
-    with pytest.raises(SdpError, match="label 'new'"):
-        nlp.update([example(nlp, ["a", "b"], [(0, 1, "new")])])

@@ -1,0 +1,203 @@
+"""Goes on training a pipeline's parser on a little gold, and scores it beside the base."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import deepcopy
+from itertools import chain, count, islice
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+from spacy import registry
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Config, ConfigValidationError, fix_random_seed
+
+from spacy_sdp.core import FormatError, SdpError, warn
+from spacy_sdp.core.schemes import find_scheme
+from spacy_sdp.files import corpus_files
+from spacy_sdp.ml import anchoring  # noqa: F401  (registers the config's optimizer)
+from spacy_sdp.ml.learner import Learner
+from spacy_sdp.training.configs import STEPS, Overrides, read_config, read_preset
+from spacy_sdp.training.tuning.comparison import Comparison, counted
+from spacy_sdp.training.tuning.course import Course, wording
+from spacy_sdp.training.tuning.sourcing import Settings, prepare
+
+CONFIG = "fine-tune"
+_PULL = "training.optimizer.pull"
+_MIN_EPOCHS = 3
+_HELD_OUT_SHARE = 0.2
+_MAX_HELD_OUT = 200
+_NEGLIGIBLE_SHARE = 0.05  # of the gold, for which training a second time isn't worth the wait
+_N_LISTED = 12
+
+Say = Callable[[str], object]
+
+
+def read_examples(course: Course, path: Path) -> list[Example]:
+    items = [item for each in corpus_files(path) for item in course.read(each)]
+    if not items:
+        raise FormatError(f"found no annotated {course.unit}s", path)
+    return course.examples(items)
+
+
+def tune(
+    course: Course,
+    gold: Sequence[Example],
+    dev: Sequence[Example] | None = None,
+    raw: Iterable[Doc] | None = None,
+    overrides: Overrides | None = None,
+    say: Say = print,
+) -> Comparison | None:
+    """Train the course's pipeline in place. The last step's weights are the result.
+
+    Without `dev`, a trial run holds out some of the gold, and then all of it is learned.
+    """
+    tuner = Tuner(course, gold, overrides, say)
+    if raw is not None:
+        tuner.rehearse(raw, but=chain(gold, dev or []))
+    held_out = dev or hold_out(gold, tuner.config["system"]["seed"])
+    texts = set(map(wording, held_out))
+    rest = [example for example in gold if wording(example) not in texts]
+    if not rest:
+        raise SdpError(f"Every {course.unit} of the gold is also among those to score on.")
+    if dev and len(rest) < len(gold):
+        warn(f"Not learning from {counted(len(gold) - len(rest), course.unit)} that --dev has too.")
+    before = course.mark(held_out)
+    tuner.train(rest)
+    if not held_out:
+        return None
+    comparison = Comparison(before, course.mark(held_out), course.unit)
+    if not dev and len(rest) < (1 - _NEGLIGIBLE_SHARE) * len(gold):
+        tuner.train(gold)
+    return comparison
+
+
+def hold_out(gold: Sequence[Example], seed: int) -> list[Example]:
+    texts = {wording(example): example for example in gold}
+    size = min(_MAX_HELD_OUT, int(_HELD_OUT_SHARE * len(texts)))
+    return random.Random(seed).sample(list(texts.values()), size)
+
+
+class Tuner:
+    """The recipe that suits some gold. Each training starts from the base's weights."""
+
+    def __init__(
+        self,
+        course: Course,
+        gold: Sequence[Example],
+        overrides: Overrides | None = None,
+        say: Say = print,
+    ) -> None:
+        self.course, self._say = course, say
+        self._new_labels = _new_labels(course, labels := course.labels(gold))
+        presets = []
+        if course.is_other_formalism(self._new_labels.total() / max(labels.total(), 1)):
+            say(f"Most labels aren't the base's, so the gold's {len(labels)} take their place.")
+            presets.append("formalism")
+        elif self._new_labels:
+            say(f"New labels: {_listed(self._new_labels)}. `spacy-sdp check` finds typing errors.")
+            presets.append("new-labels")
+        if any(node.name == "transformer" for node in course.parser.model.walk()):
+            presets.append("transformer")
+        changes = {k: v for name in presets for k, v in read_preset(f"{CONFIG}/{name}").items()}
+        self._overrides = changes | (overrides or {})
+        self._has_own_steps = not {STEPS, "training.max_steps"}.isdisjoint(overrides or {})
+        self.config = self._config(gold)
+        self._rehearsal: list[Example] = []
+        self._reminders = {wording(each): each for each in course.reminders(gold)}
+        self._learners = course.learners(gold)
+        self._base = list(map(_snapshot, self._learners))
+
+    def rehearse(self, raw: Iterable[Doc], but: Iterable[Example]) -> None:
+        """Parse as much text as training will read. A corrected parse must not come back."""
+        if self._new_labels:
+            warn("The raw text isn't rehearsed, since the base's parses lack the new labels.")
+            return
+        training, known = self.config["training"], set(map(wording, but))
+        n_words = training["max_steps"] * training["batcher"]["size"]
+        for example in self.course.rehearsal(raw):
+            if (text := wording(example)) not in known:
+                known.add(text)
+                self._rehearsal.append(example)
+                if (n_words := n_words - len(example)) <= 0:
+                    break
+        self._say(f"Rehearsing {counted(len(self._rehearsal), self.course.unit)} of the raw text.")
+
+    def train(self, gold: Sequence[Example]) -> None:
+        config = self._config(gold)
+        n_steps = config["training"]["max_steps"]
+        self._say(f"Training on {counted(len(gold), self.course.unit)}, in {n_steps:,} steps.")
+        fix_random_seed(config["system"]["seed"])
+        self.restore()
+        settings = Settings.of(config["tuning"])
+        for learner in self._learners:
+            prepare(learner, gold, settings)
+        optimizer, batcher = _resolve(config, "optimizer"), _resolve(config, "batcher")
+        reminders = [self._reminders[t] for t in map(wording, gold) if t in self._reminders]
+        parts = filter(None, (gold, self._rehearsal + reminders))
+        for batches in islice(
+            zip(*(_stream(each, batcher) for each in parts), strict=True), n_steps
+        ):
+            for learner in self._learners:
+                for batch in batches:
+                    learner.update(batch)
+                learner.finish_update(optimizer)
+            optimizer.step_schedules()
+
+    def restore(self) -> None:
+        for restore in self._base:
+            restore()
+
+    def _config(self, gold: Sequence[Example]) -> Config:
+        """More gold gets more steps, and holds the weights back less in each."""
+        config = read_config(CONFIG, self._overrides).interpolate()
+        training = config["training"]
+        if not (isinstance(training["max_steps"], int) and training["max_steps"] > 0):
+            raise SdpError(f"{STEPS} must be a whole number, and at least 1.")
+        needed = _MIN_EPOCHS * sum(map(len, gold)) / training["batcher"]["size"]
+        if self._has_own_steps or (ratio := needed / training["max_steps"]) <= 1:
+            return config
+        longer = {STEPS: ceil(needed), _PULL: training["optimizer"]["pull"] / ratio}
+        return read_config(CONFIG, self._overrides | longer).interpolate()
+
+
+def _snapshot(learner: Learner) -> Callable[[], None]:
+    """A function that gives the component its present labels, words and weights again."""
+    cfg, model = deepcopy(learner.cfg), learner.model
+    dims = {name: model.get_dim(name) for name in model.dim_names if model.has_dim(name)}
+    weights = model.to_bytes()
+
+    def restore() -> None:
+        learner.cfg = deepcopy(cfg)
+        for name, size in dims.items():
+            model.set_dim(name, size, force=True)
+        model.from_bytes(weights)
+
+    return restore
+
+
+def _new_labels(course: Course, labels: Counter[str]) -> Counter[str]:
+    """A label of the base's scheme is its own, even if its corpus didn't happen to have it."""
+    unknown = set(labels).difference(course.parser.labels)
+    scheme = find_scheme(course.parser.scheme)
+    return Counter(
+        {label: labels[label] for label in sorted(unknown) if not scheme or scheme.foreign([label])}
+    )
+
+
+def _listed(labels: Counter[str]) -> str:
+    listed = (f"{label!r} ({n:,})" for label, n in labels.most_common(_N_LISTED))
+    return ", ".join(listed) + ", and more" * (len(labels) > _N_LISTED)
+
+
+def _resolve(config: Config, name: str) -> Any:
+    try:
+        return registry.resolve({name: config["training"][name]})[name]
+    except ConfigValidationError as error:
+        raise SdpError(f"{CONFIG}: {error.text.strip()}") from None
+
+
+def _stream(examples: Sequence[Example], batcher: Callable) -> Iterator[list[Example]]:
+    return chain.from_iterable(batcher(random.sample(examples, len(examples))) for _ in count())
