@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc, Span, Token
 
@@ -12,6 +12,7 @@ from spacy_sdp.core.storage import name_scheme, named_scheme
 from spacy_sdp.core.words import char_range, sentence_words
 from spacy_sdp.drawing.media import draw
 from spacy_sdp.graphs.facts.fact import Fact
+from spacy_sdp.graphs.facts.numbering import Numbered, number_graph, number_records
 from spacy_sdp.graphs.facts.reading import find_facts
 from spacy_sdp.graphs.facts.triples import Triple, find_triples, require_dm
 from spacy_sdp.graphs.figure import make_figures
@@ -20,6 +21,7 @@ from spacy_sdp.graphs.schemes import graph_scheme
 from spacy_sdp.query.walking import Walkable
 
 _LAYER = storage.GRAPH_LAYER
+_RECORDS = "_records"  # what a stored graph holds in place of its edges, tops and frames
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,7 @@ class SemanticGraph(Walkable):
 
         scheme: "dm", for a DM graph that names no scheme and has a key of its own.
         """
-        require_dm(self.key, (edge.label for edge in self.edges), scheme or self.named_scheme)
-        return find_triples(self, self.frames)
+        return find_triples(numbered_dm(self, scheme, "Triples"))
 
     def facts(self, *, minimal: bool = False, scheme: str | None = None) -> list[Fact]:
         """What a DM graph says, in the order of the text.
@@ -59,12 +60,30 @@ class SemanticGraph(Walkable):
         minimal: give short triples, with one statement each and no further arguments.
         scheme: as for `triples`.
         """
-        labels = (edge.label for edge in self.edges)
-        require_dm(self.key, labels, scheme or self.named_scheme, "Facts")
-        return find_facts(self, self.frames, minimal=minimal)
+        return find_facts(numbered_dm(self, scheme), minimal=minimal)
 
     def _repr_html_(self) -> str | None:
         return None if self.text is None else "".join(draw(make_figures(self)))
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            """A stored graph makes its Edges when they are first read. Facts don't need them."""
+            own = vars(self)
+            if name not in ("edges", "tops", "frames") or _RECORDS not in own:
+                return object.__getattribute__(self, name)  # which raises the usual error
+            own.update(_read_records(self.text, own[_RECORDS]))
+            return own[name]
+
+
+def numbered_dm(graph: SemanticGraph, scheme: str | None = None, what: str = "Facts") -> Numbered:
+    """The graph in word numbers, if it is one that `what` can be read from."""
+    own = vars(graph)
+    is_unread = "edges" not in own
+    found = number_records(own["text"], own[_RECORDS]) if is_unread else None
+    found = found or number_graph(graph, graph.frames)
+    require_dm(graph.key, {arc.label for arc in found.arcs}, scheme or graph.named_scheme, what)
+    return found
 
 
 def set_graph(
@@ -115,21 +134,29 @@ def set_graph(
 def get_graph(text: Doc | Span, key: str | None = None) -> SemanticGraph | None:
     """The graph under `key`, or the Doc's main graph. A Span's has the edges inside it."""
     doc = text.doc
-    key = main_key(doc) if key is None else key
-    if key is None or key not in graph_keys(doc):
+    if key is not None and key not in graph_keys(doc):
         return None
-    start, end = char_range(text)
+    if (key := main_key(doc) if key is None else key) is None:
+        return None
+    records = storage.read_records(doc, _LAYER + key, *char_range(text))
+    graph = object.__new__(SemanticGraph)
+    vars(graph).update({_RECORDS: records}, key=key, text=text, named_scheme=named_scheme(records))
+    return graph
+
+
+def _read_records(text: Doc | Span, records: list[storage.Record]) -> dict[str, Any]:
+    doc, (start, end) = text.doc, char_range(text)
     edges: list[Edge] = []
     tops: set[Token] = set()
     frames: dict[Token, str] = {}
-    for record in (records := storage.read_records(doc, _LAYER + key, start, end)):
+    for record in records:
         tokens = storage.find_tokens(doc, record, start, end)
         edges.extend(_edges(record.values["edges"], tokens))
         tops.update(tokens[word] for word in record.values["tops"] if word in tokens)
         frames.update(
             (tokens[word], name) for word, name in record.values["frames"] if word in tokens
         )
-    return SemanticGraph(_distinct(edges), sorted(tops), frames, key, text, named_scheme(records))
+    return {"edges": _distinct(edges), "tops": sorted(tops), "frames": frames}
 
 
 def edges_at(token: Token) -> list[Edge]:

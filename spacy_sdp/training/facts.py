@@ -1,8 +1,10 @@
 """Scores facts on CaRB and BenchIE, and fits the weights of their score."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
+from random import Random
 from typing import Any
 from zlib import crc32
 
@@ -10,16 +12,20 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_sdp.core import SdpError
+from spacy_sdp.core.storage import checksum
 from spacy_sdp.files import read_lines
 from spacy_sdp.graphs import formats, get_graph, to_doc
 from spacy_sdp.graphs.facts import benchmark_files as files
 from spacy_sdp.graphs.facts.benchmarks import find_fact, overlap, score_benchie, score_carb
-from spacy_sdp.graphs.facts.fact import Fact
+from spacy_sdp.graphs.facts.fact import Fact, plain
 from spacy_sdp.graphs.facts.reading import with_features
+from spacy_sdp.graphs.view import numbered_dm
 from spacy_sdp.ml.layers.losses import sigmoid
 from spacy_sdp.training.corpora import graphs as corpora
+from spacy_sdp.training.corpora import rst
 from spacy_sdp.training.corpora.sources import ASSETS, Upstream, fetch
-from spacy_sdp.training.corpora.text import redwoods_text
+from spacy_sdp.training.corpora.text import paragraphs, redwoods_text
 from spacy_sdp.training.syntax import only_words
 
 _CARB_FILES = "data/dev.txt", "data/gold/dev.tsv"
@@ -30,6 +36,8 @@ _BENCHIE = Upstream("benchie", _BENCHIE_PIN, (_BENCHIE_FILE,))
 _MIN_OVERLAP = 0.6  # of a fact's words that one of CaRB's tuples has, for the fact to be right
 _L2 = 3.0
 _N_STEPS = 25
+_MIN_FOUND = 0.5  # the share of the labelled facts that a pipeline must still give
+_SENTENCE_END = re.compile(r"(?<=[.?!”])\s+(?=[A-Z“])")
 
 Labelled = tuple[dict[str, float], bool]  # a fact's features, and whether it is right
 
@@ -89,19 +97,70 @@ class Benchmarks:
         }
 
 
-def fit_weights(nlp: Language, benchmarks: Benchmarks, dev: Path) -> dict[str, dict[str, float]]:
-    """The benchmarks show which shapes people accept, and gold graphs what the parser misreads."""
+def fit_weights(
+    nlp: Language, benchmarks: Benchmarks, dev: Path, labels: Path
+) -> dict[str, dict[str, float]]:
+    """The benchmarks show which shapes people accept, and gold graphs what the parser misreads.
+
+    Neither shows where the rules go wrong, so the weights of full facts then move to fit `labels`.
+    """
+    judged = judged_facts(nlp, read_labels(labels), development_text(benchmarks.source))
     gold = [to_doc(nlp.vocab, [sentence]) for sentence in formats.read(dev)]
     parsed = list(nlp.pipe(map(only_words, gold)))
-    return {
-        name: _fit([*benchmarks.labelled(minimal), *_against_graphs(parsed, gold, minimal)])
-        for name, minimal in {"full": False, "minimal": True}.items()
-    }
+    full, short = (
+        _fit([*benchmarks.labelled(minimal), *_against_graphs(parsed, gold, minimal)], {})
+        for minimal in (False, True)
+    )
+    return {"full": _fit(judged, full), "minimal": short}
+
+
+def fact_key(fact: Fact) -> str:
+    """A checksum of all that a label is about, so that a fact which changes loses its label."""
+    return checksum(
+        "|".join([*fact.as_strings(), str(fact.negated), fact.mood, plain(fact.source)])
+    )
+
+
+def read_labels(path: Path) -> dict[str, dict[str, bool]]:
+    """A line has a sentence's checksum, then each fact's, after + if it is right or - if not."""
+    rows = (line.split() for line in read_lines(path) if not line.startswith("#"))
+    return {row[0]: {cell[1:]: cell[0] == "+" for cell in row[1:]} for row in rows if row}
+
+
+def development_text(source: str) -> Iterator[str]:
+    """The sentences of GUM's training and development documents, and of OneStopEnglish."""
+    gum = rst.find("gum")
+    fetch(gum.upstream, source)
+    folder = ASSETS / gum.upstream.folder
+    for path in (*gum.files(folder, "train"), *gum.files(folder, "dev")):
+        for line in read_lines(folder / "dep" / f"{path.stem}.conllu"):
+            if line.startswith("# text = "):
+                yield line.removeprefix("# text = ").strip()
+    for paragraph in paragraphs(source, {"onestop.txt": 1.0}, Random(0)):
+        yield from _SENTENCE_END.split(paragraph.strip())
+
+
+def judged_facts(
+    nlp: Language, labels: dict[str, dict[str, bool]], sentences: Iterable[str]
+) -> list[Labelled]:
+    texts = {key: text for text in sentences if (key := checksum(text)) in labels}
+    found = [
+        (features, verdict)
+        for key, doc in zip(texts, nlp.pipe(texts.values()), strict=True)
+        for fact, features in _facts(doc, minimal=False)
+        if (verdict := labels[key].get(fact_key(fact))) is not None
+    ]
+    if len(found) < _MIN_FOUND * (n_labels := sum(map(len, labels.values()))):
+        raise SdpError(
+            f"Only {len(found)} of the {n_labels} labelled facts were found. The text, the "
+            "pipeline or the rules have changed too much, so label the facts again."
+        )
+    return found
 
 
 def _facts(doc: Doc, minimal: bool) -> Iterable[tuple[Fact, dict[str, float]]]:
     graph = get_graph(doc)
-    return with_features(graph, graph.frames, minimal=minimal) if graph else []
+    return with_features(numbered_dm(graph), minimal=minimal) if graph else []
 
 
 def _against_graphs(parsed: list[Doc], gold: list[Doc], minimal: bool) -> Iterator[Labelled]:
@@ -118,13 +177,15 @@ def _against_graphs(parsed: list[Doc], gold: list[Doc], minimal: bool) -> Iterat
         yield from ((features, gist(fact) in expected) for fact, features in _facts(doc, minimal))
 
 
-def _fit(rows: list[Labelled]) -> dict[str, float]:
-    """Logistic regression, by Newton's method."""
-    names = sorted({name for features, _ in rows for name in features})
+def _fit(rows: list[Labelled], prior: dict[str, float]) -> dict[str, float]:
+    """Logistic regression, by Newton's method. The weights are drawn towards the prior ones."""
+    names = sorted({name for features, _ in rows for name in features}.union(prior))
     inputs = numpy.array([[features.get(name, 0.0) for name in names] for features, _ in rows])
     right, weights = numpy.array([is_right for _, is_right in rows]), numpy.zeros(len(names))
+    centre = numpy.array([prior.get(name, 0.0) for name in names])
     for _ in range(_N_STEPS):
         chances = sigmoid(inputs @ weights)
         curvature = inputs.T * (chances * (1 - chances)) @ inputs + _L2 * numpy.eye(len(names))
-        weights -= numpy.linalg.solve(curvature, inputs.T @ (chances - right) + _L2 * weights)
+        slope = inputs.T @ (chances - right) + _L2 * (weights - centre)
+        weights -= numpy.linalg.solve(curvature, slope)
     return dict(zip(names, weights.round(3).tolist(), strict=True))

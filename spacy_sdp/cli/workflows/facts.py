@@ -16,7 +16,9 @@ def evaluate(pipeline: str, output: Path, source: Quoted = "", gpu_id: GpuId = -
     save_scores(scores, output)
 
 
-def fit(pipeline: str, dev: Path, output: Path, source: Quoted = "", gpu_id: GpuId = -1) -> None:
-    """Fit the weights on two thirds of those sentences, and on development graphs."""
+def fit(
+    pipeline: str, dev: Path, labels: Path, output: Path, source: Quoted = "", gpu_id: GpuId = -1
+) -> None:
+    """Fit the weights on two thirds of those sentences, development graphs and labelled facts."""
     nlp = load(pipeline)
-    save_scores(fit_weights(nlp, Benchmarks(nlp, source), dev), output)
+    save_scores(fit_weights(nlp, Benchmarks(nlp, source), dev, labels), output)

@@ -4,10 +4,11 @@ A verb, an adjective, an adverb and a preposition all have arguments. Where a gr
 and its words no tags, they are told apart by their edges, their places and the function words.
 """
 
-from spacy.tokens import Token
+from collections.abc import Callable
 
 from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
+from spacy_sdp.graphs.facts.numbering import Numbered
 from spacy_sdp.graphs.facts.words import (
     ADJECTIVE,
     ADVERB,
@@ -20,31 +21,35 @@ from spacy_sdp.graphs.facts.words import (
     VERB,
     Kind,
     Words,
-    coordinates,
 )
-from spacy_sdp.query.walking import Walkable
 
 _MAX_GAP = 12  # words between "be" and what it predicates
 
 
 class Clauses(Words):
-    def __init__(self, graph: Walkable, frames: dict[Token, str]) -> None:
-        super().__init__(graph, frames)
-        unknown = {word for word in self.parents if self.kinds[word] is UNKNOWN}
+    def __init__(self, graph: Numbered) -> None:
+        super().__init__(graph)
+        kinds = self.kinds
+        unknown = (
+            {w for w in self.parents if kinds[w] is UNKNOWN} if UNKNOWN in kinds[:-2] else set()
+        )
         for word, kind in [(word, self._guess_kind(word)) for word in unknown]:
-            self.kinds[word] = kind
-        heads = (word for word, own in enumerate(self.arguments) if own)
-        self.predicates = {word for word in heads if self._is_predicate(word, word in unknown)}
-        self.predicates.update(top for top in self.tops if self._is_bare_verb(top))
-        for head, word, *_ in filter(coordinates, self.arcs):
-            is_verb = self.kinds[word] is VERB or word in unknown
+            kinds[word] = kind
+        nominal = NOUN, OTHER, UNKNOWN
+        clausal = [kind not in nominal for kind in kinds]
+        self.is_clause: Callable[[int], bool] = clausal.__getitem__
+        self.predicates = {
+            word
+            for word, own in enumerate(self.arguments)
+            if own and (self._seems_predicate if word in unknown else self._is_predicate)(word)
+        }
+        self.predicates.update(filter(self._is_bare_verb, self.tops))
+        for word, head in sorted(self.earlier.items()):
+            is_verb = kinds[word] is VERB or word in unknown
             is_bare = not self.arguments[word] and self.forms[word - 1] in english.CONJUNCTIONS
             if is_verb and is_bare and head in self.predicates:
                 self.predicates.add(word)
-                self.kinds[word] = VERB
-
-    def is_clause(self, word: int) -> bool:
-        return self.kinds[word] not in (NOUN, OTHER, UNKNOWN)
+                kinds[word], clausal[word] = VERB, True
 
     def copula(self, word: int) -> int | None:
         """The "be" between an adjective or a preposition and its subject, or one that it shares."""
@@ -61,7 +66,7 @@ class Clauses(Words):
                 return other
             if self.kinds[other] is VERB and other in self.parents:
                 break
-        earlier = self.earlier_conjunct(word)
+        earlier = self.earlier.get(word)
         if earlier is not None and self.kinds[earlier] in (ADJECTIVE, PREPOSITION):
             return self.copula(earlier)
         if word in self.tops and subject < word:  # a question has it before the subject
@@ -70,78 +75,81 @@ class Clauses(Words):
             return before if self.forms[before] in english.COPULAS else None
         return None
 
-    def earlier_conjunct(self, word: int) -> int | None:
-        for arc in self.incoming[word]:
-            if arc.head < word and coordinates(arc):
-                return arc.head
-        return None
-
-    def top_of(self, word: int) -> int:
-        """The highest word of the clause or clauses around a predicate, below any noun."""
-        while (parent := self.parents[word]) is not None and self.is_clause(parent):
-            word = parent
-        return word
+    def noun_above(self, word: int) -> int | None:
+        """The noun whose relative clause a predicate is in, if it is in one."""
+        parent = self.parents.get(word)
+        while parent is not None and self.is_clause(parent):
+            parent = self.parents[parent]
+        return parent
 
     def is_negated(self, word: int) -> bool:
         """Whether a negation bears on the word, on the modals and adverbs before it, or on an
         earlier alternative to it. "Never fails to" is no negation."""
-        words = [word]
+        words, forms = [word], self.forms
         for each in words:
-            for arc in self.incoming[each]:
-                if self._fails(arc):
+            arcs = self.incoming[each]
+            for arc in arcs:
+                if forms[arc.head] in english.FAIL and self._fails(arc):
                     return not self.is_negated(arc.head)
-            if any(map(self._negates, self.incoming[each])) or self.edge(each, "_nor_c"):
+            if "_nor_c" in self.coordinating and self.edge(each, "_nor_c"):
                 return True
-            for arc in self.incoming[each]:
+            for arc in arcs:
+                if self._negates(arc):
+                    return True
                 if arc.head < each and arc.head not in words and self._passes_scope(arc):
                     words.append(arc.head)
-        return (self.forms[word - 2], self.forms[word - 1]) == ("no", "longer")
+        return forms[word - 1] == "longer" and forms[word - 2] == "no"
 
     def _negates(self, arc: Arc) -> bool:
         form = self.forms[arc.head]
         if arc.label == "neg" or (arc.label == "ARG1" and form in english.NEGATIONS):
             is_suggestion = (self.forms[arc.head - 1], form) == ("why", "not")
             return not is_suggestion and self.forms[arc.head + 1] not in ("only", "just")
-        if (self.forms[arc.head - 1], form, arc.label) == ("no", "longer", "ARG1"):
+        if form == "longer" and arc.label == "ARG1" and self.forms[arc.head - 1] == "no":
             return True
-        return arc.label in ("_nor_c", "_rather+than_c") or (form, arc.label) == ("without", "ARG2")
+        return arc.label in ("_nor_c", "_rather+than_c") or (
+            form == "without" and arc.label == "ARG2"
+        )
 
     def _fails(self, arc: Arc) -> bool:
-        is_fail_to = self.forms[arc.head] in english.FAIL and self.forms[arc.head + 1] == "to"
+        is_fail_to = self.forms[arc.head + 1] == "to"
         return is_fail_to and arc.label.startswith("ARG") and arc.head < arc.dependent
 
     def _is_alternative(self, arc: Arc) -> bool:
         """Whether it joins a list that ends in "or". After "and", a verb may stand on its own."""
         while arc.label == "conj" and arc.head < arc.dependent:
-            if not (later := next(filter(coordinates, self.outgoing[arc.dependent]), None)):
+            if not (
+                later := next(
+                    (a for a in self.outgoing[arc.dependent] if a.label in self.coordinating), None
+                )
+            ):
                 break
             arc = later
         return arc.label in ("_or_c", "_nor_c")
 
     def _passes_scope(self, arc: Arc) -> bool:
         head, word = arc.head, arc.dependent
-        if coordinates(arc):
+        if arc.label in self.coordinating:
             subject = self.arguments[head].get("ARG1")
             shares_subject = self.arguments[word].get("ARG1", subject) == subject
             return self._is_alternative(arc) and head in self.predicates and shares_subject
         return self.arguments[head] == {"ARG1": word} and head not in self.predicates
 
-    def _is_predicate(self, word: int, is_guessed: bool) -> bool:
+    def _is_predicate(self, word: int) -> bool:
         kind, arguments = self.kinds[word], self.arguments[word]
-        if is_guessed:
-            return self._seems_predicate(word)
-        if kind in (ADJECTIVE, PREPOSITION):
-            is_complement = any(arc.label.startswith("ARG") for arc in self.incoming[word])
+        if kind is ADJECTIVE or kind is PREPOSITION:
             subject = arguments.get("ARG1", word)
             if subject >= word or self.kinds[subject] not in (NOUN, OTHER, VERB):
                 return False
-            is_small_clause = is_complement and kind is ADJECTIVE and self._has_verb_over(word)
-            return self.copula(word) is not None or is_small_clause
-        if kind is not VERB or self._is_passive_get(word):
+            return self.copula(word) is not None or (kind is ADJECTIVE and self._is_small(word))
+        if kind is not VERB or self._is_passive_get(word) or self.forms[word] in english.PAUSES:
             return False
         parent = self.parents[word]
-        if parent in arguments.values() and parent > word:  # type: ignore[operator]
-            return False  # "a stolen car"
+        if parent is not None and parent > word and parent in arguments.values():
+            is_inside = all(determiner < word for determiner in self.determiners(parent))
+            is_plain = len(arguments) == 1 and self.tags[word] not in ("VB", "VBZ", "VBP")
+            if is_inside and (is_plain or self.tags[word] in ("VBN", "VBG", "JJ")):
+                return False  # "a stolen car"
         only = arguments.get("ARG1") if len(arguments) == 1 else None
         return only is None or only < word or not self.is_clause(only)  # not "seems to"
 
@@ -149,13 +157,15 @@ class Clauses(Words):
         """As in "Bake for an hour"."""
         return self.kinds[word] is VERB and not self.arguments[word] and bool(self.incoming[word])
 
-    def _has_verb_over(self, word: int) -> bool:
-        parent = self.parents[word]
-        return parent is not None and self.kinds[parent] is VERB
+    def _is_small(self, adjective: int) -> bool:
+        """As in "made it easy"."""
+        parent = self.parents[adjective]
+        is_complement = any(arc.label.startswith("ARG") for arc in self.incoming[adjective])
+        return is_complement and parent is not None and self.kinds[parent] is VERB
 
     def _is_passive_get(self, word: int) -> bool:
         """As in "got caught"."""
-        first, second = (self.arguments[word].get(label) for label in ("ARG1", "ARG2"))
+        first, second = self.arguments[word].get("ARG1"), self.arguments[word].get("ARG2")
         if self.forms[word] not in english.GET or first is None or second is None:
             return False
         return first == self.arguments[second].get("ARG2")
@@ -191,7 +201,7 @@ class Clauses(Words):
 
         def governs(arc: Arc) -> bool:
             form = self.forms[arc.head]
-            if coordinates(arc):
+            if arc.label in self.coordinating:
                 return form not in english.PREPOSITIONS
             is_complement = arc.label == "ARG2" and self.forms[word] == "like"
             return is_complement or form in english.NEGATIONS | english.MODALS | {"then"}

@@ -1,68 +1,122 @@
 """A fact's score: a logistic model of how sure the parser was, and of the fact's shape."""
 
 import json
+from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
-from math import exp, log
+from math import exp, log1p
 from pathlib import Path
 
 from spacy_sdp.graphs.facts import english
-from spacy_sdp.graphs.facts.draft import Draft
+from spacy_sdp.graphs.facts.draft import Draft, Part
 from spacy_sdp.graphs.facts.phrases import Phrases
 
 WEIGHTS = Path(__file__).with_name("weights.json")
+_NEAR = 6  # words on either side of a verb
 _FLOOR = 0.02  # the doubt below which edges are all alike
+# By its tag, the word after a fact's last. It may have been left out by mistake.
+_FOLLOWERS = {
+    **dict.fromkeys(english.CONTENT | {"DT", "PRP$", "POS", "HYPH", "$"}, "before a noun"),
+    **dict.fromkeys(("IN", "TO", "RP"), "before a preposition"),
+    **dict.fromkeys(("VB", "VBG", "VBN", "RB", "PRP", "WP", "WRB", "WDT"), "before another word"),
+}
+_STARTS_CLAUSE = english.SUBORDINATORS - {"where"}
 
 
 class Doubts:
-    """How unsure the parser is of any run of words."""
+    """What speaks against a fact: edges that the parser is unsure of, and signs of a misreading."""
 
-    def __init__(self, words: Phrases) -> None:
-        self.words = words
-        doubts = [0.0] * len(words.tokens)
+    def __init__(self, words: Phrases, pieces: set[int]) -> None:
+        """pieces: the roots of the parts of the graph that the parser left loose."""
+        self.words, self.pieces = words, pieces
+        doubts, parents = [0.0] * len(words.tokens), words.parents
         for head, dependent, _, score in words.arcs:
-            doubts[dependent if words.parents[dependent] == head else head] += 1 - score
+            doubts[dependent if parents[dependent] == head else head] += 1 - score
         self.sums = [0.0, *accumulate(doubts)]
 
     def features(self, draft: Draft) -> dict[str, float]:
-        words, subject, target, sums = self.words, draft.subject, draft.object, self.sums
-        core = [part for part in (subject, target) if part]
-        further = [each.part for each in draft.arguments]
-        found = {
-            "bias": 1.0,
-            f"kind={draft.kind}": 1.0,
-            "core edges": _scaled(sum(1 - part.score for part in core)),
-            "core phrases": _scaled(sum(sums[p.last + 1] - sums[p.first] for p in core)),
-            "further edges": _scaled(sum(1 - part.score for part in further)),
-            "length": log(1 + sum(part.last - part.first for part in core)),
-            "relation length": log(len(draft.relation)),
-        }
-        if subject and draft.predicate:
-            found["distance"] = log(1 + max(0, draft.predicate.first - subject.last))
-        flags = {
-            "no subject": subject is None,
-            "no object": target is None,
-            "nothing after": target is None and not further,
-            "pronoun": subject and words.forms[subject.head] in english.PRONOUNS,
-            "wh-word": any(words.forms[part.head] in english.WH_WORDS for part in core),
-            "clause as subject": subject and words.is_clause(subject.head),
-            "clause as object": target and words.is_clause(target.head),
-            "object first": subject and target and target.head < subject.head,
-            "not stated": draft.stance.mood not in ("stated", "reported"),
-        }
-        return found | {name: 1.0 for name, is_so in flags.items() if is_so}
+        subject, target, sums = draft.subject, draft.object, self.sums
+        found = {"bias": 1.0, f"kind={draft.kind}": 1.0}
+        edges = length = 0.0
+        for part in subject, target:
+            if part:
+                edges += 1 - part.score
+                length += part.last - part.first
+        found["edges"], found["length"] = log1p(edges / _FLOOR), log1p(length)
+        at = draft.anchor
+        near = sums[min(at + _NEAR + 1, len(sums) - 1)] - sums[at - _NEAR if at > _NEAR else 0]
+        found["surroundings"] = log1p(near / (10 * _FLOOR))
+        if draft.predicate and draft.kind not in ("apposition", "location"):
+            for sign in self._signs(draft, draft.predicate):
+                found[sign] = 1.0
+        elif subject and not self.words.is_name(subject.head):
+            found["no name"] = 1.0
+        elif target and self.words.is_name(target.head) and draft.kind != "location":
+            found["two names"] = 1.0
+        return found
+
+    def _signs(self, draft: Draft, predicate: Part) -> Iterator[str]:
+        words, verb, subject, target = self.words, predicate.head, draft.subject, draft.object
+        if not subject:
+            yield "no subject"
+        if not target:
+            yield "no object" if draft.arguments else "nothing after"
+        last, has_gap = self._end(draft, predicate)
+        if self.pieces:
+            if not self.pieces.isdisjoint(
+                range(min(subject.first, verb) if subject else verb, last + 1)
+            ):
+                yield "loose piece"
+            elif not self.pieces.isdisjoint(range(verb - _NEAR, last + _NEAR)):
+                yield "near a loose piece"
+        if draft.is_conjunct or has_gap:
+            yield "conjunct" if draft.is_conjunct else "gap"
+        if words.tags[last + 1] in _FOLLOWERS and words.forms[last + 1] not in _STARTS_CLAUSE:
+            yield _FOLLOWERS[words.tags[last + 1]]
+        if (noun := words.noun_above(verb)) is not None:
+            yield "relative"
+            is_any = subject and words.forms[subject.first] in ("any", "all", "only", "even")
+            if is_any or words.forms[noun] in english.INDEFINITES:
+                yield "vague"  # "anyone who smokes"
+        elif draft.kind == "participle":
+            yield "governed"  # "had her picture taken"
+        if subject and draft.relation[0] == verb and words.tags[verb] in ("VB", "VBN"):
+            yield "no tense"
+            if draft.stance.mood in ("stated", "reported"):
+                yield "no tense or mood"
+        if draft.stance.mood == "reported" and not draft.stance.source:
+            sentence = words.sentence(verb)
+            if english.QUOTES.isdisjoint((words.forms[sentence[0]], words.forms[sentence[-1]])):
+                yield "no source"
+        if "-h" in words.frames[verb] or words.forms[verb] in english.SPEAKING:
+            parts = [target, *[each.part for each in draft.arguments]]
+            if not any(part and words.is_clause(part.head) for part in parts):
+                yield "lost clause"
+
+    def _end(self, draft: Draft, predicate: Part) -> tuple[int, bool]:
+        """A fact's last word, and whether it leaves out any between its verb and that one."""
+        end = draft.relation[-1]
+        last = end if isinstance(end, int) and end > predicate.last else predicate.last
+        runs = [(each.marker, each.part.last) for each in draft.arguments]
+        for part in draft.subject, draft.object:
+            if part and part.last > predicate.last:
+                runs.append((part.first, part.last))
+        has_gap = False
+        for start, stop in sorted(runs):
+            if start > last + 1:
+                has_gap = has_gap or any(map(str.isalpha, self.words.forms[last + 1 : start]))
+            last = stop if stop > last else last
+        return last, has_gap
 
 
 def score(features: dict[str, float], minimal: bool) -> float:
     weights = read_weights()["minimal" if minimal else "full"]
-    logit = sum(value * weights.get(name, 0.0) for name, value in features.items())
-    return round(1 / (1 + exp(-max(logit, -30))), 3)
+    logit = 0.0
+    for name, value in features.items():
+        logit += value * weights.get(name, 0.0)
+    return int(1000 / (1 + exp(-logit if logit > -30 else 30)) + 0.5) / 1000
 
 
 @cache
 def read_weights() -> dict[str, dict[str, float]]:
     return json.loads(WEIGHTS.read_text(encoding="utf-8"))
-
-
-def _scaled(doubt: float) -> float:
-    return log(1 + max(doubt, 0) / _FLOOR)

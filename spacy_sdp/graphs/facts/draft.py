@@ -6,7 +6,8 @@ from typing import NamedTuple
 from spacy_sdp.graphs.facts.fact import Mood
 
 
-class Part(NamedTuple):
+@dataclass(slots=True)
+class Part:
     """A phrase, from its first to its last word, and the score of the edges that lead to it."""
 
     first: int
@@ -15,7 +16,8 @@ class Part(NamedTuple):
     score: float = 1.0
 
 
-class Argument(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Argument:
     role: str
     marker: int  # its first word, which is that of any preposition
     part: Part  # without that preposition
@@ -27,6 +29,9 @@ class Stance(NamedTuple):
     is_denied: bool = False
 
 
+STATED = Stance()
+
+
 @dataclass(slots=True)
 class Draft:
     kind: str
@@ -36,4 +41,11 @@ class Draft:
     predicate: Part | None = None
     arguments: list[Argument] = field(default_factory=list)
     negated: bool = False
-    stance: Stance = Stance()  # noqa: RUF009
+    stance: Stance = STATED
+    is_conjunct: bool = False  # whether its subject or object is one of several
+
+    @property
+    def anchor(self) -> int:
+        """The word by which it is put in the order of the text."""
+        part = self.predicate or self.object or self.subject
+        return part.head if part else 0

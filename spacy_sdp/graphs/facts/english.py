@@ -43,15 +43,30 @@ CONJUNCTIONS = _words(", and but or")
 NEVER_PREDICATES = NEGATIONS | SUBORDINATORS | _words("a an the then else")
 
 AUXILIARIES = COPULAS | MODALS | _words("do does did have has had having 've")
+FINITE = AUXILIARIES - _words("be been being having")
+TENSED = _words("VBD VBZ VBP")  # tags
+ARTICLES = _words("a an the")
+TO = _words("to na ta")  # as in "gonna" and "gotta"
 # What may stand, with no edge of its own, at the start of a clause.
-CLAUSE_OPENERS = AUXILIARIES | _words("that to it there whether if for")
+CLAUSE_OPENERS = AUXILIARIES | _words("that to it there whether if for what when where why how")
 QUOTES = _words("\" ' `` '' ` “ ” ‘")
 BREAKS = _words(", ; : ( [ -- — – -lrb-")
 SENTENCE_ENDS = _words(". ? ! ;")
+PAUSES = BREAKS | SENTENCE_ENDS | _words(") ] -rrb- ... …")
+FILLERS = _words("uh um er erm")
+CONTENT = _words("NN NNS NNP NNPS JJ JJR JJS CD")  # tags
+# What may stand, with no edge of its own, between a phrase and the word that it follows.
+JOINING = CLAUSE_OPENERS | PARTICLES | QUOTES | FILLERS | _words("by than who which and or -")
+INDEFINITES = _words(
+    "anyone anybody anything someone somebody something everyone everything those one ones"
+    " people thing things way lot"
+)
 DENIALS = NEGATIONS | FAIL | _inflected("no deny refuse decline neglect unable")
 WH_WORDS = _words("who whom whose which what where when why how")
 # An -ing form after these has the subject of the main clause.
-SHARING_SUBJECT = _words("after before by while when without upon despite since")
+SHARING_SUBJECT = _words("after before by while when without upon on despite since")
+# These have no subject, whatever the main clause's is.
+DANGLING = PREPOSITIONS | _words("given based compared considering speaking granted")
 # What coordinated subjects or objects do only together.
 JOINT = _inflected("meet merge marry combine collide unite differ") | {"met"}
 CONTRASTING = _words("although though while whilst whereas however")
@@ -60,6 +75,24 @@ PRONOUNS = _words(
     "i me you he him she her it we us they them this that these those who whom which what"
     " my your his its our their whose"
 )
+BOTH = _words("both either")
+QUANTIFIERS = _words("many some several other various certain most few")
+ABSTRACT = (
+    "tion",
+    "sion",
+    "ment",
+    "ity",
+    "ness",
+    "ance",
+    "ence",
+    "ism",
+    "est",
+    "ship",
+    "ing",
+)  # endings
+CIRCUMSTANCES = _words("time way reason manner extent")
+RANKS = _words("only first second third last next most least own")
+OBJECTS = _words("me him her us them")
 
 TIMES = _inflected(
     "second minute hour day night morning afternoon evening week weekend month quarter year decade"
@@ -87,17 +120,23 @@ MEASURES = _inflected("percent point cent dollar euro pound degree inch metre me
     *"%$£€",
     "feet",
 }
-HONORIFICS = _words("mr mr. mrs mrs. ms ms. miss messrs. sir dame st. saint mount lake")
 TITLES = _words(
     "president minister secretary chancellor premier governor gov. senator sen. representative rep."
     " mayor judge justice chairman chairwoman director professor prof. king queen prince princess"
     " emperor pope bishop general gen. admiral colonel col. captain capt. ambassador commissioner"
-    " speaker coach"
+    " speaker coach archbishop cardinal rabbi imam rev. reverend officer inspector sergeant sgt."
+    " detective lieutenant lt. commander sheriff chief leader spokesman spokeswoman manager"
+    " executive attorney congressman congresswoman councillor chair constable superintendent"
 )
 
+ROLES = TITLES | _words("head owner founder editor author member son daughter wife husband")
+
 POSSIBLE_MODALS = _words("may might could can ca would 'd")
-OBLIGING_MODALS = _words("must should ought shall has have had need needs")
-HEDGES = _words("perhaps maybe possibly probably likely unlikely possible apparently presumably")
+OBLIGING_MODALS = _words("must should ought shall has have had got need needs")
+HEDGES = _words(
+    "perhaps maybe possibly probably likely unlikely possible impossible apparently presumably"
+    " hopefully potentially likelihood possibility chance chances risk unclear uncertain"
+)
 HEARSAY = _words("allegedly reportedly supposedly purportedly")
 CONDITIONS = _words("if unless provided providing assuming")
 # Verbs, adjectives and nouns, by what they make of the clause that they take.
@@ -109,9 +148,39 @@ ORDERING = _inflected("ask tell order urge require instruct command demand advis
 SAYING = _inflected("say report believe think claim allege rumour rumor accuse") | _words(
     "said thought"
 )
+TELLING = _inflected("tell ask warn remind assure inform") | {"told"}
+SPEAKING = (
+    TELLING
+    | _inflected("say add write explain argue insist admit claim state note reply comment continue")
+    | _inflected("report declare announce tweet recall conclude shout whisper cry answer")
+    | _words("said wrote written")
+)
+# To deny these is to deny their clause: "doesn't think that it works".
+OPINING = _inflected("think believe expect suppose feel") | _words("thought felt")
+LETTING = _inflected("let have watch") | {"has", "had"}
+# These say nothing without an object.
+INCOMPLETE = (
+    AUXILIARIES
+    | OPINING
+    | TELLING
+    | _inflected("state add note claim explain")
+    | _inflected("say mean know guess see seem want make take give include become")
+    | _words("said meant knew saw made took gave became")
+)
+PREVENTING = _inflected("prevent stop keep bar ban prohibit block") | {"kept"}
+IMPLYING = _inflected("mean turn result effect point") | {"meant"}
+REQUIRING = _inflected("require requirement recommendation") | _words(
+    "crucial essential important necessary vital"
+)
+USING = _inflected("use")
+NAMING = _inflected("call name dub label nickname")
+ENSURING = _inflected("ensure")
+MAKING = _words("make makes making made")
 DENYING = _inflected("deny refuse decline neglect") | {"unable"}
 HOPING = _inflected("hope wish prefer propose recommend")  # these want even a clause with "that"
-FACTIVE = _inflected("know realize realise regret remember notice") | _words("knew known aware")
+FACTIVE = _inflected("know realize realise regret remember notice forget learn")
+FACTIVE |= _words("knew known aware forgot forgotten glad sorry happy pleased proud surprised")
+FACTIVE |= _inflected("love hate")
 # These take their clause for true: the factive ones always, and the rest unless negated.
 _ASSERTING_VERBS = _inflected(
     "begin start continue stop manage happen keep remain become come go use help make cause force"

@@ -12,7 +12,7 @@ from spacy_sdp.graphs.facts.fact import Fact, plain
 if TYPE_CHECKING:  # it is slow to import
     from networkx import MultiDiGraph
 
-_ARTICLES = ("a", "an", "the")
+_NO_THINGS = english.PRONOUNS | {"there"}
 
 
 def fact_graph(facts: Iterable[Fact], *, min_score: float = 0.0) -> "MultiDiGraph":
@@ -29,7 +29,7 @@ def fact_graph(facts: Iterable[Fact], *, min_score: float = 0.0) -> "MultiDiGrap
         if not isinstance(fact, Fact):
             raise SdpError(f"Expected facts, as from graph.facts(), not {fact!r:.60}.")
         ends = [_name(fact.subject), _name(fact.object)]
-        if fact.score < min_score or not all(ends) or english.PRONOUNS.intersection(ends):
+        if fact.score < min_score or not all(ends) or _NO_THINGS.intersection(ends):
             continue
         for name, span in zip(ends, (fact.subject, fact.object), strict=True):
             if name not in graph:
@@ -45,4 +45,4 @@ def fact_graph(facts: Iterable[Fact], *, min_score: float = 0.0) -> "MultiDiGrap
 
 def _name(span: Span | None) -> str:
     words = plain(span).lower().split()
-    return " ".join(words[len(words) > 1 and words[0] in _ARTICLES :])
+    return " ".join(words[len(words) > 1 and words[0] in english.ARTICLES :])

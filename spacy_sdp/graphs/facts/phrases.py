@@ -7,12 +7,14 @@ from typing import NamedTuple
 from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.clauses import Clauses
-from spacy_sdp.graphs.facts.words import PREPOSITION, coordinates
+from spacy_sdp.graphs.facts.words import LINK, MODAL, PREPOSITION
 
 _ASIDES = ("appos", "paren", "discourse", "subord")
 _EXCLUDING = ("_rather+than_c", "_instead+of_c")
 _CLOSERS = {"``": "''", "“": "”", "(": ")", "[": "]", "-lrb-": "-rrb-", "`": "'", '"': '"'}
 _OPENERS = {closer: opener for opener, closer in _CLOSERS.items() if closer != "'"}
+_MARKS = frozenset((*_CLOSERS, *_CLOSERS.values(), "‘"))
+_DANGLING = frozenset(("CC", "DT", "TO", ",", ":", "HYPH"))  # tags
 _MAX_DEPTH = 100
 
 
@@ -21,6 +23,9 @@ class Size(Enum):
 
     BARE = auto()  # no apposition and no relative clause
     FULL = auto()  # all that no comma sets off
+
+
+BARE, FULL = Size
 
 
 class Conjunct(NamedTuple):
@@ -33,7 +38,7 @@ class Phrases(Clauses):
     def subject_edge(self, word: int) -> Arc | None:
         """A later conjunct with nothing of its own before it shares the earlier one's subject."""
         while not (arc := self.edge(word, "ARG1")):
-            earlier = self.earlier_conjunct(word)
+            earlier = self.earlier.get(word)
             is_passive = any(argument < word for argument in self.arguments[word].values())
             if earlier is None or is_passive or self.forms[word - 1] in ("it", "there"):
                 return None
@@ -45,7 +50,7 @@ class Phrases(Clauses):
         verb, noun, form = arc.head, arc.dependent, self.forms[arc.dependent]
         if form not in english.MEANS and form not in english.MEASURES and not self.is_time(noun):
             return False
-        first = self.phrase(noun, verb, Size.BARE)[0]
+        first = self.phrase(noun, verb, BARE)[0]
         is_bare = first == noun or form not in english.MEANS
         return noun > verb and self.forms[first - 1] == "by" and is_bare
 
@@ -55,49 +60,94 @@ class Phrases(Clauses):
         found = [Conjunct(first, arc.score, self.is_negative(first))]
         if found[0].negated and (exception := self._exception(first)):
             return self.conjuncts(exception)
+        if first not in self.continued:
+            return found
         seen = {first}
         for earlier in found:
-            for link in self.outgoing[earlier.word]:
-                word = link.dependent
-                is_beside = (word < arc.head) == (first < arc.head)
-                if (
-                    coordinates(link)
-                    and link.label not in _EXCLUDING
-                    and is_beside
-                    and word not in seen
-                ):
+            for _, word, label, score in self.outgoing[earlier.word]:
+                if label not in self.coordinating or label in _EXCLUDING or word in seen:
+                    continue
+                if (word < arc.head) == (first < arc.head):
                     seen.add(word)
                     shares_no = earlier.negated and not self.determiners(word)
-                    is_negative = (shares_no and link.label != "_but_c") or self.is_negative(word)
-                    found.append(Conjunct(word, min(earlier.score, link.score), is_negative))
+                    is_negative = (shares_no and label != "_but_c") or self.is_negative(word)
+                    found.append(Conjunct(word, min(earlier.score, score), is_negative))
         return found
 
-    def phrase(
-        self, word: int, predicate: int, size: Size, *, whole: bool = False
-    ) -> tuple[int, int]:
+    def phrase(self, word: int, predicate: int, size: Size, whole: bool = False) -> tuple[int, int]:
         """The first and the last word, on the word's own side of the predicate.
 
         whole: with the conjuncts.
         """
-        low, high = (-1, predicate) if word < predicate else (predicate, len(self.tokens))
-        low = min(low, word - 1)  # a cycle can make a predicate its own argument
+        forms, tags = self.forms, self.tags
+        if word < predicate:
+            low, high = -1, predicate
+        else:  # a cycle can make a predicate its own argument
+            low, high = predicate - (word == predicate), len(self.tokens)
         if self.is_clause(word):
-            words = [each for each in self._clause(word, whole) if low < each < high]
-            return self.balanced(min(words), max(words), low, high)
-        first, last = self._leftmost(word, low), self._rightmost(word, high, size, whole, 0)
-        return self.balanced(first, last, low, high)
+            words = [each for each in self._clause(word, predicate, whole) if low < each < high]
+            first, last = min(words), max(words)
+            if (
+                forms[last + 1] in english.AUXILIARIES
+                and last + 1 < high
+                and self._is_last(last + 1)
+            ):
+                last += self.is_free(last + 1)  # "how tall it is"
+        else:
+            first, last = self.leftmost(word, low), self._rightmost(word, high, size, whole, 0)
+            while (
+                tags[first - 1] == tags[first] == "NNP"
+                and first - 1 > low
+                and not self.is_time(first - 1)
+            ):
+                first -= 1  # the rest of a name
+            if tags[last + 1] == "POS" and tags[last] == "NNP" and last + 1 < high:
+                last += not self.edge(last, "poss")  # "at McDonald's"
+            if forms[first - 1] in english.ARTICLES and first - 1 > low:
+                first -= tags[first] != "DT"
+        if forms[last + 1] in english.PARTICLES and last + 1 < high and self.is_stranded(last + 1):
+            last += self.is_clause(word) or not self.predicates.isdisjoint(range(word, last + 1))
+        while tags[last] in _DANGLING and last > word and not self._can_end(last):
+            last -= 1
+        while forms[first - 1] == "-" and first - 2 > low and self.is_hyphen(first - 1):
+            first -= 2
+        while forms[last + 1] == "-" and last + 2 < high and self.is_hyphen(last + 1):
+            last += 2
+        if forms[first - 1] in _MARKS or forms[last + 1] in _MARKS or forms[last + 2] in _MARKS:
+            return self.balanced(first, last, low, high)
+        return first, last
 
-    def _clause(self, word: int, whole: bool) -> list[int]:
+    def _can_end(self, word: int) -> bool:
+        """As in "all of this" and "what they agreed to"."""
+        is_pronoun = self.tags[word] == "DT" and not self.outgoing[word]
+        return is_pronoun or word in self.predicates or self.is_stranded(word)
+
+    def is_stranded(self, word: int) -> bool:
+        """Whether it is a particle, or a preposition whose object came before."""
+        if self.forms[word] not in english.PARTICLES or not self.is_free(word):
+            return False
+        is_idle = self.tags[word] == "RP" or self.kinds[word + 1] in (PREPOSITION, MODAL)
+        return is_idle or self._is_last(word)
+
+    def _is_last(self, word: int) -> bool:
+        after = self.forms[word + 1]
+        return not after or after in english.PAUSES or after in english.CONJUNCTIONS
+
+    def _clause(self, word: int, predicate: int, whole: bool) -> list[int]:
+        """The words under a clause's head. A predicate that it only modifies may hang there too."""
         words = [word]
-        for child, arc in self.children[word]:
-            words += self.below(child) if whole or not coordinates(arc) else []
+        for parent in words:
+            for child, arc in self.children.get(parent, ()):
+                is_conjunct = not whole and parent == word and arc.label in self.coordinating
+                if child != predicate and not is_conjunct:
+                    words.append(child)
         return words
 
-    def _leftmost(self, word: int, low: int) -> int:
+    def leftmost(self, word: int, low: int) -> int:
         while True:
             first = word
-            for child, arc in self.children[word]:
-                if low < child < first and not self._is_apart(child, arc):
+            for child, arc in self.children.get(word, ()):
+                if low < child < first and (arc.label == "BV" or not self._is_apart(child, arc)):
                     first = child
             if first == word:
                 return word
@@ -105,43 +155,63 @@ class Phrases(Clauses):
 
     def _is_apart(self, child: int, arc: Arc) -> bool:
         """Whether a word before a noun belongs to its clause, or to the verb before it."""
-        is_governor = arc.head == child and (
-            child in self.predicates or (arc.label == "ARG2" and self.kinds[child] is PREPOSITION)
+        head, _, label, _ = arc
+        is_governor = head == child and (
+            child in self.predicates or (label == "ARG2" and self.kinds[child] is PREPOSITION)
         )
-        return is_governor or arc.label in _ASIDES or coordinates(arc)
+        return is_governor or label in _ASIDES or label in self.coordinating
 
     def _rightmost(self, word: int, high: int, size: Size, whole: bool, depth: int) -> int:
-        last = word
-        for child, arc in sorted(self.children[word]) if depth < _MAX_DEPTH else []:
+        if depth >= _MAX_DEPTH:
+            return word
+        last, children = word, self.children.get(word, ())
+        for child, arc in sorted(children) if len(children) > 1 else children:
             if child <= last:
                 continue
-            if child >= high or self._ends_phrase(child, arc, last, size, whole or depth > 0):
+            if child >= high or self._ends_phrase(child, arc, last, size, whole):
                 break
-            last = self._rightmost(child, high, size, whole, depth + 1)
+            if not depth and child in self.predicates and self._is_main_verb(child, last):
+                break
+            last = self._rightmost(child, high, size, True, depth + 1)
+        if last == word and (own := self.arguments[word]):  # its object may hang from another word
+            is_marker = self.kinds[word] in (PREPOSITION, LINK)
+            label = "ARG2" if is_marker else "ARG1" if self.forms[word + 1] == "of" else ""
+            if word < (inner := own.get(label, word)) < high:
+                return self._rightmost(inner, high, size, True, depth + 1)
         return last
 
     def _ends_phrase(self, child: int, arc: Arc, last: int, size: Size, whole: bool) -> bool:
-        if coordinates(arc):
+        head, _, label, _ = arc
+        if label in self.coordinating:
             return not whole
-        if arc.head != child:
+        if head != child:
             return False
-        is_set_off = (
-            self.forms[last + 1 + (self.forms[last + 1] in english.QUOTES)] in english.BREAKS
-        )
-        if is_set_off:
+        after = self.forms[last + 1]
+        if (self.forms[last + 2] if after in english.QUOTES else after) in english.BREAKS:
             return not self.is_time(child)
-        return size is Size.BARE and (arc.label in _ASIDES or child in self.predicates)
+        return size is BARE and (label in _ASIDES or child in self.predicates)
+
+    def _is_main_verb(self, verb: int, noun: int) -> bool:
+        """Whether it has a tense and no "that" before it, and so is outside the noun's phrase."""
+        tag = self.tags[noun + 1]
+        return tag == "MD" or (verb == noun + 1 and tag in english.TENSED)
 
     def balanced(self, first: int, last: int, low: int = -1, high: float = inf) -> tuple[int, int]:
         """Take in the other half of a pair of quotes or brackets."""
-        after = last + 1 + (self.forms[last + 1] in (".", ",", "?", "!"))
-        opener, closer = _OPENERS.get(self.forms[after]), _CLOSERS.get(self.forms[first - 1])
-        if not (opener or closer):
+        forms = self.forms
+        after = last + 2 if forms[last + 1] in (".", ",", "?", "!") else last + 1
+        if forms[after] not in _MARKS and forms[first - 1] not in _MARKS:
             return first, last
-        inside = self.forms[first : last + 1]
-        if opener in inside and after < high and self._is_open(inside, opener):
+        inside, tags = forms[first : last + 1], self.tags[first : last + 1]
+        opener, closer = _OPENERS.get(forms[after]), _CLOSERS.get(forms[first - 1])
+        surplus = tags.count("``") - tags.count("''")  # only tags tell a mark from an apostrophe
+        is_open = opener in inside and self._is_open(inside, opener)
+        if after < high and (
+            is_open or (surplus > 0 and (forms[after], self.tags[after]) == ("'", "''"))
+        ):
             return first, after
-        if closer in inside and first - 1 > low and self._is_open(inside, self.forms[first - 1]):
+        is_closed = closer in inside and self._is_open(inside, forms[first - 1])
+        if first - 1 > low and (is_closed or (surplus < 0 and self.tags[first - 1] == "``")):
             return first - 1, last
         return first, last
 
@@ -158,19 +228,20 @@ class Phrases(Clauses):
     def is_negative(self, word: int) -> bool:
         """As in "nobody", "no one", "no dog", "neither Ann nor Bo" and "but not the cat"."""
         forms, start = self.forms, word
-        if forms[word].startswith("n") and _is_negative_noun(forms[word]):
+        if forms[word][0] == "n" and _is_negative_noun(forms[word]):
             return True
         for head, _, label, _ in self.incoming[word]:
-            is_determiner = label in ("BV", "poss")
-            start = min(start, head) if is_determiner else start
-            is_no_one = head < word and forms[head] == "one" and forms[head - 1] in ("no", "not")
-            is_no = is_determiner and forms[head] in english.NEGATIVE_DETERMINERS
-            if is_no or is_no_one or label == "_nor_c":
+            if label == "BV" or label == "poss":
+                start = head if head < start else start
+                if forms[head] in english.NEGATIVE_DETERMINERS:
+                    return True
+            is_one = forms[head] == "one" and head < word and label != "part"
+            if label == "_nor_c" or (is_one and forms[head - 1] in ("no", "not")):
                 return True
         return (
-            (forms[word] == "one" and forms[word - 1] in ("no", "not"))
-            or (forms[start - 1] == "not" and forms[start - 2] in english.CONJUNCTIONS)
-            or self.edge(word, "_nor_c") is not None
+            (forms[start - 1] == "not" and forms[start - 2] in english.CONJUNCTIONS)
+            or (forms[word] == "one" and forms[word - 1] in ("no", "not"))
+            or ("_nor_c" in self.coordinating and self.edge(word, "_nor_c") is not None)
         )
 
 

@@ -1,75 +1,72 @@
 """From a DM graph to its facts."""
 
 from collections.abc import Iterator
-
-from spacy.tokens import Token
+from operator import attrgetter
 
 from spacy_sdp.graphs.facts import confidence, english
 from spacy_sdp.graphs.facts.draft import Draft
+from spacy_sdp.graphs.facts.expletives import extraposed_facts
 from spacy_sdp.graphs.facts.fact import Fact
 from spacy_sdp.graphs.facts.nominal import noun_facts
-from spacy_sdp.graphs.facts.phrases import Phrases, Size
-from spacy_sdp.graphs.facts.shapes import existence, minimal_facts, relational
+from spacy_sdp.graphs.facts.numbering import Numbered
+from spacy_sdp.graphs.facts.phrases import BARE, FULL, Phrases
+from spacy_sdp.graphs.facts.pieces import join_pieces
+from spacy_sdp.graphs.facts.shapes import is_whole, minimal_facts, relational
+from spacy_sdp.graphs.facts.speech import attribute, find_speech
 from spacy_sdp.graphs.facts.verbal import clause_facts
-from spacy_sdp.query.walking import Walkable
 
 
-def find_facts(graph: Walkable, frames: dict[Token, str], *, minimal: bool) -> list[Fact]:
-    return [fact for fact, _ in with_features(graph, frames, minimal=minimal)]
+def find_facts(graph: Numbered, *, minimal: bool) -> list[Fact]:
+    return [fact for fact, _ in with_features(graph, minimal=minimal)]
 
 
-def with_features(
-    graph: Walkable, frames: dict[Token, str], *, minimal: bool
-) -> Iterator[tuple[Fact, dict[str, float]]]:
+def with_features(graph: Numbered, *, minimal: bool) -> Iterator[tuple[Fact, dict[str, float]]]:
     """Each fact in the order of the text, and what its score is made from."""
-    if not graph.edges:
+    if not graph.arcs:
         return
-    words, size = Phrases(graph, frames), Size.BARE if minimal else Size.FULL
-    drafts = [*clause_facts(words, size), *noun_facts(words, size)]
-    drafts = [relational(words, existence(words, draft), minimal) for draft in drafts]
-    if minimal:
-        drafts = [short for draft in drafts for short in minimal_facts(words, draft)]
-    doubts, seen = confidence.Doubts(words), set()
-    for draft in sorted(drafts, key=_place):
-        key = (
-            draft.subject and draft.subject[:2],
-            *draft.relation,
-            draft.object and draft.object[:2],
-        )
-        if key not in seen and (draft.subject or draft.object or draft.arguments):
+    words = Phrases(graph)
+    doubts, seen = confidence.Doubts(words, join_pieces(words)), set()
+    for draft in sorted(_drafts(words, minimal), key=attrgetter("anchor")):
+        subject, target = draft.subject, draft.object
+        ends = subject and (subject.first, subject.last), target and (target.first, target.last)
+        if (key := (ends, *draft.relation)) not in seen:
             seen.add(key)
             features = doubts.features(draft)
             yield _finish(words, draft, confidence.score(features, minimal)), features
 
 
-def _place(draft: Draft) -> int:
-    anchor = draft.predicate or draft.object or draft.subject
-    return anchor.head if anchor else 0
+def _drafts(words: Phrases, minimal: bool) -> list[Draft]:
+    size = BARE if minimal else FULL
+    said, speakers = find_speech(words)
+    drafts = [*clause_facts(words, size, said), *extraposed_facts(words), *noun_facts(words, size)]
+    drafts = [relational(words, draft) for draft in drafts if is_whole(words, draft)]
+    for draft in drafts if speakers else ():
+        attribute(draft, speakers)
+    return [short for each in drafts for short in minimal_facts(words, each)] if minimal else drafts
 
 
 def _finish(words: Phrases, draft: Draft, score: float) -> Fact:
-    parts = {
-        "subject": draft.subject,
-        "object": draft.object,
-        "predicate": draft.predicate,
-        "source": draft.stance.source,
-    }
-    subject, target, predicate, source = (p and words.span(p.first, p.last) for p in parts.values())
+    mood, source, _ = draft.stance
+    parts = draft.subject, draft.object, draft.predicate, source
+    spans, heads = {}, {}
+    for name, part in zip(("subject", "object", "predicate", "source"), parts, strict=True):
+        if part:
+            spans[name], heads[name] = words.span(part.first, part.last), words.tokens[part.head]
+    arguments = []
+    for each in draft.arguments:
+        arguments.append((each.role, words.span(*words.balanced(each.marker, each.part.last))))
     return Fact(
-        subject,
+        spans.get("subject"),
         _join(words, draft.relation),
-        target,
-        predicate,
-        tuple(
-            (role, words.span(*words.balanced(marker, part.last)))
-            for role, marker, part in draft.arguments
-        ),
+        spans.get("object"),
+        spans.get("predicate"),
+        tuple(arguments),
         draft.negated,
-        draft.stance.mood,
-        source,
+        mood,
+        spans.get("source"),
         score,
         draft.kind,
-        {name: words.tokens[part.head] for name, part in parts.items() if part},
+        heads,
     )
 
 
@@ -79,10 +76,10 @@ def _join(words: Phrases, relation: list[int | str]) -> str:
     for word in relation:
         if isinstance(word, str):
             text += f" {word}"
+        elif isinstance(previous, str) and words.texts[word].istitle():
+            text += f" {words.forms[word]}"  # "was born in", of "Born in Lima, she"
         elif words.forms[word] not in english.QUOTES:
-            is_next = previous == word - 1 and words.tokens[word - 1].i + 1 == words.tokens[word].i
-            text += (
-                "" if is_next and not words.tokens[word - 1].whitespace_ else " "
-            ) + words.texts[word]
+            is_glued = previous == word - 1 and words.is_glued(word - 1)
+            text += words.texts[word] if is_glued else f" {words.texts[word]}"
         previous = word
     return text.lstrip()

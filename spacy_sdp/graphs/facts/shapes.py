@@ -1,4 +1,4 @@
-"""Gives facts the shapes that people look for, and cuts them into short triples."""
+"""Tells facts from fragments, reshapes some, and cuts them into short triples."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,25 +9,47 @@ from spacy_sdp.graphs.facts.phrases import Phrases
 from spacy_sdp.graphs.facts.words import PREPOSITION
 
 
-def existence(words: Phrases, draft: Draft) -> Draft:
-    """ "There is a crack in the wall" becomes "a crack | is in | the wall"."""
-    subject, verb = draft.subject, draft.predicate
-    if not (subject and verb and verb.head < subject.head) or draft.object:
-        return draft
-    if words.forms[verb.head] not in english.COPULAS or not (found := _modifier(words, subject)):
-        return draft
-    marker, part = found
-    relation = [*draft.relation, *range(marker, part.first)]
-    return replace(draft, subject=subject._replace(last=marker - 1), relation=relation, object=part)
+def is_whole(words: Phrases, draft: Draft) -> bool:
+    """Not "I | think", nor "he | wants | what" unless that is a question of its own."""
+    subject, target, verb, forms = draft.subject, draft.object, draft.predicate, words.forms
+    is_inside = subject and verb and subject.first <= verb.head <= subject.last
+    if is_inside or (verb and forms[verb.head] in english.QUOTES):
+        return False
+    for part in subject, target:
+        if part and forms[part.first] in english.WH_WORDS and _is_unknown(words, draft, part):
+            return False
+    for each in draft.arguments:
+        if forms[each.part.first] in english.WH_WORDS and _is_unknown(words, draft, each.part):
+            return False
+    if target:
+        is_cut = words.texts[target.last] in english.ARTICLES
+        # As in "the reason, he said, is cost", where what is said stands on both sides.
+        is_half = forms[target.first] in english.FINITE and words.is_clause(target.head)
+        return not is_cut and not (is_half and subject and forms[target.last] != "?")
+    is_active = verb and (not subject or words.tags[verb.head] != "VBN")
+    if verb and is_active and forms[verb.head] in english.INCOMPLETE:
+        return draft.relation[-1] != verb.head
+    return bool(subject or draft.arguments)
 
 
-def relational(words: Phrases, draft: Draft, minimal: bool) -> Draft:
+def _is_unknown(words: Phrases, draft: Draft, part: Part) -> bool:
+    """Whether a phrase with a wh-word only stands for something, unlike "what he wants"."""
+    form = words.forms[part.first]
+    is_asked = draft.stance.mood == "asked" and part.first - words.sentence(part.first).start < 3
+    is_bare = part.first == part.last or (form == "who" and part.head == part.first)
+    if form != "whose" and part.last < draft.anchor:  # "how much | they paid"
+        is_bare = is_bare or words.predicates.isdisjoint(range(part.first, part.last + 1))
+    return is_bare and not is_asked and not words.texts[part.first].isupper()
+
+
+def relational(words: Phrases, draft: Draft) -> Draft:
     """ "Lima | is | the capital of Peru" becomes "Lima | is the capital of | Peru"."""
-    target, last = draft.object, next((w for w in draft.relation[::-1] if w != "not"), "")
-    is_copula = last == "is" or (isinstance(last, int) and words.forms[last] in english.COPULAS)
-    if not (target and is_copula and words.forms[target.head + 1] == "of"):
+    target = draft.object
+    if not (target and words.forms[target.head + 1] == "of"):
         return draft
-    found = _modifier(words, target)
+    last = next((word for word in draft.relation[::-1] if word != "not"), "")
+    is_copula = last == "is" or (isinstance(last, int) and words.forms[last] in english.COPULAS)
+    found = split_modifier(words, target) if is_copula else None
     if not found or not words.is_name(found[1].head) or words.is_name(target.head):
         return draft
     relation = [*draft.relation, *range(target.first, found[1].first)]
@@ -42,6 +64,8 @@ def minimal_facts(words: Phrases, draft: Draft) -> Iterator[Draft]:
         target and words.is_clause(target.head) and draft.kind != "adjective"
     ):
         return
+    if words.forms[draft.subject.head] == "there":
+        return
     if target:
         yield replace(draft, arguments=[])
     is_direct = target and not (
@@ -52,7 +76,8 @@ def minimal_facts(words: Phrases, draft: Draft) -> Iterator[Draft]:
         if target and is_direct
         else [word for word in draft.relation if not (target and word == draft.relation[-1])]
     )
-    for role, marker, part in draft.arguments:
+    for each in draft.arguments:
+        role, marker, part = each.role, each.marker, each.part
         is_object = target and part.first <= target.head <= part.last
         if role != "manner" and not is_object and not words.is_clause(part.head):
             added = ["to"] if role == "recipient" and marker == part.first else []
@@ -60,7 +85,7 @@ def minimal_facts(words: Phrases, draft: Draft) -> Iterator[Draft]:
             yield replace(draft, kind="further", relation=relation, object=part, arguments=[])
 
 
-def _modifier(words: Phrases, part: Part) -> tuple[int, Part] | None:
+def split_modifier(words: Phrases, part: Part) -> tuple[int, Part] | None:
     """The preposition that follows a phrase's noun, and the rest of the phrase."""
     marker = part.head + 1
     if marker >= part.last or words.forms[marker] not in english.PREPOSITIONS:

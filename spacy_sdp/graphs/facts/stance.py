@@ -1,62 +1,112 @@
 """Whether a clause is stated, or only possible, reported, asked and so on, and who says it."""
 
+from bisect import bisect_left
+
 from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
-from spacy_sdp.graphs.facts.draft import Part, Stance
+from spacy_sdp.graphs.facts.draft import STATED, Part, Stance
 from spacy_sdp.graphs.facts.fact import Mood
-from spacy_sdp.graphs.facts.phrases import Phrases, Size
+from spacy_sdp.graphs.facts.phrases import FULL, Phrases
 from spacy_sdp.graphs.facts.words import (
     ADJECTIVE,
     ADVERB,
     LINK,
+    MAX_SENTENCE,
     MODAL,
     NOUN,
     PREPOSITION,
     VERB,
-    coordinates,
 )
 
-_MAX_SENTENCE = 250
+_MAX_DEPTH = 50
+_PAST = frozenset(("was", "were", "been"))
 
 
 def find_stance(words: Phrases, verb: int, subject: int | None) -> Stance:
-    """Climbs from the verb through all that takes it as an argument. The nearest mood holds."""
+    """Climbs from the verb through all that takes it as an argument.
+
+    The nearest mood holds, unless a condition is over it. What is taken for granted, as in a
+    relative clause, has no mood from above, but may be part of what someone says.
+    """
     mood: Mood = "stated"
     word: int | None = verb
-    seen, is_main, shares_modals = {verb}, True, True
-    while word is not None:
+    seen, is_main, shares_modals, is_granted, is_denied = {verb}, True, True, False, False
+    while word is not None and len(seen) < _MAX_DEPTH:
         above = None
-        for arc in words.incoming[word]:
+        for arc in words.incoming[word] if words.kinds[word] is not NOUN else ():
             if (head := arc.head) in seen:
                 continue
-            if coordinates(arc):
+            if arc.label in words.coordinating:
                 above = head if above is None else above
                 own = words.arguments[word].get("ARG1", subject)
                 has_tense = words.tags[word] in ("VBD", "VBZ") and words.tags[head] == "VB"
                 shares_modals = shares_modals and (own is None or own < head) and not has_tense
                 continue
-            if source := _according_to(words, arc):
-                return Stance("reported" if mood == "stated" else mood, source)
+            if "according" in words.forms[max(head - 1, 0) : head + 1] and (
+                source := _according_to(words, arc)
+            ):
+                return Stance("reported" if mood == "stated" else mood, source, is_denied)
             if not _takes_clause(words, arc):
-                hedged = _adverb_mood(words.forms[head]) if shares_modals else None
-                mood = hedged if hedged and mood == "stated" else mood
+                hedged = _modifier_mood(words, arc) if shares_modals and not is_granted else None
+                mood = _stronger(mood, hedged) if hedged else mood
                 continue
             found = _mood_under(words, arc) if shares_modals or not _is_modal(words, head) else None
             if found == "reported":
-                is_denied = word == verb and words.forms[head] in english.DENYING
-                is_denied = is_denied and not words.is_negated(head)
-                return Stance(found if mood == "stated" else mood, _speaker(words, arc), is_denied)
-            mood = found if found and mood == "stated" else mood
-            is_main = is_main and not (words.kinds[head] is LINK and arc.label == "ARG2")
+                if mood == "stated" and is_main and head > verb and _ends_in_question(words, verb):
+                    mood = "asked"
+                return _report(words, arc, mood, word == verb or words.kinds[word] is MODAL)
+            mood = mood if is_granted else _stronger(mood, found)
+            is_denied = is_denied or (word == verb and _prevents(words, arc))
+            is_subordinate = words.kinds[head] is LINK and arc.label == "ARG2"
+            is_subordinate = is_subordinate and "ARG1" in words.arguments[head]
+            is_main = is_main and not is_subordinate
+            is_granted = is_granted or words.forms[head] in english.FACTIVE
             above = head
-        parent = words.parents[word]
-        if above is None and parent is not None and words.kinds[parent] is NOUN:
-            return Stance(mood)  # a relative clause is taken for granted
+        if above is None and (above := words.parents[word]) is not None:
+            is_noun = words.kinds[above] is NOUN
+            if is_noun and "," in words.forms[above : min(word, above + _MAX_DEPTH)]:
+                return Stance(mood, None, is_denied)  # an aside is the writer's own
+            is_granted = (
+                is_granted
+                or is_noun
+                or not (words.tags[verb] == "VBG" or words.forms[above] in english.NEGATIONS)
+            )
         seen.add(word)
-        word = above
-    if is_main and mood in ("stated", "possible", "ordered") and _ends_in_question(words, verb):
+        word = None if above in seen else above
+    is_open = is_main and not is_granted and mood in ("stated", "possible", "ordered", "wanted")
+    if is_open and _ends_in_question(words, verb):
         return Stance("asked")
-    return Stance(mood)
+    return STATED if mood == "stated" and not is_denied else Stance(mood, None, is_denied)
+
+
+def _stronger(nearer: Mood, further: Mood | None) -> Mood:
+    return further if further and (nearer == "stated" or further == "conditional") else nearer
+
+
+def _report(words: Phrases, arc: Arc, mood: Mood, is_direct: bool) -> Stance:
+    form = words.forms[arc.head]
+    is_negated = (words.is_negative if words.kinds[arc.head] is NOUN else words.is_negated)(
+        arc.head
+    )
+    is_denied = form in english.OPINING if is_negated else form in english.DENYING
+    if is_negated and not is_denied and form not in english.DENYING:  # "didn't say that"
+        return Stance(_stronger(mood, "possible"))
+    return Stance(_stronger(mood, "reported"), _speaker(words, arc), is_denied and is_direct)
+
+
+def _prevents(words: Phrases, arc: Arc) -> bool:
+    is_from = words.forms[arc.dependent - 1] == "from"
+    return is_from and words.forms[arc.head] in english.PREVENTING
+
+
+def _modifier_mood(words: Phrases, arc: Arc) -> Mood | None:
+    is_condition = words.forms[arc.head] in ("if", "unless") and words.forms[arc.head - 1] != "as"
+    is_condition = is_condition and words.forms[arc.head + 1] != "not"
+    return (
+        "conditional"
+        if is_condition and arc.label[0] == "A"
+        else _adverb_mood(words.forms[arc.head])
+    )
 
 
 def _is_modal(words: Phrases, word: int) -> bool:
@@ -69,7 +119,7 @@ def _takes_clause(words: Phrases, arc: Arc) -> bool:
     if not arc.label.startswith("ARG"):
         return False
     if kind is NOUN:  # "the claim that", "a plan to"
-        return words.forms[arc.head + 1] in ("that", "to")
+        return arc.dependent > arc.head
     if kind in (VERB, MODAL, LINK):
         return True
     is_above = words.parents[arc.dependent] == arc.head
@@ -79,32 +129,70 @@ def _takes_clause(words: Phrases, arc: Arc) -> bool:
 def _mood_under(words: Phrases, arc: Arc) -> Mood | None:
     head, form, kind = arc.head, words.forms[arc.head], words.kinds[arc.head]
     if kind is MODAL:
+        if form == "'d" and _is_perfect(words, head):
+            return None
+        if form == "must" and words.forms[head + 1] == "have" and _is_perfect(words, head + 1):
+            return "possible"
         is_duty = form in english.OBLIGING_MODALS
         return "ordered" if is_duty else "possible" if form in english.POSSIBLE_MODALS else None
-    if form in english.CONDITIONS and kind is not VERB:
+    if form in ("if", "though") and words.forms[head - 1] == "as":
+        return "possible" if arc.label == "ARG2" else None
+    is_inverted = kind is LINK and form in ("had", "should", "were")
+    is_long_as = form == "as" and words.forms[head - 1] == "long"
+    if (form in english.CONDITIONS and kind is not VERB) or is_inverted or is_long_as:
         return "conditional"
-    if kind in (LINK, PREPOSITION):
+    if kind in (LINK, PREPOSITION) or (form in english.PREPOSITIONS and form != "like"):
+        if form in ("before", "until") and words.tags[arc.dependent] in ("VBP", "VBZ"):
+            return "possible" if arc.label == "ARG2" else None  # it is yet to happen
         is_purpose = arc.label == "ARG2" and form in ("to", "order")
         return "wanted" if is_purpose else "asked" if form == "whether" else None
+    if form in english.ENSURING or (form == "sure" and words.forms[head - 1] in english.MAKING):
+        return "wanted"
     if kind is ADVERB or form in english.HEDGES:
         return _adverb_mood(form)
+    if form in english.FACTIVE and kind is VERB and words.forms[head + 1] != "to":
+        return None
+    if form in english.USING and arc.label == "ARG3":
+        return "wanted"
     if form in english.ASSERTING:
         has_own = (
             form not in english.FAIL
             and words.forms[head + 1] != "to"
+            and head + 1 != arc.dependent
             and not _is_gerund(words, head + 1)
         )
         is_unproven = has_own and form not in english.FACTIVE and words.is_negated(head)
-        return "possible" if form == "able" or is_unproven else None
+        is_ability = form == "able" and _PAST.isdisjoint(words.forms[max(head - 2, 0) : head])
+        return "possible" if is_ability or is_unproven else None
     if arc.label == "ARG1" and kind is VERB and len(words.arguments[head]) > 1:
         return None  # the clause is a subject
+    if form in english.DENYING and words.forms[head + 1] == "to":
+        return None  # the negation says it all
+    if form in english.REQUIRING:
+        return "ordered"
     if form not in english.HOPING and _is_finite(words, arc):
-        return "asked" if form.startswith(("ask", "wonder")) else "reported"
+        is_judged = kind is ADJECTIVE and arc.label == "ARG1"  # "it is odd that"
+        if is_judged or form in english.IMPLYING or form in english.FACTIVE:
+            return None
+        if arc.label == "ARG1" and kind is VERB:  # "it seems that"
+            return "possible"
+        if form.startswith(("ask", "wonder")):
+            return "asked"
+        is_how = any(words.forms[a.head] in ("how", "why") for a in words.incoming[arc.dependent])
+        return None if is_how else "reported"  # "explains why it fell" takes it that it fell
     if form in english.WANTING:
         return "wanted"
     if form in english.ORDERING:
         return "ordered"
-    return "reported" if form in english.SAYING else "possible"
+    return "reported" if form in english.SAYING or form in english.DENYING else "possible"
+
+
+def _is_perfect(words: Phrases, word: int) -> bool:
+    """Whether "'d" is "had"."""
+    word += 1
+    while words.tags[word] == "RB":
+        word += 1
+    return words.forms[word] == "been" or words.tags[word] in ("VBN", "VBD")
 
 
 def _adverb_mood(form: str) -> Mood | None:
@@ -114,52 +202,65 @@ def _adverb_mood(form: str) -> Mood | None:
 def _is_finite(words: Phrases, arc: Arc) -> bool:
     """Whether the clause has a tense of its own, as it hasn't after "to" or with only "-ing"."""
     word = arc.dependent
-    if words.kinds[word] is MODAL:
+    if words.forms[word] in ("to", "order", "when", "because"):  # these only modify the clause
+        word = words.arguments[word].get("ARG1", word + 1)
+    if words.kinds[word] is MODAL or words.edge(word, "subord"):
         return True
     if words.kinds[word] in (ADJECTIVE, PREPOSITION) and words.copula(word) is None:
-        return False  # "wants it ready"
+        return words.arguments[word].get("ARG1", word) > word  # not "wants it ready"
     before = word - 1
     while words.forms[before] in ("be", "been", "have", "not") or words.kinds[before] is ADVERB:
         if (before := before - 1) < 0:
             return True
     is_to = "to" in (words.forms[before], words.forms[word + 1] * (words.kinds[word] is LINK))
+    is_bare = words.tags[word] == "VB" and words.forms[before] in english.OBJECTS
+    is_bare = is_bare or words.forms[arc.head] in english.LETTING
     is_gerund = _is_gerund(words, word) and words.forms[before] not in english.COPULAS
-    return not (is_to or is_gerund)
+    return not (is_to or is_gerund or is_bare)
 
 
 def _is_gerund(words: Phrases, word: int) -> bool:
-    return word < len(words.tokens) and words.has_form(word, "VBG", "ing")
+    return words.has_form(word, "VBG", "ing")
 
 
 def _speaker(words: Phrases, arc: Arc) -> Part | None:
     head = arc.head
-    doer = words.subject_edge(head) if words.kinds[head] is VERB else None
+    doer = words.subject_edge(head) if words.kinds[head] in (VERB, ADJECTIVE) else None
     speaker = doer.dependent if doer and doer.dependent != arc.dependent else None
+    if words.tags[head] == "VBN" and words.forms[head + 1] == "to":  # "is said to"
+        return None
     if words.kinds[head] is NOUN:  # "the mayor's claim that"
         speaker = next((a.head for a in words.incoming[head] if a.label == "poss"), None)
     elif speaker is None and (main := words.edge(head, "subord")):  # "said Ann, adding that"
         speaker = words.arguments[main.dependent].get("ARG1")
     if speaker is None or words.is_clause(speaker):
         return None
-    return Part(*words.phrase(speaker, head, Size.BARE, whole=True), speaker)
+    return Part(*words.phrase(speaker, head, FULL, whole=True), speaker)
 
 
 def _according_to(words: Phrases, arc: Arc) -> Part | None:
-    is_marker = "according" in (words.forms[arc.head - 1], words.forms[arc.head])
-    speaker = words.arguments[arc.head].get("ARG2") if is_marker and arc.label == "ARG1" else None
+    speaker = words.arguments[arc.head].get("ARG2") if arc.label == "ARG1" else None
     if speaker is None:
         return None
-    return Part(*words.phrase(speaker, arc.head, Size.BARE, whole=True), speaker)
+    return Part(*words.phrase(speaker, arc.head, FULL, whole=True), speaker)
 
 
 def _ends_in_question(words: Phrases, verb: int) -> bool:
     """A tag, as in "he left, didn't he?", leaves the clause stated."""
-    for word in range(verb + 1, min(verb + _MAX_SENTENCE, len(words.tokens))):
+    next_mark = bisect_left(words.questions, verb)
+    if next_mark == len(words.questions) or words.questions[next_mark] >= words.sentence(verb).stop:
+        return False
+    is_quoted = False
+    for word in range(verb + 1, min(verb + MAX_SENTENCE, len(words.tokens))):
         form = words.forms[word]
-        if words.forms[word - 1] in (",", ":") and form in english.QUOTES:
-            return False  # the mark belongs to a quotation
+        is_inverted = form in english.AUXILIARIES and words.forms[word + 1] in english.PRONOUNS
+        if is_inverted and words.forms[word - 1] in (",", "so", "but"):
+            return False  # the mark belongs to a later clause
+        if form in ("“", "``", "”", "''", '"'):
+            is_quoted = form in ("“", "``") or (form == '"' and not words.is_glued(word - 1))
         if form[0] in "?!" or form in english.SENTENCE_ENDS or words.tokens[word].is_sent_start:
             before = words.forms[max(verb, word - 4) : word - 1]
             is_tag = words.forms[word - 1] in english.PRONOUNS and "," in before
-            return "?" in form and not (is_tag and english.AUXILIARIES.intersection(before))
+            is_tag = is_tag and not english.AUXILIARIES.isdisjoint(before)
+            return "?" in form and not (is_tag or is_quoted or words.forms[word - 2] == ",")
     return False

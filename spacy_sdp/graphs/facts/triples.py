@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Span
 
 from spacy_sdp.core import Arc, SdpError
 from spacy_sdp.core.schemes import DM, find_scheme
 from spacy_sdp.graphs.facts import english
-from spacy_sdp.graphs.facts.phrases import Conjunct, Phrases, Size
+from spacy_sdp.graphs.facts.numbering import Numbered
+from spacy_sdp.graphs.facts.phrases import BARE, Conjunct, Phrases
 from spacy_sdp.graphs.records import DEFAULT_KEY
-from spacy_sdp.query.walking import Walkable
 
 
 class Triple(NamedTuple):
@@ -28,8 +28,8 @@ class Triple(NamedTuple):
     score: float
 
 
-def find_triples(graph: Walkable, frames: dict[Token, str]) -> list[Triple]:
-    return list(_Reader(graph, frames).triples()) if graph.edges else []
+def find_triples(graph: Numbered) -> list[Triple]:
+    return list(_Reader(graph).triples()) if graph.arcs else []
 
 
 def require_dm(key: str, labels: Iterable[str], scheme: str | None, what: str = "Triples") -> None:
@@ -79,4 +79,4 @@ class _Reader(Phrases):
         return self.span(word - (is_there and self.forms[word] in english.COPULAS), last)
 
     def _phrase(self, argument: Conjunct | None, predicate: int) -> Span | None:
-        return argument and self.span(*self.phrase(argument.word, predicate, Size.BARE))
+        return argument and self.span(*self.phrase(argument.word, predicate, BARE))

@@ -1,192 +1,171 @@
 """The facts of clauses: a verb, or "be" with an adjective or a preposition, and its arguments."""
 
-from collections.abc import Iterator
 from itertools import islice, product
 
 from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
-from spacy_sdp.graphs.facts.adjuncts import find_adjuncts, opening, with_marker
-from spacy_sdp.graphs.facts.draft import Argument, Draft, Part
+from spacy_sdp.graphs.facts.complements import Predication
+from spacy_sdp.graphs.facts.draft import Draft, Part, Stance
+from spacy_sdp.graphs.facts.expletives import existence, find_there
 from spacy_sdp.graphs.facts.groups import Group, find_group
-from spacy_sdp.graphs.facts.phrases import Phrases, Size
+from spacy_sdp.graphs.facts.phrases import BARE, FULL, Conjunct, Phrases, Size
 from spacy_sdp.graphs.facts.stance import find_stance
-from spacy_sdp.graphs.facts.words import PREPOSITION
+from spacy_sdp.graphs.facts.words import VERB
 
 _MAX_COPIES = 100  # of one clause, for its coordinated subjects and objects
+_REACH = 30  # words either way, in which to look for a tense
+_DOUBTFUL = english.POSSIBLE_MODALS - {"'d"}  # which may be "had"
 
 Choice = tuple[Part | None, bool]  # a conjunct, and whether it is negated
 
 
-def clause_facts(words: Phrases, size: Size) -> Iterator[Draft]:
+def clause_facts(words: Phrases, size: Size, said: dict[int, range]) -> list[Draft]:
     """From the last predicate to the first, so that "wants to" is part of the verb after it."""
-    taken: set[int] = set()
-    for word in sorted(words.predicates, reverse=True):
+    # A participle may have no argument at all, as in "Born in Lima, she" and "after resting".
+    bare = [word for word in words.find({"VBG", "VBN"}, words.tags) if not words.arguments[word]]
+    participles = [word for word in bare if word in words.parents and words.kinds[word] is VERB]
+    drafts, taken = [], set[int]()
+    for word in sorted(words.predicates.union(participles), reverse=True):
         if word not in taken and (group := find_group(words, word)):
-            taken.update(group.members)
-            yield from _Clause(words, group, size).facts()
+            taken |= group.members
+            drafts += _Clause(words, group, size).facts(said.get(word))
+    return drafts
 
 
-class _Clause:
-    def __init__(self, words: Phrases, group: Group, size: Size) -> None:
-        self.words, self.group, self.size, self.verb = words, group, size, group.verb
-        self.relation: list[int | str] = list(group.words)
-        self.predicate = Part(group.verb, group.verb, group.verb)
-        self.kind = group.kind
-        self.arguments = find_adjuncts(words, group, size)
-        self.target: Arc | None = None  # the edge to the object
-        self.object: Part | None = None
-
-    def facts(self) -> Iterator[Draft]:
+class _Clause(Predication):
+    def facts(self, said: range | None) -> list[Draft]:
         words, group = self.words, self.group
-        self._find_object()
-        subject = group.subject.dependent if group.subject else None
-        stance = find_stance(words, self.verb, subject)
-        if subject is None and stance.mood in ("stated", "wanted") and group.is_order:
-            stance = stance._replace(mood="ordered")
-        negated = group.is_negated != stance.is_denied
-        if negated and english.DENIALS.isdisjoint(words.forms[word] for word in group.words):
-            is_copula = words.forms[group.words[0]] in english.COPULAS
-            self.relation.insert(len(group.words) > 1 or is_copula, "not")
-        others = (each.part.head for each in self.arguments if each.role == "recipient")
-        negated = negated or any(map(words.is_negative, others))
-        subjects = (
-            self._choices(group.subject, group.words[0]) if group.subject else [(None, False)]
-        )
-        objects: list[Choice] = [(self.object, False)]
-        if self.target and self.object and not words.is_clause(self.object.head):
-            objects = self._choices(self.target, self.target.head)
+        there = find_there(words, group)
+        self.find_object(said, may_promote=there is None)
+        stance = _stance(words, group)
+        is_denied = stance.is_denied and english.DENYING.isdisjoint(group.forms[:-1])
+        negated = group.is_negated != is_denied
+        if self.size is FULL and self._is_bare_passive():
+            self.relation.insert(0, self._copula())
+        if negated and not self._shows_denial():
+            self.relation.insert(len(self.relation) > 1 or group.forms[0] in english.COPULAS, "not")
+        for each in self.arguments:
+            negated = negated or (each.role == "recipient" and words.is_negative(each.part.head))
+        subjects, objects = self._subjects(), self._objects()
+        is_conjunct, drafts = len(subjects) * len(objects) > 1, []
         for (doer, no_doer), (thing, no_thing) in islice(product(subjects, objects), _MAX_COPIES):
-            is_open = (
-                doer
-                and words.forms[doer.first - 1] in ("whether", "if")
-                and (words.is_free(doer.first - 1) or stance.mood == "stated")
-            )
-            yield Draft(
-                self.kind,
+            is_open = doer and words.forms[doer.first - 1] in ("whether", "if")
+            draft = Draft(
+                group.kind,
                 doer,
                 self.relation,
                 thing,
                 self.predicate,
                 self.arguments,
                 negated or no_doer or no_thing,
-                stance._replace(mood="asked") if is_open else stance,
+                _opened(words, stance, doer.first - 1) if doer and is_open else stance,
+                is_conjunct,
             )
+            drafts.append(draft if there is None else existence(words, draft, there))
+        return drafts
 
-    def _choices(self, arc: Arc, boundary: int) -> list[Choice]:
+    def _is_bare_passive(self) -> bool:
+        """Whether it would read as an active, with no "was" before it."""
+        group, tag = self.group, self.words.tags[self.verb]
+        is_top = self.words.parents[self.verb] is None
+        if not group.subject or (tag == "VBD" and is_top):
+            return False
+        if group.subject.label == "ARG1" and group.kind != "implied":  # "found him shot in the leg"
+            has_object = self.target is not None and self.target.head == self.verb
+            if tag != "VBN" or has_object or is_top or self.verb in self.words.earlier:
+                return False
+        elif group.kind == "implied" and tag != "VBN":
+            return False
+        has_own = not english.AUXILIARIES.isdisjoint(group.forms)
+        has_own = has_own or any(self.words.kinds[word] is VERB for word in group.words[:-1])
+        return not (has_own or group.forms[-1].endswith("ing") or group.kind == "infinitive")
+
+    def _copula(self) -> str:
+        """In the past, unless the rest of the sentence is in the present."""
+        words, subject, sentence = self.words, self.group.subject, self.words.sentence(self.verb)
+        start, stop = (
+            max(sentence.start, self.verb - _REACH),
+            min(sentence.stop, self.verb + _REACH),
+        )
+        tags = words.tags[start:stop]
+        is_present = "VBD" not in tags and ("VBZ" in tags or "VBP" in tags or "MD" in tags)
+        is_present = is_present and all(each.role != "time" for each in self.arguments)
+        is_plural = subject is not None and words.is_plural(subject.dependent)
+        return (("was", "were"), ("is", "are"))[is_present][is_plural]
+
+    def _shows_denial(self) -> bool:
+        forms = [self.words.forms[word] for word in self.relation if isinstance(word, int)]
+        return not english.DENIALS.isdisjoint(forms + self.group.forms)
+
+    def _subjects(self) -> list[Choice]:
+        if not (arc := self.group.subject):
+            return [(None, False)]
+        start = self.group.words[0]
+        if start < arc.dependent:  # "Did Ann leave?", "said Ann"
+            start = next((word for word in self.group.words if word > arc.dependent), self.verb)
+        return self._choices(arc, start, self.words.conjuncts(arc))
+
+    def _objects(self) -> list[Choice]:
+        arc, part = self.target, self.object
+        if not (arc and part) or self.words.is_clause(part.head):
+            return [(part, False)]
+        is_plain = arc.dependent == part.head > self.verb and part.head not in self.words.continued
+        if is_plain and not self.words.is_negative(part.head):
+            return [(part, False)]
+        found = self.words.conjuncts(arc)
+        if len(found) == 1 and found[0].word == part.head > self.verb:
+            return [(part, found[0].negated)]
+        if self.group.is_negated and "but" in (
+            between := self.words.forms[part.head : found[-1].word]
+        ):
+            found = [
+                each for each in found if each.word < part.head + between.index("but")
+            ] or found
+        is_past_verb = arc.dependent > arc.head and self.verb > arc.head
+        return self._choices(arc, self.verb if is_past_verb else arc.head, found)
+
+    def _choices(self, arc: Arc, boundary: int, found: list[Conjunct]) -> list[Choice]:
         words = self.words
-        found = words.conjuncts(arc)
-        is_joint = words.forms[arc.head] == "between" or words.forms[self.verb] in english.JOINT
-        if is_joint and len(found) > 1:
-            found = found[:1]
-        is_relative = words.parents[words.top_of(self.verb)] == arc.dependent
-        size = Size.BARE if is_relative else self.size
-        boundary = self.verb if arc.dependent > boundary and self.verb > boundary else boundary
-        return [
-            (Part(*words.phrase(word, boundary, size, whole=is_joint), word, score), negated)
-            for word, score, negated in found
-        ]
+        is_joint = len(found) > 1 and self._is_joint(arc, found)
+        size = BARE if self.noun == arc.dependent else self.size
+        choices: list[Choice] = []
+        for word, score, negated in found[:1] if is_joint else found:
+            first, last = words.phrase(word, boundary, size, is_joint)
+            if words.forms[first - 1] == "whose" and (owners := words.determiners(word)):
+                first = min(first, words.leftmost(owners[0], -1))  # "the man whose son | left"
+            choices.append((Part(first, last, word, score), negated))
+        return choices
 
-    def _find_object(self) -> None:
-        words, verb = self.words, self.verb
-        taken = self.group.subject and self.group.subject.dependent
-        arcs = [
-            arc
-            for arc in words.outgoing[verb]
-            if arc.label.startswith("ARG") and arc.dependent != taken and arc.dependent != verb
-        ]
-        # The direct object comes first, and a passive's doer last.
-        arcs.sort(key=lambda arc: (arc.label == "ARG1", arc.label))
-        found = [self._complement(arc, arcs[0]) for arc in arcs]
-        self._take_particles(
-            min(
-                [each.marker for each in found + self.arguments if each.marker > verb], default=None
-            )
+    def _is_joint(self, arc: Arc, found: list[Conjunct]) -> bool:
+        """Whether the conjuncts would say something else, or lose a shared word, if taken apart."""
+        words, first, last = self.words, found[0].word, found[-1].word
+        between, verb = words.forms[first:last], words.forms[self.verb]
+        is_range = "between" in (words.forms[arc.head], words.forms[words.leftmost(first, -1) - 1])
+        if is_range or verb in english.JOINT or "&" in between:
+            return True
+        if self.size is BARE or any(each.negated for each in found):
+            return False
+        is_class = arc is self.group.subject and verb in ("are", "were")  # "A and B are friends"
+        if is_class or "/" in between or ("or" in between and not self.group.is_negated):
+            return True
+        if words.is_name(last) or words.determiners(last) or words.forms[last] in english.PRONOUNS:
+            return False
+        is_followed = words.forms[first + 1] in english.CONJUNCTIONS and any(
+            child > last for child, _ in words.children[first] + words.children[last]
         )
-        if found:
-            self.target, self.object = arcs[0], found[0].part
-            heads = {each.part.head for each in found}
-            others = [each for each in self.arguments if each.part.head not in heads]
-            self.arguments = sorted(found[1:] + others, key=lambda each: each.marker)
-            if self.target.dependent != self.object.head:
-                self.target = words.edge(self.target.dependent, "ARG2")
-            self._take_marker(found[0])
-        elif self.kind == "adjective":
-            self._describe()
-        else:
-            self._promote()
+        return is_followed or (bool(words.determiners(first)) and not words.is_name(first))
 
-    def _complement(self, arc: Arc, direct: Arc) -> Argument:
-        words, word = self.words, arc.dependent
-        inner = words.edge(word, "ARG2") if words.kinds[word] is PREPOSITION else None
-        if inner and self.verb < word < inner.dependent:  # "put it on the shelf"
-            subject = words.arguments[word].get("ARG1")
-            is_said = subject is None or subject < self.verb or arc is not direct
-            if is_said and (
-                found := with_marker(
-                    words, Arc(word, self.verb, "ARG1", arc.score), inner, self.verb, self.size
-                )
-            ):
-                return found
-        part = Part(*words.phrase(word, self.verb, self.size, whole=True), word, arc.score)
-        if words.is_clause(word):
-            first = opening(words, part, self.verb, english.CLAUSE_OPENERS)
-            return Argument("complement", first, part._replace(first=first))
-        is_fronted = word < self.verb and words.parents[words.top_of(self.verb)] == word
-        marker = opening(words, part, self.verb, () if is_fronted else english.PREPOSITIONS)
-        form = words.forms[marker] if marker < part.first else ""
-        gives = arc.label == "ARG3" and not words.is_clause(direct.dependent) and arc is not direct
-        is_recipient = gives and (form == "to" or (not form and word < direct.dependent))
-        return Argument("recipient" if is_recipient else form or "complement", marker, part)
 
-    def _take_particles(self, limit: int | None) -> None:
-        """Those right after the verb, up to the first word of an argument."""
-        words, last = self.words, self.verb
-        adverbs = {a.marker: a for a in self.arguments if a.marker == a.part.last}
-        while words.forms[last + 1] in english.PARTICLES and words.forms[last + 1] != "to":
-            if last + 1 in adverbs:  # "edged up"
-                self.arguments.remove(adverbs[last + 1])
-            elif last + 1 == limit or not words.is_free(last + 1):
-                break
-            self.relation.append(last := last + 1)
-        self.predicate = Part(self.verb, last, self.verb)
+def _stance(words: Phrases, group: Group) -> Stance:
+    stance = find_stance(words, group.verb, group.subject.dependent if group.subject else None)
+    if stance.mood == "stated" and not _DOUBTFUL.isdisjoint(group.forms):
+        return stance._replace(mood="possible")
+    if group.is_order and stance.mood in ("stated", "wanted"):
+        return stance._replace(mood="ordered")
+    return stance
 
-    def _take_marker(self, argument: Argument) -> None:
-        """The object's preposition joins the relation, with any adverb that stands before it."""
-        start = self.predicate.last + 1
-        adverbs = [a for a in self.arguments if a.role == "manner" and a.marker == start]
-        if adverbs and adverbs[0].part.last + 1 == argument.marker < argument.part.first:
-            self.arguments.remove(adverbs[0])
-            self.relation += range(start, argument.marker)
-        self.relation += range(argument.marker, argument.part.first)
 
-    def _describe(self) -> None:
-        """An adjective that has no object is itself the object of "be"."""
-        words, adjective = self.words, self.verb
-        copula = max(w for w in self.group.words if words.forms[w] in english.COPULAS)
-        first = copula + 1
-        while words.forms[first] in english.NEGATIONS | english.QUOTES:
-            first += 1
-        is_own = self.group.words[-2:-1] == [adjective - 1] and copula + 8 > adjective
-        own = [w for w in words.below(adjective) if copula < w <= adjective] if is_own else []
-        first = min([w for w in own if words.forms[w] not in english.NEGATIONS], default=adjective)
-        self.relation = [word for word in self.group.words if word < first]
-        self.object, self.predicate = (
-            Part(first, adjective, adjective),
-            Part(copula, copula, copula),
-        )
-
-    def _promote(self) -> None:
-        """With no object, the first phrase after the verb is one: "lives in | a cottage"."""
-        words = self.words
-        after = [a for a in self.arguments if a.part.first > self.verb and a.role != "manner"]
-        nouns = [a for a in after if not words.is_clause(a.part.head)]
-        if not (chosen := min(nouns, key=lambda a: a.role == "time", default=None)):
-            return
-        self.object = chosen.part
-        if chosen.role not in ("time", "place"):
-            self.arguments.remove(chosen)
-        self._take_marker(chosen)
-        incoming = words.incoming[chosen.part.head]
-        self.target = next(
-            (a for a in incoming if chosen.marker <= a.head < chosen.part.first), None
-        )
+def _opened(words: Phrases, stance: Stance, opener: int) -> Stance:
+    """The stance after a "whether" or an "if", which has no edges if it opens a question."""
+    is_asked = stance.mood == "stated" or (stance.mood != "conditional" and words.is_free(opener))
+    return stance._replace(mood="asked") if is_asked else stance

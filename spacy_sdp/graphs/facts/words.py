@@ -1,14 +1,16 @@
 """The words of a DM graph, numbered without whitespace, with their edges and their kinds."""
 
+from bisect import bisect_right
+from collections.abc import Set
 from enum import Enum, auto
-from functools import cache
+from operator import itemgetter
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Span
 
 from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
+from spacy_sdp.graphs.facts.numbering import Numbered
 from spacy_sdp.query.hierarchy import Hierarchy
-from spacy_sdp.query.walking import Walkable
 
 
 class Kind(Enum):
@@ -40,39 +42,149 @@ _BY_FRAME = {
 }  # fmt: skip
 
 
-def coordinates(arc: Arc) -> bool:
-    return arc.label == "conj" or arc.label.endswith("_c")
+MAX_SENTENCE = 250  # words; a longer one is taken for text that was never split
+GUESSED = 0.5  # the score of an edge that the parser didn't give
+_ARGUMENTS = frozenset(f"ARG{n}" for n in range(1, 10))
+_by_score = itemgetter(3)
+_BLANKS = [
+    "",
+    "",
+]  # at a list's end, these stand for what is before its first word and after its last
 
 
 class Words(Hierarchy):
     """A graph that has edges. A word's kind comes from its frame, or else from its tag."""
 
-    def __init__(self, graph: Walkable, frames: dict[Token, str]) -> None:
-        self.doc = graph.edges[0].head.doc
-        span = self.doc[:] if graph.text is None else graph.text
-        self.tokens = [token for token in span if not token.text.isspace()]
-        numbers = {token.i: word for word, token in enumerate(self.tokens)}
-        self.arcs = [Arc(numbers[h.i], numbers[d.i], label, s) for h, d, label, s in graph.edges]
-        self.tops = [numbers[top.i] for top in graph.roots]
+    def __init__(self, graph: Numbered) -> None:
+        self.tokens, self.texts, self.arcs, self.tops, frames = graph
+        self.doc, texts, whole = self.tokens[0].doc, self.texts, "".join(self.texts)
+        self.forms = [*map(str.lower, texts), *_BLANKS]
+        if "’" in whole:
+            self.forms = [form.replace("’", "'") for form in self.forms]
+        self.tags = [token.tag_ or token.pos_ for token in self.tokens] + _BLANKS
+        self.frames = frames + _BLANKS
+        if "May" in texts or "Will" in texts or "whether" in self.forms:
+            self._mend()
+        self._starts: list[int] = []
+        self.questions = [w for w, t in enumerate(texts) if "?" in t] if "?" in whole else []
+        self.kinds = [*map(_KINDS.__getitem__, zip(self.frames, self.tags, strict=True))]
+        self._index_arcs()
         super().__init__(self.arcs, self.tops)
-        self.texts = [token.text for token in self.tokens]
-        # Two blanks at the end stand for what is before the first word and after the last.
-        self.forms = [text.lower().replace("’", "'") for text in self.texts] + ["", ""]
-        self.tags = [token.tag_ or token.pos_ for token in self.tokens]
-        self.frames = [""] * len(self.tokens)
-        for token, frame in frames.items():
-            self.frames[numbers[token.i]] = frame
-        self.kinds = list(map(_kind, self.frames, self.tags))
-        for word in self.parents:
-            if self.forms[word] in english.CONTRASTING:
-                self.kinds[word] = LINK
-        self.arguments: list[dict[str, int]] = [{} for _ in self.tokens]
-        for head, dependent, label, _ in sorted(self.arcs, key=lambda arc: arc.score):
-            if label.startswith("ARG"):
+        if not english.CONTRASTING.isdisjoint(self.forms):
+            for word in self.parents:
+                if self.forms[word] in english.CONTRASTING:
+                    self.kinds[word] = LINK
+
+    def _index_arcs(self) -> None:
+        self.arguments: list[dict[str, int]] = [{} for _ in self.forms]
+        self.coordinating: set[str] = set()  # labels
+        self.earlier: dict[int, int] = {}  # the conjunct before each
+        self.continued: set[int] = set()  # the words that have a conjunct after them
+        self.mains: dict[int, int] = {}  # the main verb of each participle
+        for head, dependent, label, _ in sorted(self.arcs, key=_by_score):
+            if label in _ARGUMENTS:
                 self.arguments[head][label] = dependent
-                is_plain = self.frames[head] == "n:x" or self.frames[head].startswith("named")
-                if is_plain and self.tags[head].startswith("VB"):
+                is_verb = self.kinds[head] is NOUN and self.tags[head].startswith("VB")
+                if is_verb and (self.frames[head] == "n:x" or self.frames[head][:5] == "named"):
                     self.kinds[head] = VERB  # its edge and its tag outvote its frame
+            elif label == "subord":
+                self.mains[head] = dependent
+            elif label == "conj" or label[-2:] == "_c":
+                self._coordinate(head, dependent, label)
+        # The top of "left, saying nothing" is the participle, but its clause is the lesser.
+        self.tops = [self.mains.get(top, top) for top in self.tops]
+
+    def _coordinate(self, head: int, dependent: int, label: str) -> None:
+        self.coordinating.add(label)
+        self.continued.add(head)
+        if head < self.earlier.get(dependent, dependent):
+            self.earlier[dependent] = head
+
+    def _mend(self) -> None:
+        """The "not" of "whether or not" denies nothing, and "Theresa May" has no modal."""
+        forms, added = self.forms, []
+        scopes = {head: dependent for head, dependent, label, _ in self.arcs if label == "ARG1"}
+        idle: dict[int, int | None] = {}  # the word that takes the place of each
+        for word, form in enumerate(forms):
+            if form == "not" and forms[word - 2 : word] == ["whether", "or"]:
+                forms[word - 1] = forms[word] = "whether"
+                idle[word] = scopes.get(word)
+            elif form in ("may", "will") and self._is_misread_name(word):
+                idle[word] = scopes.get(word)
+                self.tags[word], self.frames[word] = "NNP", "named:x-c"
+                if word and self.is_name(word - 1):
+                    added.append(Arc(word - 1, word, "mwe"))
+                elif word in scopes:
+                    added.append(Arc(scopes[word], word, "ARG1", GUESSED))
+        ends = ((arc, idle.get(arc.dependent, arc.dependent)) for arc in self.arcs)
+        kept = [a._replace(dependent=d) for a, d in ends if a.head not in idle and d is not None]
+        self.arcs = kept + added
+        self.tops = [top for old in self.tops if (top := idle.get(old, old)) is not None]
+
+    def _is_misread_name(self, word: int) -> bool:
+        is_modal = self.tags[word] == "MD" or self.frames[word].startswith("v_modal")
+        if not is_modal or not self.texts[word].istitle() or word + 1 == len(self.texts):
+            return False
+        is_finite = self.tags[word + 1] in ("VBD", "VBZ")
+        follows_name = word > 0 and self.is_name(word - 1) and not self.texts[word + 1].istitle()
+        return is_finite or follows_name
+
+    def _hang(self, words: list[int]) -> None:
+        """A loose noun phrase hangs from its noun, and not from one of the noun's modifiers."""
+        if len(words) == 1 and words != self.tops:
+            while len(own := self.outgoing[words[0]]) == 1 and own[0].dependent > words[0]:
+                is_modifier = own[0].label in ("BV", "poss", "compound") or (
+                    own[0].label == "ARG1" and self.tags[words[0]].startswith(("JJ", "CD"))
+                )
+                if not is_modifier or own[0].dependent in self.parents:
+                    break
+                words = [own[0].dependent]
+        super()._hang(words)
+
+    def attach(self, root: int, arc: Arc) -> None:
+        """Hang a word, with all that is under it, from the other end of a new edge."""
+        if (old := self.parents.get(root)) is not None:
+            self.children[old] = [each for each in self.children[old] if each[0] != root]
+        self.parents[root] = parent = arc.head + arc.dependent - root
+        self.children[parent].append((root, arc))
+        self.outgoing[arc.head].append(arc)
+        self.incoming[arc.dependent].append(arc)
+        self.arcs.append(arc)
+        if arc.label in _ARGUMENTS:
+            self.arguments[arc.head][arc.label] = arc.dependent
+        elif arc.label.endswith("_c"):
+            self._coordinate(*arc[:3])
+
+    def sentence(self, word: int) -> range:
+        if not self._starts:
+            later = (w for w, token in enumerate(self.tokens) if w and token.is_sent_start)
+            self._starts = [0, *later, len(self.tokens)]
+        place = bisect_right(self._starts, word)
+        return range(self._starts[place - 1], self._starts[place])
+
+    def find(self, wanted: Set[str], column: list[str] | None = None) -> list[int]:
+        """The words that have one of these forms, or of these values in another column."""
+        column = column or self.forms
+        if wanted.isdisjoint(column):
+            return []
+        return [word for word, value in enumerate(column) if value in wanted]
+
+    def is_glued(self, word: int) -> bool:
+        """Whether the next word follows with no space."""
+        if not 0 <= word < len(self.tokens) - 1:
+            return False
+        return self.tokens[word].idx + len(self.texts[word]) == self.tokens[word + 1].idx
+
+    def is_hyphen(self, word: int) -> bool:
+        return self.forms[word] == "-" and self.is_glued(word - 1) and self.is_glued(word)
+
+    def name_end(self, word: int) -> int:
+        """The last word of a name, such as the "in" of "Moon Jae-in"."""
+        while self.is_hyphen(word + 1) or (
+            self.tags[word + 1] == "NNP" and not self.is_time(word + 1)
+        ):
+            word += 1 + self.is_hyphen(word + 1)
+        return word
 
     def span(self, first: int, last: int) -> Span:
         return Span(self.doc, self.tokens[first].i, self.tokens[last].i + 1)
@@ -80,7 +192,7 @@ class Words(Hierarchy):
     def edge(self, word: int, label: str) -> Arc | None:
         """The likeliest of a word's edges with this label."""
         found = None
-        for arc in self.outgoing[word]:
+        for arc in self.outgoing.get(word, ()):
             if arc.label == label and (found is None or arc.score > found.score):
                 found = arc
         return found
@@ -89,8 +201,7 @@ class Words(Hierarchy):
         """Whether a word means nothing by itself, as an auxiliary, a particle or a mark doesn't."""
         if word not in self.parents:
             return 0 <= word < len(self.tokens)
-        labels = [arc.label for arc in self.incoming[word]]
-        return labels == ["neg"] and not self.outgoing[word]
+        return not self.outgoing[word] and [arc.label for arc in self.incoming[word]] == ["neg"]
 
     def determiners(self, word: int) -> list[int]:
         return [arc.head for arc in self.incoming[word] if arc.label in ("BV", "poss")]
@@ -105,13 +216,25 @@ class Words(Hierarchy):
             return self.frames[word].startswith("named") or self.tags[word] in ("NNP", "PROPN")
         return self.texts[word][0].isupper() and self.forms[word] not in english.PRONOUNS
 
+    def is_plural(self, word: int) -> bool:
+        return self.tags[word] in ("NNS", "NNPS") or self.forms[word] in ("we", "you", "they")
+
     def is_time(self, word: int) -> bool:
         is_date = self.frames[word].startswith(("dofw", "dofm", "mofy", "yofc", "time", "numbered"))
         is_year = len(form := self.forms[word]) == 4 and form.isdecimal() and "1000" < form < "2100"
         return is_date or form in english.TIMES or (is_year and not self.frames[word])
 
 
-@cache
+class _Kinds(dict[tuple[str, str], Kind]):
+    """By frame and tag. It is quicker to ask than a cached function."""
+
+    def __missing__(self, key: tuple[str, str]) -> Kind:
+        return self.setdefault(key, _kind(*key))
+
+
+_KINDS = _Kinds()
+
+
 def _kind(frame: str, tag: str) -> Kind:
     by_tag = next((kind for kind, starts in _BY_TAG.items() if tag.startswith(starts)), UNKNOWN)
     name, _, signature = frame.partition(":")

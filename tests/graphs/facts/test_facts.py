@@ -50,7 +50,7 @@ CASES = {
     "Lima is the capital of Peru.": ["Lima|is the capital of|Peru"],
     "They found a letter written by the king.": [
         "They|found|a letter written by the king",
-        "a letter|written by|the king",
+        "a letter|was written by|the king",
     ],
     "The shop sells bread and cheese.": ["The shop|sells|bread", "The shop|sells|cheese"],
     "The suspect was arrested and charged.": [
@@ -118,6 +118,141 @@ def test_moods(en_dm, text, verb, mood, source):
 )
 def test_further_denials(en_dm, text, negated):
     assert [fact.negated for fact in facts(en_dm(text))] == negated
+
+
+# As `repr` gives them, less the score. These need frames or tags.
+READINGS = {
+    "The court will decide whether or not the firm broke the law.": [
+        "The court | will decide | whether or not the firm broke the law",
+        "the firm | broke | the law, asked, source='The court'",
+    ],
+    "South Korean President Moon Jae-in met Kim Jong-un.": [
+        "Moon Jae-in | is | South Korean President",
+        "South Korean President Moon Jae-in | met | Kim Jong-un",
+    ],
+    "Theresa May said the deal was dead.": [
+        "Theresa May | said | the deal was dead",
+        "the deal | was | dead, reported, source='Theresa May'",
+    ],
+    "Had the firm sold the plant, it would have survived.": [
+        "the firm | Had sold | the plant, conditional",
+        "it | would have survived |  | Had the firm sold the plant, conditional",
+    ],
+    "It's rare for a judge to resign.": [
+        "for a judge to resign | 's | rare",
+        "a judge | resign | , possible",
+    ],
+    "He'd never been to Paris.": ["He | 'd never been to | Paris, negated"],
+    "There were no injuries.": ["There | were | no injuries, negated"],
+    "What he wants is a new car.": ["What he wants | is | a new car"],
+    "Video: Ann Lee.": [],
+    '"We will win, and they will lose," he told reporters.': [
+        "We | will win | , reported, source='he'",
+        "they | will lose | , reported, source='he'",
+        "he | told | reporters | We will win, and they will lose",
+    ],
+    '"The plant has closed."': ["The plant | has closed | , reported"],
+    "The reason, he said, is cost.": ["The reason | is | cost, reported, source='he'"],
+    "The plant closed and the workers left, according to the union.": [
+        "The plant | closed | , reported, source='the union'",
+        "the workers | left | , reported, source='the union'",
+    ],
+    "He denied taking the money.": [
+        "He | denied taking | the money, negated, reported, source='He'"
+    ],
+    "The shop opened ten years ago.": ["The shop | opened | ten years ago"],
+    "She picked the keys up.": ["She | picked up | the keys"],
+    "The firm re-opened the plant.": ["The firm | re-opened | the plant"],
+    "The drug is more effective than aspirin.": ["The drug | is | more effective than aspirin"],
+    "We heard about the style and size of the shoes.": [
+        "We | heard about | the style and size of the shoes"
+    ],
+    "They serve tea or coffee.": ["They | serve | tea or coffee"],
+    "He was not a doctor but a nurse.": ["He | was not | a doctor, negated"],
+    "Born in Lima, she moved to Quito.": ["she | was born in | Lima", "she | moved to | Quito"],
+    "He went to Lima to meet the mayor.": [
+        "He | went to | Lima | to meet the mayor",
+        "He | meet | the mayor, wanted",
+    ],
+    "We visited the town where she lives.": [
+        "We | visited | the town where she lives",
+        "she | lives in | the town",
+    ],
+    "I met a man whose son died.": ["I | met | a man whose son died", "a man whose son | died | "],
+    "They visited cities such as Lima.": [
+        "They | visited | cities such as Lima",
+        "Lima | is an example of | cities",
+    ],
+    "She lives in Irving, Texas.": ["She | lives in | Irving, Texas", "Irving | is in | Texas"],
+    "They saw a town famous for its cheese.": [
+        "They | saw | a town famous for its cheese",
+        "a town | is famous for | its cheese",
+    ],
+}
+
+
+@pytest.mark.parametrize("text", READINGS)
+def test_whole_readings(en_dm, text):
+    found = [
+        repr(fact).removeprefix("Fact(").rpartition(", score")[0] for fact in facts(en_dm(text))
+    ]
+    assert found == READINGS[text]
+
+
+def tagged(text, tags, edges):
+    doc = graph_doc(text, edges)
+    for token, tag in zip(doc, tags.split(), strict=True):
+        token.tag_ = tag
+    return doc
+
+
+@pytest.mark.parametrize(
+    ("text", "tags", "edges", "expected"),
+    [
+        (  # a loose phrase
+            "Ann told the press",
+            "NNP VBD DT NN",
+            "top 1; 1 ARG1 0; 2 BV 3",
+            ["Ann|told|the press"],
+        ),
+        (  # a loose clause
+            "Ann saw that Bo left",
+            "NNP VBD IN NNP VBD",
+            "top 1; 1 ARG1 0; 4 ARG1 3",
+            ["Ann|saw|that Bo left", "Bo|left|"],
+        ),
+        (  # a loose conjunct
+            "Ann will sing and dance",
+            "NNP MD VB CC VB",
+            "top 2; 2 ARG1 0; 4 ARG1 0",
+            ["Ann|will sing|", "Ann|will dance|"],
+        ),
+        (  # a list, which the parser took for an apposition
+            "Ann saw Paris , Rome and Oslo",
+            "NNP VBD NNP , NNP CC NNP",
+            "top 1; 1 ARG1 0; 1 ARG2 2; 4 appos 2; 4 _and_c 6",
+            ["Ann|saw|Paris"],
+        ),
+    ],
+)
+def test_faults_of_the_parser(text, tags, edges, expected):
+    assert written(tagged(text, tags, edges)) == expected
+
+
+def test_a_word_that_was_left_out_lowers_the_score():
+    edges = "top 1; 1 ARG1 0; 1 ARG2 2"
+    (whole,) = facts(tagged("Ann saw Bo .", "NNP VBD NNP .", edges))
+    (cut,) = facts(tagged("Ann saw Bo running", "NNP VBD NNP VBG", edges))
+    assert cut.as_strings() == whole.as_strings() and cut.score < whole.score
+
+
+def test_facts_are_the_same_whether_or_not_the_edges_were_read(en_dm):
+    doc = en_dm("Dogs bark.\n\nThe  firm didn't sell the plant, Ann said. Was it wise?")
+    for text in doc, *doc.sents, doc[1:9]:
+        unread, read = text._.semantic_graph, text._.semantic_graph
+        assert read.edges and unread.facts() == read.facts() and unread == read
+    with pytest.raises(AttributeError, match="no attribute 'edge'"):
+        doc._.semantic_graph.edge  # noqa: B018
 
 
 def test_a_tag_outweighs_an_ending(en_dm):
@@ -200,10 +335,13 @@ def test_a_long_list_gives_a_bounded_number_of_facts():
 def test_any_graph_gives_facts_inside_its_text(seed):
     rng = Random(seed)
     forms = "Ann 's is was not may to by of , “ ” ? said there in and sold Lyon if why".split()
+    forms += "it May whether or according such as - than what ago up".split()
+    tags = "NN NNP VB VBD VBN VBG JJ RB IN MD DT POS".split()
     frames = "v:e-i-i v:e-i-h a:e-i p:e-i-i n:x named:x-c v_modal:e-h x:e-h-h neg:e-h a:i-h".split()
     labels = "ARG1 ARG1 ARG2 ARG2 ARG3 _and_c neg BV appos poss compound loc subord mwe".split()
     for _ in range(25):
-        doc, words = Doc(EN.vocab, rng.choices(forms, k=8)), range(8)
+        words, own = range(8), rng.choices(tags, k=8) if seed % 3 else None
+        doc = Doc(EN.vocab, rng.choices(forms, k=8), tags=own)
         edges = [(rng.choice(words), rng.choice(words), rng.choice(labels)) for _ in range(9)]
         given = {word: rng.choice(frames) for word in words} if seed % 2 else {}
         spacy_sdp.set_graph(doc, edges, [rng.choice(words)], frames=given)

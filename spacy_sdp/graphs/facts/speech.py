@@ -1,0 +1,141 @@
+"""Who says which words, by the quotation marks and by where a verb of saying stands.
+
+The graph gives only the first clause of what is said, and in a long sentence often not that.
+"""
+
+from typing import NamedTuple
+
+from spacy_sdp.graphs.facts import english
+from spacy_sdp.graphs.facts.draft import Draft, Part, Stance
+from spacy_sdp.graphs.facts.phrases import FULL, Phrases
+from spacy_sdp.graphs.facts.words import MAX_SENTENCE, VERB
+
+_MARKS = frozenset(('"', "``", "“", "''", "”"))
+_TRAILING = _MARKS | {",", ".", ";", ":"}
+_MIN_WORDS = 3  # fewer are a name or a term
+
+
+class Speech(NamedTuple):
+    said: dict[int, range]  # by the verb of saying
+    speakers: dict[int, Part | None]  # by each word that is someone else's
+
+
+def find_speech(words: Phrases) -> Speech:
+    speech = Speech({}, {})
+    marks: dict[range, list[int]] = {}
+    for mark in words.find(_MARKS):
+        marks.setdefault(words.sentence(mark), []).append(mark)
+    verbs: dict[range, list[int]] = {sentence: [] for sentence in marks}
+    for word in sorted(words.predicates):
+        clause = words.arguments[word].get("ARG2", word)
+        is_after = clause < word and words.kinds[word] is VERB and words.is_clause(clause)
+        if is_after or words.forms[word] in english.SPEAKING:
+            verbs.setdefault(words.sentence(word), []).append(word)
+    for sentence, speaking in verbs.items():
+        if len(sentence) <= MAX_SENTENCE:
+            quotations = _quotations(words, marks.get(sentence, []), sentence)
+            _read_sentence(words, speaking, quotations, sentence, speech)
+    for word in words.find({"according"}):
+        speaker, said = _according(words, word) or (None, ())
+        speech.speakers.update({each: speaker for each in said if not speech.speakers.get(each)})
+    return speech
+
+
+def _read_sentence(
+    words: Phrases, verbs: list[int], quotations: list[range], sentence: range, speech: Speech
+) -> None:
+    """The first verb of saying outside the marks names the speaker of all that is inside them."""
+    speaker = None
+    for verb in verbs:
+        doer = None if any(verb in each for each in quotations) else words.subject_edge(verb)
+        if not doer or words.is_clause(doer.dependent):
+            continue
+        own = Part(*words.phrase(doer.dependent, verb, FULL, whole=True), doer.dependent)
+        if said := _said_before(words, verb, own, sentence) or _said_after(words, verb, quotations):
+            speech.said[verb], speaker = said, own
+            speech.speakers.update(dict.fromkeys(said, own))
+            break
+    for each in quotations:
+        if speaker or _stands_alone(words, each, sentence):
+            speech.speakers.update(dict.fromkeys(each, speaker))
+
+
+def _according(words: Phrases, word: int) -> tuple[Part, range] | None:
+    """At either end of a sentence, "according to Ann" bears on all the rest."""
+    arc, sentence = words.edge(word + 1, "ARG2") or words.edge(word, "ARG2"), words.sentence(word)
+    if not arc or arc.dependent <= word + 1 or len(sentence) > MAX_SENTENCE:
+        return None
+    speaker = Part(*words.phrase(arc.dependent, word + 1, FULL, True), arc.dependent)
+    if word == sentence.start:
+        return speaker, range(speaker.last + 1, sentence.stop)
+    is_last = english.TENSED.isdisjoint(words.tags[word : sentence.stop])
+    is_last = is_last and words.forms[word - 1] == ","
+    return (speaker, range(sentence.start, word)) if is_last else None
+
+
+def attribute(draft: Draft, speakers: dict[int, Part | None]) -> None:
+    """A clause among someone else's words is reported, and has them for its source."""
+    mood, source, is_denied = draft.stance
+    is_inside = draft.anchor in speakers and (not draft.subject or draft.subject.head in speakers)
+    if is_inside and source is None and draft.predicate:
+        mood = "reported" if mood == "stated" else mood
+        draft.stance = Stance(mood, speakers[draft.anchor], is_denied)
+
+
+def _quotations(words: Phrases, marks: list[int], sentence: range) -> list[range]:
+    """What is between marks. A quotation may start or end in another sentence."""
+    found: list[range] = []
+    start = None
+    for word in marks:
+        form = words.forms[word]
+        is_opener = form in ("``", "“") or (
+            form == '"' and start is None and word + 1 < sentence.stop and words.is_glued(word)
+        )
+        if is_opener and not (form == '"' and words.forms[word + 1] in english.PAUSES):
+            start = word + 1 if start is None else start
+        elif start is not None or not found:
+            found.append(range(sentence.start if start is None else start, word))
+            start = None
+    found += [] if start is None else [range(start, sentence.stop)]
+    return [each for each in found if len(each) >= _MIN_WORDS]
+
+
+def _stands_alone(words: Phrases, quotation: range, sentence: range) -> bool:
+    return len(sentence) - len(quotation) <= 3 or words.forms[quotation.start - 2] in (",", ":")
+
+
+def _said_before(words: Phrases, verb: int, speaker: Part, sentence: range) -> range | None:
+    """All of the sentence up to "he said" or "said Ann"."""
+    end = min(verb, speaker.first)
+    is_set_off = words.forms[end - 1] == "," or words.forms[end - 1] in _MARKS
+    later = (w for label, w in words.arguments[verb].items() if w > verb and label != "ARG1")
+    takes_later = any(words.is_clause(w) or words.forms[verb] not in english.TELLING for w in later)
+    is_next = abs(verb - speaker.head) < 12 and words.tags[verb] not in ("VBG", "VBN")
+    if not is_set_off or takes_later or not is_next:
+        return None
+    said = _trimmed(words, sentence.start, end)
+    is_quoted = words.forms[end - 1] in _MARKS or words.forms[end - 2] in _MARKS
+    is_argument = any(w in said and words.is_clause(w) for w in words.arguments[verb].values())
+    is_last = max(verb, speaker.last) + 2 >= sentence.stop and words.forms[verb + 1] != ":"
+    return said if is_quoted or is_argument or is_last else None
+
+
+def _said_after(words: Phrases, verb: int, quotations: list[range]) -> range | None:
+    """The quotation after "he said:"."""
+    quotation = next((each for each in quotations if each.start > verb), None)
+    if quotation is None:
+        return None
+    is_set_off = words.forms[quotation.start - 2] in (",", ":") or quotation.start - 2 == verb
+    arguments = words.arguments[verb].values()
+    is_first = not any(verb < w < quotation.start and words.is_clause(w) for w in arguments)
+    is_whole = quotation.stop + 2 >= words.sentence(verb).stop or quotation.start - 2 != verb
+    is_said = is_set_off and is_first and is_whole
+    return _trimmed(words, quotation.start, quotation.stop) if is_said else None
+
+
+def _trimmed(words: Phrases, start: int, stop: int) -> range:
+    start += words.forms[start] in _MARKS
+    while stop > start and words.forms[stop - 1] in _TRAILING:
+        stop -= 1
+    first, last = words.balanced(start, stop - 1) if stop > start else (start, start - 1)
+    return range(first, last + 1)
