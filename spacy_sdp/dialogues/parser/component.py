@@ -17,6 +17,7 @@ from spacy_sdp.dialogues.links import has_links
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.lesson import Lesson
 from spacy_sdp.dialogues.parser.model import fixed_vectors
+from spacy_sdp.dialogues.parser.new_labels import find_new_labels
 from spacy_sdp.dialogues.parser.parse import Parse
 from spacy_sdp.dialogues.parser.prediction import Predictor
 from spacy_sdp.dialogues.schemes import (
@@ -29,12 +30,13 @@ from spacy_sdp.dialogues.schemes import (
 from spacy_sdp.dialogues.transformation import REPLY_LABELS
 from spacy_sdp.dialogues.units import find_units, unit_setting
 from spacy_sdp.dialogues.view import has_tree
-from spacy_sdp.ml import checks
+from spacy_sdp.ml import checks, growing
 from spacy_sdp.ml.encoders.encoding import Segmented
 from spacy_sdp.ml.learner import DEFAULT_TOK2VEC, Learner, Parser, bundled_advice
 from spacy_sdp.ml.parser_model import get_network
 from spacy_sdp.ml.segments import chunks
 from spacy_sdp.ml.setting import Setting, default_config, flag, length_limit
+from spacy_sdp.ml.shim import get_shim
 
 _SAMPLE_SIZE = 200
 
@@ -145,6 +147,11 @@ class DialogueParser(Parser):
         self.model.set_dim("n_signals", len(self.discourse_labels), force=True)
         self.model.initialize(X=Segmented([example.predicted for example in sample[:10]], []))
 
+    def extend(self, examples: Iterable[Example]) -> None:
+        """Before more training, take on the examples' new labels and words."""
+        super().extend(examples := list(examples))
+        self._add_labels(self._find_labels(examples))
+
     def predict(self, docs: Iterable[Doc]) -> list[Parse]:
         """Parse Docs without changing them."""
         self._check_trained()
@@ -191,10 +198,21 @@ class DialogueParser(Parser):
         if not any(map(self._has_gold, examples)):
             raise self._no_gold_error()
         self._check_input(batch.docs, batch.segments)
+        self._meet_labels(self._find_labels(examples))
         signal_names, with_links = self.cfg["discourse_labels"], self.links == "learned"
         lesson = Lesson.of(examples, batch, self.model, self.labels, signal_names, with_links)
         self.cfg["learned_links"] |= lesson.has_links
         return lesson.backprop(self.model)
+
+    def _find_labels(self, examples: Sequence[Example]) -> set[str]:
+        """The new labels. Those that join EDUs become discourse labels, and so signals too."""
+        new = find_new_labels((example.reference for example in examples), self.labels)
+        names = list(dict.fromkeys([*self.cfg["discourse_labels"], *new.relations]))
+        if names != self.cfg["discourse_labels"]:
+            growing.append_rows(get_shim(self.model), n_signals=len(names))
+            self.model.set_dim("n_signals", len(names), force=True)
+            self.cfg["discourse_labels"] = names
+        return new.labels
 
     @property
     def _has_replies(self) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from spacy_sdp.core import warn
+from spacy_sdp.core import FormatError, warn
 from spacy_sdp.core.counts import Counts
 from spacy_sdp.dialogues import Dialogue, dialogue_to_doc, doc_to_dialogue, formats
 from spacy_sdp.dialogues.parser.component import DialogueParser
@@ -27,10 +27,13 @@ class DialogueCourse(Course[Dialogue]):
     parser: DialogueParser
 
     def read(self, path: Path) -> Iterator[Dialogue]:
-        n_skipped = 0
+        n_skipped, has_replies = 0, self.parser.model.attrs.get("has_replies")
         for dialogue in formats.read(path):
-            if dialogue.arcs or dialogue.turn_roots or dialogue.links:
+            if dialogue.arcs or dialogue.turn_roots or (dialogue.links and has_replies):
                 yield dialogue
+            elif dialogue.links:
+                cause = "only a spacy_sdp.TreeParser.v2 learns from links without trees"
+                raise FormatError(f"{cause}, and the base has another model", path)
             else:
                 n_skipped += 1
         if n_skipped:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from spacy import registry
-from spacy.language import Language
+from spacy.language import DEFAULT_CONFIG, Language
 from spacy.training import Example
 from spacy.util import resolve_dot_names
 from thinc.api import Config
@@ -87,20 +87,21 @@ def add_sources(config: Config) -> Config:
             f"`spacy train` needs {base} in one folder with its transformer. Save it with "
             f'spacy_sdp.load("{base}").to_disk("base"), and give paths.base=base.'
         )
-    config["paths"]["base"] = str(nlp.path)
-    own = nlp.config.interpolate()["nlp"]
-    config["nlp"] |= {key: own[key] for key in ("lang", "pipeline", "batch_size", "tokenizer")}
-    config["components"] = {name: {"source": "${paths.base}"} for name in own["pipeline"]}
-    others = [name for name in own["pipeline"] if name not in parsers]
-    config["training"] |= {"frozen_components": others, "annotating_components": others[:]}
-    weights = (nlp.get_pipe_meta(name).default_score_weights or {} for name in others)
-    learned = {
-        key for name in parsers for key in nlp.get_pipe_meta(name).default_score_weights or {}
-    }
-    config["training"]["score_weights"] = {
-        k: None for each in weights for k in each if k not in learned
+    config = DEFAULT_CONFIG.merge(config)
+    config["paths"]["base"], config["nlp"] = str(nlp.path), nlp.config.interpolate()["nlp"]
+    config["components"] = {name: {"source": "${paths.base}"} for name in nlp.component_names}
+    frozen = [name for name in nlp.component_names if name not in parsers]
+    unlearned = _scores(nlp, frozen) - _scores(nlp, parsers)
+    config["training"] |= {
+        "frozen_components": frozen,
+        "annotating_components": [name for name in frozen if name not in nlp.disabled],
+        "score_weights": dict.fromkeys(sorted(unlearned)),
     }
     if isinstance(nlp.get_pipe(parsers[0]), DialogueParser):
         for corpus in config["corpora"].values():
             corpus["@readers"] = "spacy_sdp.DialogueCorpus.v1"
     return config
+
+
+def _scores(nlp: Language, names: Sequence[str]) -> set[str]:
+    return {key for name in names for key in nlp.get_pipe_meta(name).default_score_weights or {}}
