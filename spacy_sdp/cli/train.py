@@ -4,16 +4,14 @@ from contextlib import chdir
 from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from spacy.util import is_package
 
 from spacy_sdp.cli.options import Changes, GpuId, argument, option
-from spacy_sdp.cli.tune import train_from_base
+from spacy_sdp.cli.tune import holds_dialogues, train_from_base
 from spacy_sdp.core.errors import SdpError
-from spacy_sdp.dialogues import formats as dialogue_formats
-from spacy_sdp.files.detection import corpus_files
 from spacy_sdp.graphs.parser.pretrained import find_pretrained, require_pretrained
 from spacy_sdp.pipelines import portable, require
 from spacy_sdp.training.configs import find_config, parse_overrides
@@ -60,19 +58,17 @@ def train(
     ] = None,
 ) -> None:
     """Train a complete pipeline on your gold: a new graph parser, or any parser from a --base."""
-    gold.stat()
     if output.exists() and (output.is_file() or any(output.iterdir())):
         raise SdpError(f"{output} is there already; delete it, or choose another")
-    has_dialogues = dialogue_formats.is_dialogue_file(corpus_files(gold)[0])
     if base:
         if (syntax, method, pretrained, vectors) != (recipe.EN_SYNTAX, "best", recipe.AUTO, None):
             raise SdpError("--syntax, --method, --pretrained and --vectors don't go with --base")
-        options: Any = {"dev": dev, "raw": raw, "overrides": parse_overrides(changes)}
+        overrides = parse_overrides(changes)
         train_from_base(
-            gold, output, base, has_dialogues=has_dialogues, graph_key=graph_key, **options
+            gold, output, base, dev=dev, raw=raw, overrides=overrides, graph_key=graph_key
         )
         return
-    if has_dialogues:
+    if holds_dialogues(gold):
         raise SdpError(
             f"{gold} holds dialogues, which need a --base such as zh_dialogue or en_dialogue. "
             "To train a parser from nothing, see `spacy-sdp config`"

@@ -12,8 +12,9 @@ from spacy_sdp.cli.dialogue_job import DialogueJob
 from spacy_sdp.cli.graph_job import GraphJob, find_parsers
 from spacy_sdp.cli.messages import say
 from spacy_sdp.core import SdpError
+from spacy_sdp.dialogues.formats import is_dialogue_file
 from spacy_sdp.dialogues.parser.component import DialogueParser
-from spacy_sdp.files import StrPath
+from spacy_sdp.files import StrPath, corpus_files
 from spacy_sdp.jobs.documents import make_doc
 from spacy_sdp.pipelines import load
 from spacy_sdp.training.configs import Overrides
@@ -28,15 +29,17 @@ def train_from_base(
     output: Path,
     base: str,
     *,
-    has_dialogues: bool,
     dev: Path | None,
     raw: Path | None,
-    graph_key: str | None,
     overrides: Overrides,
+    graph_key: str | None = None,
 ) -> None:
+    """Whatever is in `output` is replaced, once the new pipeline is complete."""
+    has_dialogues = holds_dialogues(gold)
     if dev:
         dev.stat()
     raw_paths = inputs.find_paths(str(raw), "-") if raw else []
+    output = output.resolve()
     output.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=output.parent, prefix=f".{output.name}-") as folder:
         nlp = load(base)
@@ -50,11 +53,16 @@ def train_from_base(
         _describe(nlp)
         nlp.to_disk(draft := Path(folder, "pipeline"))
         if output.is_dir():
-            output.rmdir()
+            output.rename(Path(folder, "replaced"))
         draft.rename(output)
     print(f"The pipeline is in {output}\n")
     too_few = f"There are too few {course.unit}s to hold any out. To get a score, give --dev."
     print(*comparison.lines() if comparison else [too_few], sep="\n")
+
+
+def holds_dialogues(gold: Path) -> bool:
+    gold.stat()
+    return is_dialogue_file(corpus_files(gold)[0])
 
 
 def _dialogues(nlp: Language, base: str) -> Course:

@@ -9,7 +9,7 @@ from thinc.api import Config, ConfigValidationError
 from weasel.util import parse_config_overrides
 
 from spacy_sdp.core import SdpError
-from spacy_sdp.training.tuning.sourcing import add_sources
+from spacy_sdp.training.base_config import add_sources
 
 Overrides = dict[str, Any]  # by dotted name, as `spacy train` takes them
 

@@ -8,10 +8,13 @@ import srsly
 import torch
 import typer
 
-from spacy_sdp.cli.options import GpuId, Quoted
+from spacy_sdp.cli.options import Changes, GpuId, Quoted
+from spacy_sdp.cli.tune import train_from_base
+from spacy_sdp.core import SdpError
 from spacy_sdp.files import corpus_files
 from spacy_sdp.pipelines import load
 from spacy_sdp.training import distillation, measuring
+from spacy_sdp.training.configs import parse_overrides
 from spacy_sdp.training.corpora import graphs as corpora
 from spacy_sdp.training.corpora import sources
 from spacy_sdp.training.corpora.sources import ASSETS, CONVERTED
@@ -43,6 +46,27 @@ def distil(
     """Make a narrower copy of a parser that was trained with configs/en_dm.cfg."""
     torch.set_flush_denormal(True)  # Adam's averages for rare words decay into slow denormals
     distillation.distil(load(teacher), CONVERTED / name, output, width, steps)
+
+
+def fine_tune(
+    output: Path,
+    changes: Changes = None,
+    base: Quoted = "",
+    gold: Quoted = "",
+    dev: Quoted = "",
+    raw: Quoted = "",
+    gpu_id: GpuId = -1,
+) -> None:
+    """As `train --base`, for graphs or dialogues, but it replaces an earlier run's pipeline."""
+    if not (base and gold):
+        raise SdpError(
+            "Name your corrections with --vars.gold, and their base with --vars.pipeline"
+        )
+    if output.exists() and not (output / "config.cfg").is_file():
+        raise SdpError(f"{output} is there already, and is not a pipeline")
+    held_out, text = (Path(path) if path else None for path in (dev, raw))
+    overrides = parse_overrides(changes)
+    train_from_base(Path(gold), output, base, dev=held_out, raw=text, overrides=overrides)
 
 
 def evaluate(name: str, pipeline: str, output: Path, gpu_id: GpuId = -1) -> None:

@@ -22,7 +22,7 @@ from spacy_sdp.ml.learner import Learner
 from spacy_sdp.training.configs import STEPS, Overrides, read_config, read_preset
 from spacy_sdp.training.tuning.comparison import Comparison, counted
 from spacy_sdp.training.tuning.course import Course, wording
-from spacy_sdp.training.tuning.sourcing import Settings, prepare
+from spacy_sdp.training.tuning.preparing import Settings, prepare
 
 CONFIG = "fine-tune"
 _PULL = "training.optimizer.pull"

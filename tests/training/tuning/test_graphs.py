@@ -6,6 +6,7 @@ import spacy
 from spacy.cli.train import train as spacy_train
 
 from spacy_sdp import SdpError, set_graph
+from spacy_sdp.cli.workflows.graphs import fine_tune
 from spacy_sdp.graphs import formats
 from spacy_sdp.training.distillation import parser_of
 from spacy_sdp.training.tuning.graphs import GraphCourse
@@ -70,6 +71,15 @@ def test_spacy_train_learns_a_new_label_from_a_source(base):
     assert run("config", "fine-tune", *changes, "-o", "tune.cfg").exit_code == 0
     spacy_train("tune.cfg", "out", overrides={"paths.train": gold, "paths.dev": gold})
     assert "The det dog" in named(spacy.load("out/model-last")(TEXT)._.semantic_graph)
+
+
+def test_the_projects_step_replaces_only_a_pipeline(base):
+    for _ in range(2):
+        fine_tune(Path("out"), [f"{STEPS}=1"], str(base), str(TINY))
+    assert [path.name for path in Path().iterdir()] == ["out"]
+    assert spacy.load("out").meta["name"] == "pipeline_tuned"
+    with pytest.raises(SdpError, match="is not a pipeline"):
+        fine_tune(Path("out/vocab"), None, str(base), str(TINY))
 
 
 def test_a_corrected_docbin_is_read_as_corrected_and_a_sentence_with_no_graph_is_not(base):
