@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -18,6 +19,7 @@ from spacy_sdp.files import read_lines
 from spacy_sdp.graphs import formats, get_graph, to_doc
 from spacy_sdp.graphs.facts import benchmark_files as files
 from spacy_sdp.graphs.facts.benchmarks import find_fact, overlap, score_benchie, score_carb
+from spacy_sdp.graphs.facts.confidence import Weights, chance, logit
 from spacy_sdp.graphs.facts.fact import Fact, plain
 from spacy_sdp.graphs.facts.reading import with_features
 from spacy_sdp.graphs.view import numbered_dm
@@ -35,7 +37,9 @@ _BENCHIE_PIN = "gkiril/benchie@d9cdb93247a68d9d9c280e926fcc1ad969155257"
 _BENCHIE = Upstream("benchie", _BENCHIE_PIN, (_BENCHIE_FILE,))
 _MIN_OVERLAP = 0.6  # of a fact's words that one of CaRB's tuples has, for the fact to be right
 _L2 = 3.0
+_BLIND_L2 = 20.0
 _N_STEPS = 25
+_N_FOLDS = 5
 _MIN_FOUND = 0.5  # the share of the labelled facts that a pipeline must still give
 _SENTENCE_END = re.compile(r"(?<=[.?!”])\s+(?=[A-Z“])")
 
@@ -98,20 +102,36 @@ class Benchmarks:
 
 
 def fit_weights(
-    nlp: Language, benchmarks: Benchmarks, dev: Path, labels: Path
-) -> dict[str, dict[str, float]]:
+    nlp: Language, benchmarks: Benchmarks, dev: Path, labelled: list[Labelled]
+) -> dict[str, Weights]:
     """The benchmarks show which shapes people accept, and gold graphs what the parser misreads.
 
-    Neither shows where the rules go wrong, so the weights of full facts then move to fit `labels`.
+    Neither shows where the rules go wrong, so the weights of full facts then move to fit labels.
     """
-    judged = judged_facts(nlp, read_labels(labels), development_text(benchmarks.source))
     gold = [to_doc(nlp.vocab, [sentence]) for sentence in formats.read(dev)]
     parsed = list(nlp.pipe(map(only_words, gold)))
     full, short = (
         _fit([*benchmarks.labelled(minimal), *_against_graphs(parsed, gold, minimal)], {})
         for minimal in (False, True)
     )
-    return {"full": _fit(judged, full), "minimal": short}
+    return {"full": _fit(labelled, full), "minimal": short}
+
+
+def calibrate(weights: Weights, blind: list[Labelled]) -> Weights:
+    """Platt scaling, folded into the weights. Each then moves a little, as the labels are few."""
+    rows = [({"bias": 1.0, "scale": logit(features, weights)}, right) for features, right in blind]
+    line = _fit(rows, {"scale": 1.0})
+    scaled = {name: weight * line["scale"] for name, weight in weights.items()}
+    scaled["bias"] = scaled.get("bias", 0.0) + line["bias"]
+    return _fit(blind, scaled, _BLIND_L2)
+
+
+def cross_validate(weights: Weights, blind: list[Labelled]) -> Iterator[tuple[float, bool]]:
+    """Each fact's score, calibrated without its fold. Folds are runs, as a sentence's facts are."""
+    bounds = [len(blind) * fold // _N_FOLDS for fold in range(_N_FOLDS + 1)]
+    for start, stop in pairwise(bounds):
+        own = calibrate(weights, blind[:start] + blind[stop:])
+        yield from ((chance(features, own), right) for features, right in blind[start:stop])
 
 
 def fact_key(fact: Fact) -> str:
@@ -128,7 +148,7 @@ def read_labels(path: Path) -> dict[str, dict[str, bool]]:
 
 
 def development_text(source: str) -> Iterator[str]:
-    """The sentences of GUM's training and development documents, and of OneStopEnglish."""
+    """The sentences of GUM's training and development documents, OneStopEnglish and wsj20."""
     gum = rst.find("gum")
     fetch(gum.upstream, source)
     folder = ASSETS / gum.upstream.folder
@@ -138,6 +158,7 @@ def development_text(source: str) -> Iterator[str]:
                 yield line.removeprefix("# text = ").strip()
     for paragraph in paragraphs(source, {"onestop.txt": 1.0}, Random(0)):
         yield from _SENTENCE_END.split(paragraph.strip())
+    yield from redwoods_text(source, ["wsj20"])
 
 
 def judged_facts(
@@ -177,7 +198,7 @@ def _against_graphs(parsed: list[Doc], gold: list[Doc], minimal: bool) -> Iterat
         yield from ((features, gist(fact) in expected) for fact, features in _facts(doc, minimal))
 
 
-def _fit(rows: list[Labelled], prior: dict[str, float]) -> dict[str, float]:
+def _fit(rows: list[Labelled], prior: Weights, l2: float = _L2) -> Weights:
     """Logistic regression, by Newton's method. The weights are drawn towards the prior ones."""
     names = sorted({name for features, _ in rows for name in features}.union(prior))
     inputs = numpy.array([[features.get(name, 0.0) for name in names] for features, _ in rows])
@@ -185,7 +206,7 @@ def _fit(rows: list[Labelled], prior: dict[str, float]) -> dict[str, float]:
     centre = numpy.array([prior.get(name, 0.0) for name in names])
     for _ in range(_N_STEPS):
         chances = sigmoid(inputs @ weights)
-        curvature = inputs.T * (chances * (1 - chances)) @ inputs + _L2 * numpy.eye(len(names))
-        slope = inputs.T @ (chances - right) + _L2 * (weights - centre)
+        curvature = inputs.T * (chances * (1 - chances)) @ inputs + l2 * numpy.eye(len(names))
+        slope = inputs.T @ (chances - right) + l2 * (weights - centre)
         weights -= numpy.linalg.solve(curvature, slope)
     return dict(zip(names, weights.round(3).tolist(), strict=True))

@@ -23,8 +23,10 @@ def find_adjuncts(words: Phrases, group: Group, size: Size) -> list[Argument]:
                 outside[arc.head] = arc
     if not outside:
         return []
-    found = [_adjunct(words, outside[word], group.verb, size) for word in sorted(outside)]
-    return [each for each in found if each]
+    verb = group.verb
+    return [
+        each for word in sorted(outside) if (each := _adjunct(words, outside[word], verb, size))
+    ]
 
 
 def opening(words: Phrases, part: Part, verb: int, markers: Container[str]) -> int:
@@ -49,7 +51,7 @@ def _adjunct(words: Phrases, arc: Arc, verb: int, size: Size) -> Argument | None
                 return None  # "the last time we met"
             size = BARE
         is_place = form in english.PLACES or words.frames[word].startswith("place")
-        is_time = words.is_time(word) or form == "ago"
+        is_time = words.is_time(word) or form in ("ago", "late", "early")
         return _plain(
             words, arc, verb, size, "place" if is_place else "time" if is_time else "amount"
         )

@@ -106,6 +106,10 @@ class Predication:
             is_left_behind = words.arguments[word].get("ARG2", word) < self.verb
             if opened and opened[0].part.last == word and opened[0] in self.arguments:
                 self.arguments.remove(opened[0])  # "edged up"
+            elif opened and words.tags[word] == "RP" and opened[0].part.first == word:
+                if opened[0].part.head == word:
+                    break
+                opened[0].marker = opened[0].part.first = word + 1  # "grew up | watching it"
             elif opened or not (is_left_behind or words.is_free(word)):
                 break
             self.relation.append(word)
@@ -157,6 +161,7 @@ class Predication:
         """With no object, the first phrase after the verb is one: "lives in | a cottage"."""
         words = self.words
         after = [a for a in self.arguments if a.part.first > self.verb and a.role != "manner"]
+        after = [a for a in after if not _is_set_phrase(words, a)]
         nouns = takewhile(lambda a: not words.is_clause(a.part.head), after)
         if chosen := next((a for a in self.arguments if a.part.head == self.noun), None):
             marker = chosen.part.last + 1 + (words.forms[chosen.part.last + 1] == ",")
@@ -172,6 +177,10 @@ class Predication:
         self._take_marker(chosen)
         markers = range(chosen.marker, chosen.part.first)
         self.target = next((a for a in words.incoming[chosen.part.head] if a.head in markers), None)
+
+
+def _is_set_phrase(words: Phrases, argument: Argument) -> bool:
+    return (words.forms[argument.marker], words.forms[argument.marker + 1]) in english.SET_PHRASES
 
 
 def _apart(arguments: list[Argument], target: Argument | None) -> list[Argument]:

@@ -20,7 +20,10 @@ _FOLLOWERS = {
     **dict.fromkeys(("IN", "TO", "RP"), "before a preposition"),
     **dict.fromkeys(("VB", "VBG", "VBN", "RB", "PRP", "WP", "WRB", "WDT"), "before another word"),
 }
+_DASHES = frozenset((":", "UH", "NFP"))  # tags of dashes, colons, fillers and dots
 _STARTS_CLAUSE = english.SUBORDINATORS - {"where"}
+
+Weights = dict[str, float]  # by feature
 
 
 class Doubts:
@@ -47,6 +50,8 @@ class Doubts:
         near = sums[min(at + _NEAR + 1, len(sums) - 1)] - sums[at - _NEAR if at > _NEAR else 0]
         found["surroundings"] = log1p(near / (10 * _FLOOR))
         if draft.predicate and draft.kind not in ("apposition", "location"):
+            if draft.stance.mood != "stated":
+                found["mood" if draft.kind == "verb" else "mood from above"] = 1.0
             for sign in self._signs(draft, draft.predicate):
                 found[sign] = 1.0
         elif subject and not self.words.is_name(subject.head):
@@ -62,6 +67,10 @@ class Doubts:
         if not target:
             yield "no object" if draft.arguments else "nothing after"
         last, has_gap = self._end(draft, predicate)
+        if not target and words.frames[verb].endswith("-i-i") and words.tags[verb] != "VBN":
+            yield "lost object"
+        if not _DASHES.isdisjoint(words.tags[verb:last]):
+            yield "break inside"
         if self.pieces:
             if not self.pieces.isdisjoint(
                 range(min(subject.first, verb) if subject else verb, last + 1)
@@ -109,14 +118,18 @@ class Doubts:
         return last, has_gap
 
 
-def score(features: dict[str, float], minimal: bool) -> float:
-    weights = read_weights()["minimal" if minimal else "full"]
-    logit = 0.0
+def chance(features: dict[str, float], weights: Weights) -> float:
+    odds = logit(features, weights)
+    return int(1000 / (1 + exp(-odds if odds > -30 else 30)) + 0.5) / 1000
+
+
+def logit(features: dict[str, float], weights: Weights) -> float:
+    total = 0.0
     for name, value in features.items():
-        logit += value * weights.get(name, 0.0)
-    return int(1000 / (1 + exp(-logit if logit > -30 else 30)) + 0.5) / 1000
+        total += value * weights.get(name, 0.0)
+    return total
 
 
 @cache
-def read_weights() -> dict[str, dict[str, float]]:
+def read_weights() -> dict[str, Weights]:
     return json.loads(WEIGHTS.read_text(encoding="utf-8"))

@@ -58,8 +58,8 @@ CONTENT = _words("NN NNS NNP NNPS JJ JJR JJS CD")  # tags
 # What may stand, with no edge of its own, between a phrase and the word that it follows.
 JOINING = CLAUSE_OPENERS | PARTICLES | QUOTES | FILLERS | _words("by than who which and or -")
 INDEFINITES = _words(
-    "anyone anybody anything someone somebody something everyone everything those one ones"
-    " people thing things way lot"
+    "anyone anybody anything someone somebody something everyone everybody everything those one"
+    " ones people thing things way lot"
 )
 DENIALS = NEGATIONS | FAIL | _inflected("no deny refuse decline neglect unable")
 WH_WORDS = _words("who whom whose which what where when why how")
@@ -90,6 +90,8 @@ ABSTRACT = (
     "ship",
     "ing",
 )  # endings
+# What these are "in" is no place: "a stake in Acme".
+SHARES = _inflected("stake share role drop rise gain fall decline increase change faith trust")
 CIRCUMSTANCES = _words("time way reason manner extent")
 RANKS = _words("only first second third last next most least own")
 OBJECTS = _words("me him her us them")
@@ -130,6 +132,19 @@ TITLES = _words(
 )
 
 ROLES = TITLES | _words("head owner founder editor author member son daughter wife husband")
+# These say nothing without whose it is.
+RELATIVES = _inflected(
+    "husband wife partner friend son daughter father mother brother sister cousin uncle aunt"
+    " girlfriend boyfriend colleague teammate neighbour neighbor rival ally successor predecessor"
+)
+# Each makes a set phrase with its preposition, and so is no object.
+SET_PHRASES = frozenset(
+    tuple(pair.split("_"))
+    for pair in _words(
+        "in_terms in_time in_fact in_addition in_part in_general in_particular in_turn in_case"
+        " in_spite in_response for_example for_instance of_course on_behalf on_average at_all"
+    )
+)
 
 POSSIBLE_MODALS = _words("may might could can ca would 'd")
 OBLIGING_MODALS = _words("must should ought shall has have had got need needs")
@@ -142,9 +157,25 @@ CONDITIONS = _words("if unless provided providing assuming")
 # Verbs, adjectives and nouns, by what they make of the clause that they take.
 WANTING = _inflected(
     "want wish hope plan intend aim try attempt seek need promise agree decide offer vow pledge"
-    " threaten prefer like love propose prepare refuse decline recommend"
+    " threaten prefer like love propose prepare refuse decline recommend resolve design strive"
+    " struggle"
 ) | _words("sought meant willing eager ready keen effort efforts decision proposal")
-ORDERING = _inflected("ask tell order urge require instruct command demand advise") | {"told"}
+ORDERING = _inflected(
+    "ask tell order urge require instruct command demand advise call encourage invite beg warn"
+) | {"told"}
+CALLING = _inflected("call")
+# An infinitive after these, or with one of the outcomes, says what came of it and not what for.
+CHANGING = _inflected("rise fall grow climb jump drop soar surge slip gain recover wake") | _words(
+    "rose risen fell fallen grew grown woke"
+)
+OUTCOMES = _words("become total")
+# With "I", "we" or "you" and no clause, these only hedge: "as I understand it".
+HEDGING = _words("understand see know mean think believe suppose guess imagine recall remember say")
+# The writer doesn't vouch for the clause after these nouns.
+CLAIMS = _inflected(
+    "claim belief allegation accusation assertion assumption idea notion theory rumour rumor"
+    " suggestion speculation suspicion fear myth"
+)
 SAYING = _inflected("say report believe think claim allege rumour rumor accuse") | _words(
     "said thought"
 )
@@ -163,7 +194,7 @@ INCOMPLETE = (
     AUXILIARIES
     | OPINING
     | TELLING
-    | _inflected("state add note claim explain")
+    | _inflected("state add note claim explain admit argue insist")
     | _inflected("say mean know guess see seem want make take give include become")
     | _words("said meant knew saw made took gave became")
 )

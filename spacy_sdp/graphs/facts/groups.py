@@ -38,6 +38,8 @@ def find_group(words: Phrases, verb: int) -> Group | None:
     own, members = _walk_left(words, verb, subject, copula)
     if verb in words.earlier:
         own = _borrowed(words, verb, own, subject) + own
+    to = own[0] - (words.forms[own[0] - 1] == "to")
+    follows_not = words.forms[to] == "to" and words.forms[to - 1] in ("not", "never")
     if is_infinitive := len(own) > 1 and words.forms[own[0]] == "to":
         if subject and subject.label != "ARG1" and len(own) == 2:
             return None  # "a book to read"
@@ -57,7 +59,9 @@ def find_group(words: Phrases, verb: int) -> Group | None:
     elif kind == "verb" and subject and english.AUXILIARIES.isdisjoint(forms):
         is_participle = subject.label != "ARG1" or words.has_form(own[0], "VBG", "ing")
         kind = "infinitive" if is_infinitive else "participle" if is_participle else kind
-    is_negated = _is_negated(words, verb, members)
+    is_negated = _is_negated(words, verb, members) or (
+        follows_not and not any(words.kinds[w] is VERB for w in members - {verb})
+    )
     return Group(kind, verb, own, forms, members, subject, is_negated, is_order)
 
 

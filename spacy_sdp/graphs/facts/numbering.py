@@ -53,7 +53,7 @@ def number_records(text: Doc | Span, records: Iterable[Record]) -> Numbered | No
 
 def _only_words(text: Doc | Span) -> Numbered:
     tokens = list(text)
-    texts = [token.text for token in tokens]
+    texts = [token.orth_ for token in tokens]
     if any(map(str.isspace, texts)):
         tokens = [token for token, own in zip(tokens, texts, strict=True) if not own.isspace()]
         texts = [own for own in texts if not own.isspace()]

@@ -15,6 +15,8 @@ _CLOSERS = {"``": "''", "“": "”", "(": ")", "[": "]", "-lrb-": "-rrb-", "`":
 _OPENERS = {closer: opener for opener, closer in _CLOSERS.items() if closer != "'"}
 _MARKS = frozenset((*_CLOSERS, *_CLOSERS.values(), "‘"))
 _DANGLING = frozenset(("CC", "DT", "TO", ",", ":", "HYPH"))  # tags
+_MODIFYING = frozenset(("CD", "JJ", "$"))  # tags
+_MAX_ASIDE = 8  # words in brackets
 _MAX_DEPTH = 100
 
 
@@ -101,6 +103,10 @@ class Phrases(Clauses):
                 and not self.is_time(first - 1)
             ):
                 first -= 1  # the rest of a name
+            if tags[first - 1] in _MODIFYING or forms[first - 2] == "-":
+                first = self._with_modifiers(first, low)
+            if tags[word] == "$":
+                last = self._end_of_sum(last, high, size)
             if tags[last + 1] == "POS" and tags[last] == "NNP" and last + 1 < high:
                 last += not self.edge(last, "poss")  # "at McDonald's"
             if forms[first - 1] in english.ARTICLES and first - 1 > low:
@@ -116,6 +122,28 @@ class Phrases(Clauses):
         if forms[first - 1] in _MARKS or forms[last + 1] in _MARKS or forms[last + 2] in _MARKS:
             return self.balanced(first, last, low, high)
         return first, last
+
+    def _with_modifiers(self, first: int, low: int) -> int:
+        """Take in the numbers and adjectives before a noun that the parser hung elsewhere."""
+        if self.tags[first] not in english.CONTENT and self.forms[first] != "per":
+            return first
+        if first - 3 > low and self.tags[first - 1] == "VBN" and self.is_hyphen(first - 2):
+            return first - 3  # "state-owned"
+        while (word := first - 1) > low and self.tags[word] in _MODIFYING:
+            is_governed = any(arc.label.startswith("ARG") for arc in self.incoming[word])
+            if is_governed or word in self.predicates or self.is_time(word):
+                break
+            first = word
+        return first
+
+    def _end_of_sum(self, last: int, high: int, size: Size) -> int:
+        """The last word of "$5 million (£4 million) worth of goods"."""
+        while self.tags[last] in ("$", "CD") and self.tags[last + 1] == "CD" and last + 1 < high:
+            last += 1
+        after = self.forms[last + 1 : last + _MAX_ASIDE]
+        worth = last + 1 + (after.index(")") + 1 if after[0] == "(" and ")" in after else 0)
+        goods = self.arguments[worth].get("ARG1", -1) if self.forms[worth] == "worth" else -1
+        return self._rightmost(goods, high, size, True, 1) if worth < goods < high else last
 
     def _can_end(self, word: int) -> bool:
         """As in "all of this" and "what they agreed to"."""

@@ -26,13 +26,14 @@ def with_features(graph: Numbered, *, minimal: bool) -> Iterator[tuple[Fact, dic
         return
     words = Phrases(graph)
     doubts, seen = confidence.Doubts(words, join_pieces(words)), set()
+    weights = confidence.read_weights()["minimal" if minimal else "full"]
     for draft in sorted(_drafts(words, minimal), key=attrgetter("anchor")):
         subject, target = draft.subject, draft.object
         ends = subject and (subject.first, subject.last), target and (target.first, target.last)
         if (key := (ends, *draft.relation)) not in seen:
             seen.add(key)
             features = doubts.features(draft)
-            yield _finish(words, draft, confidence.score(features, minimal)), features
+            yield _finish(words, draft, confidence.chance(features, weights)), features
 
 
 def _drafts(words: Phrases, minimal: bool) -> list[Draft]:
@@ -47,9 +48,13 @@ def _drafts(words: Phrases, minimal: bool) -> list[Draft]:
 
 def _finish(words: Phrases, draft: Draft, score: float) -> Fact:
     mood, source, _ = draft.stance
-    parts = draft.subject, draft.object, draft.predicate, source
     spans, heads = {}, {}
-    for name, part in zip(("subject", "object", "predicate", "source"), parts, strict=True):
+    for name, part in (
+        ("subject", draft.subject),
+        ("object", draft.object),
+        ("predicate", draft.predicate),
+        ("source", source),
+    ):
         if part:
             spans[name], heads[name] = words.span(part.first, part.last), words.tokens[part.head]
     arguments = []

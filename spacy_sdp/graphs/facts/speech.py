@@ -51,12 +51,13 @@ def _read_sentence(
         if not doer or words.is_clause(doer.dependent):
             continue
         own = Part(*words.phrase(doer.dependent, verb, FULL, whole=True), doer.dependent)
-        if said := _said_before(words, verb, own, sentence) or _said_after(words, verb, quotations):
+        said = _said_before(words, verb, own, sentence) or _said_after(words, verb, quotations)
+        if said := said or _said_after_colon(words, verb, sentence):
             speech.said[verb], speaker = said, own
             speech.speakers.update(dict.fromkeys(said, own))
             break
     for each in quotations:
-        if speaker or _stands_alone(words, each, sentence):
+        if speaker or (_stands_alone(words, each, sentence) and each[1] not in speech.speakers):
             speech.speakers.update(dict.fromkeys(each, speaker))
 
 
@@ -131,6 +132,20 @@ def _said_after(words: Phrases, verb: int, quotations: list[range]) -> range | N
     is_whole = quotation.stop + 2 >= words.sentence(verb).stop or quotation.start - 2 != verb
     is_said = is_set_off and is_first and is_whole
     return _trimmed(words, quotation.start, quotation.stop) if is_said else None
+
+
+def _said_after_colon(words: Phrases, verb: int, sentence: range) -> range | None:
+    """All that follows "told the press:", with marks or none, even if a sentence starts there."""
+    after = words.forms[verb : sentence.stop]
+    if ":" not in after:
+        return None
+    colon = verb + after.index(":")
+    start = colon + 1 + (words.forms[colon + 1] in english.QUOTES)
+    if start >= len(words.tokens) or not words.predicates.isdisjoint(range(verb + 1, colon)):
+        return None
+    stop = words.sentence(start).stop
+    stop -= words.forms[stop - 1] in english.QUOTES
+    return _trimmed(words, start, stop) if _MIN_WORDS <= stop - start <= MAX_SENTENCE else None
 
 
 def _trimmed(words: Phrases, start: int, stop: int) -> range:

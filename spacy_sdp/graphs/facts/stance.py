@@ -54,7 +54,8 @@ def find_stance(words: Phrases, verb: int, subject: int | None) -> Stance:
             if found == "reported":
                 if mood == "stated" and is_main and head > verb and _ends_in_question(words, verb):
                     mood = "asked"
-                return _report(words, arc, mood, word == verb or words.kinds[word] is MODAL)
+                report = _report(words, arc, mood, word == verb or words.kinds[word] is MODAL)
+                return report._replace(is_denied=not report.is_denied) if is_denied else report
             mood = mood if is_granted else _stronger(mood, found)
             is_denied = is_denied or (word == verb and _prevents(words, arc))
             is_subordinate = words.kinds[head] is LINK and arc.label == "ARG2"
@@ -91,12 +92,21 @@ def _report(words: Phrases, arc: Arc, mood: Mood, is_direct: bool) -> Stance:
     is_denied = form in english.OPINING if is_negated else form in english.DENYING
     if is_negated and not is_denied and form not in english.DENYING:  # "didn't say that"
         return Stance(_stronger(mood, "possible"))
-    return Stance(_stronger(mood, "reported"), _speaker(words, arc), is_denied and is_direct)
+    speaker = _speaker(words, arc)
+    if speaker is None and words.kinds[arc.head] is NOUN:  # nothing else would mark it as a belief
+        mood = "stated" if mood == "possible" else mood
+    return Stance(_stronger(mood, "reported"), speaker, is_denied and is_direct)
 
 
 def _prevents(words: Phrases, arc: Arc) -> bool:
-    is_from = words.forms[arc.dependent - 1] == "from"
-    return is_from and words.forms[arc.head] in english.PREVENTING
+    """As in "kept them from leaving" and "stopped them leaving", but not "kept them waiting"."""
+    form, verb = words.forms[arc.head], arc.dependent
+    if form not in english.PREVENTING:
+        return False
+    is_bare = (
+        arc.label == "ARG3" and form.startswith(("stop", "prevent")) and _is_gerund(words, verb)
+    )
+    return is_bare or words.forms[verb - 1] == "from"
 
 
 def _modifier_mood(words: Phrases, arc: Arc) -> Mood | None:
@@ -145,15 +155,15 @@ def _mood_under(words: Phrases, arc: Arc) -> Mood | None:
         if form in ("before", "until") and words.tags[arc.dependent] in ("VBP", "VBZ"):
             return "possible" if arc.label == "ARG2" else None  # it is yet to happen
         is_purpose = arc.label == "ARG2" and form in ("to", "order")
-        return "wanted" if is_purpose else "asked" if form == "whether" else None
+        return _purpose_mood(words, arc) if is_purpose else "asked" if form == "whether" else None
     if form in english.ENSURING or (form == "sure" and words.forms[head - 1] in english.MAKING):
         return "wanted"
     if kind is ADVERB or form in english.HEDGES:
         return _adverb_mood(form)
     if form in english.FACTIVE and kind is VERB and words.forms[head + 1] != "to":
         return None
-    if form in english.USING and arc.label == "ARG3":
-        return "wanted"
+    if _prevents(words, arc):
+        return None  # the negation says it all
     if form in english.ASSERTING:
         has_own = (
             form not in english.FAIL
@@ -185,6 +195,18 @@ def _mood_under(words: Phrases, arc: Arc) -> Mood | None:
     if form in english.ORDERING:
         return "ordered"
     return "reported" if form in english.SAYING or form in english.DENYING else "possible"
+
+
+def _purpose_mood(words: Phrases, arc: Arc) -> Mood | None:
+    """An infinitive may give a result: "rose to reach a record", "used a key to open it"."""
+    forms, main = words.forms, words.arguments[arc.head].get("ARG1", -1)
+    if forms[main] in english.CALLING and forms[main + 1] in ("on", "upon", "for"):
+        return "ordered"
+    is_result = forms[main] in english.CHANGING or forms[main] in english.USING
+    is_result = is_result and words.tags[main] != "VB"  # not after "can" or "to"
+    is_result = is_result or forms[arc.head - 2 : arc.head] == [",", "only"]
+    is_outcome = forms[arc.dependent] in english.OUTCOMES and words.tags[main] in ("VBD", "VBN")
+    return None if forms[arc.head] == "to" and (is_result or is_outcome) else "wanted"
 
 
 def _is_perfect(words: Phrases, word: int) -> bool:

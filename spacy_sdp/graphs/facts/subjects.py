@@ -5,6 +5,8 @@ from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.phrases import Phrases
 from spacy_sdp.graphs.facts.words import ADVERB, LINK, MODAL, VERB
 
+_DEGREES = frozenset(("enough", "too"))
+
 
 def written_subject(words: Phrases, verb: int) -> Arc | None:
     """In a passive, it is the argument before the verb."""
@@ -38,6 +40,12 @@ def main_subject(words: Phrases, verb: int) -> Arc | None:
         link = words.edge(link.dependent, "ARG1")
     if link is None or (main := link.dependent) not in words.predicates:
         return None
+    if is_purpose and words.forms[main] in english.CALLING:  # "called on | them | to leave"
+        is_asked = words.forms[main + 1] in ("on", "upon", "for")
+        if is_asked and (asked := words.edge(main, "ARG2") or words.edge(main + 1, "ARG2")):
+            return Arc(verb, asked.dependent, "ARG1", min(link.score, asked.score))
+    if is_purpose and not _DEGREES.isdisjoint(words.forms[max(main, verb - 4) : verb]):
+        return None  # "well enough to win" says neither that they won nor that they want to
     subject = None if words.frames[main].startswith("v_there") else written_subject(words, main)
     if subject is None or words.is_clause(subject.dependent):
         return None

@@ -5,7 +5,7 @@ from itertools import islice, product
 from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.complements import Predication
-from spacy_sdp.graphs.facts.draft import Draft, Part, Stance
+from spacy_sdp.graphs.facts.draft import Argument, Draft, Part, Stance
 from spacy_sdp.graphs.facts.expletives import existence, find_there
 from spacy_sdp.graphs.facts.groups import Group, find_group
 from spacy_sdp.graphs.facts.phrases import BARE, FULL, Conjunct, Phrases, Size
@@ -38,12 +38,18 @@ class _Clause(Predication):
         there = find_there(words, group)
         self.find_object(said, may_promote=there is None)
         stance = _stance(words, group)
+        for each in self.arguments:
+            if each.role in ("if", "unless") and self._is_condition(each):
+                stance = stance._replace(mood="conditional")
         is_denied = stance.is_denied and english.DENYING.isdisjoint(group.forms[:-1])
         negated = group.is_negated != is_denied
         if self.size is FULL and self._is_bare_passive():
             self.relation.insert(0, self._copula())
+        if negated and self.relation[-1] == self.verb and words.forms[self.verb + 1] == "n't":
+            self.relation.append(self.verb + 1)  # "there aren't"
         if negated and not self._shows_denial():
-            self.relation.insert(len(self.relation) > 1 or group.forms[0] in english.COPULAS, "not")
+            has_more = len(self.relation) > 1 and self.relation[0] != self.verb
+            self.relation.insert(has_more or group.forms[0] in english.COPULAS, "not")
         for each in self.arguments:
             negated = negated or (each.role == "recipient" and words.is_negative(each.part.head))
         subjects, objects = self._subjects(), self._objects()
@@ -63,6 +69,11 @@ class _Clause(Predication):
             )
             drafts.append(draft if there is None else existence(words, draft, there))
         return drafts
+
+    def _is_condition(self, argument: Argument) -> bool:
+        """Unlike "as if", "even if" and "most, if not all"."""
+        before, after = self.words.forms[argument.marker - 1], self.words.forms[argument.marker + 1]
+        return before not in ("as", "even") and after != "not"
 
     def _is_bare_passive(self) -> bool:
         """Whether it would read as an active, with no "was" before it."""
@@ -153,16 +164,29 @@ class _Clause(Predication):
         is_followed = words.forms[first + 1] in english.CONJUNCTIONS and any(
             child > last for child, _ in words.children[first] + words.children[last]
         )
-        return is_followed or (bool(words.determiners(first)) and not words.is_name(first))
+        is_counted = "CD" in words.tags[max(first - 2, 0) : first]  # "30 pupils and teachers"
+        is_counted = is_counted and words.is_plural(last) and "CD" not in words.tags[first:last]
+        is_shared = is_counted or (bool(words.determiners(first)) and not words.is_name(first))
+        return is_followed or is_shared
 
 
 def _stance(words: Phrases, group: Group) -> Stance:
     stance = find_stance(words, group.verb, group.subject.dependent if group.subject else None)
     if stance.mood == "stated" and not _DOUBTFUL.isdisjoint(group.forms):
         return stance._replace(mood="possible")
+    if stance.mood == "stated" and group.subject and _is_claimed(words, group.subject.dependent):
+        return stance._replace(mood="reported")
     if group.is_order and stance.mood in ("stated", "wanted"):
         return stance._replace(mood="ordered")
     return stance
+
+
+def _is_claimed(words: Phrases, subject: int) -> bool:
+    """As in "the claim that it fell", where the parser often gives the noun no edge."""
+    if english.CLAIMS.isdisjoint(words.used):
+        return False
+    that = words.leftmost(subject, -1) - 1
+    return words.forms[that] == "that" and words.forms[that - 1] in english.CLAIMS
 
 
 def _opened(words: Phrases, stance: Stance, opener: int) -> Stance:

@@ -60,17 +60,18 @@ class Words(Hierarchy):
         self.doc, texts, whole = self.tokens[0].doc, self.texts, "".join(self.texts)
         self.forms = [*map(str.lower, texts), *_BLANKS]
         if "’" in whole:
-            self.forms = [form.replace("’", "'") for form in self.forms]
+            self.forms = [form.replace("’", "'") if "’" in form else form for form in self.forms]
         self.tags = [token.tag_ or token.pos_ for token in self.tokens] + _BLANKS
         self.frames = frames + _BLANKS
-        if "May" in texts or "Will" in texts or "whether" in self.forms:
+        self.used = set(self.forms)  # so that most searches end at once
+        if "May" in texts or "Will" in texts or "whether" in self.used:
             self._mend()
         self._starts: list[int] = []
         self.questions = [w for w, t in enumerate(texts) if "?" in t] if "?" in whole else []
         self.kinds = [*map(_KINDS.__getitem__, zip(self.frames, self.tags, strict=True))]
         self._index_arcs()
         super().__init__(self.arcs, self.tops)
-        if not english.CONTRASTING.isdisjoint(self.forms):
+        if not english.CONTRASTING.isdisjoint(self.used):
             for word in self.parents:
                 if self.forms[word] in english.CONTRASTING:
                     self.kinds[word] = LINK
@@ -81,12 +82,13 @@ class Words(Hierarchy):
         self.earlier: dict[int, int] = {}  # the conjunct before each
         self.continued: set[int] = set()  # the words that have a conjunct after them
         self.mains: dict[int, int] = {}  # the main verb of each participle
+        arguments, kinds = self.arguments, self.kinds
         for head, dependent, label, _ in sorted(self.arcs, key=_by_score):
             if label in _ARGUMENTS:
-                self.arguments[head][label] = dependent
-                is_verb = self.kinds[head] is NOUN and self.tags[head].startswith("VB")
+                arguments[head][label] = dependent
+                is_verb = kinds[head] is NOUN and self.tags[head].startswith("VB")
                 if is_verb and (self.frames[head] == "n:x" or self.frames[head][:5] == "named"):
-                    self.kinds[head] = VERB  # its edge and its tag outvote its frame
+                    kinds[head] = VERB  # its edge and its tag outvote its frame
             elif label == "subord":
                 self.mains[head] = dependent
             elif label == "conj" or label[-2:] == "_c":
@@ -164,10 +166,9 @@ class Words(Hierarchy):
 
     def find(self, wanted: Set[str], column: list[str] | None = None) -> list[int]:
         """The words that have one of these forms, or of these values in another column."""
-        column = column or self.forms
-        if wanted.isdisjoint(column):
+        if wanted.isdisjoint(column or self.used):
             return []
-        return [word for word, value in enumerate(column) if value in wanted]
+        return [word for word, value in enumerate(column or self.forms) if value in wanted]
 
     def is_glued(self, word: int) -> bool:
         """Whether the next word follows with no space."""

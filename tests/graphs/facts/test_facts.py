@@ -188,6 +188,62 @@ READINGS = {
         "They | saw | a town famous for its cheese",
         "a town | is famous for | its cheese",
     ],
+    "She used a key to open the door.": [
+        "She | used | a key | to open the door",
+        "She | open | the door",
+    ],
+    "Sales rose to reach a record.": [
+        "Sales | rose |  | to reach a record",
+        "Sales | reach | a record",
+    ],
+    "They swam well enough to win the race.": ["They | swam |  | well enough | to win the race"],
+    "We called on the council to close the road.": [
+        "We | called on | the council | to close the road",
+        "the council | close | the road, ordered",
+    ],
+    "The rumour fed the belief that the bank could never repay the loan.": [
+        "The rumour | fed | the belief that the bank could never repay the loan",
+        "the bank | could never repay | the loan, negated, reported",
+    ],
+    "Ann said that the police prevented the fans from entering the ground.": [
+        "Ann | said | that the police prevented the fans from entering the ground",
+        "the police | prevented | the fans | from entering the ground, reported, source='Ann'",
+        "the fans | not entering | the ground, negated, reported, source='Ann'",
+    ],
+    "They rejected claims that the drug caused harm.": [
+        "They | rejected | claims that the drug caused harm",
+        "the drug | caused | harm, reported",
+    ],
+    "They didn't make the rules known.": ["They | didn't make | the rules known, negated"],
+    "They thanked husband Tom Reed.": ["They | thanked | husband Tom Reed"],
+    "They thanked her husband Tom Reed.": [
+        "They | thanked | her husband Tom Reed",
+        "Tom Reed | is | her husband",
+    ],
+    "Ann Lee, president and chairman of Acme, spoke.": [
+        "Ann Lee | is | president and chairman of Acme",
+        "Ann Lee | spoke | ",
+    ],
+    "It is wrong, as I understand it.": ["It | is | wrong | as I understand it"],
+    "When it comes to sleep, habits matter.": ["habits | matter |  | When it comes to sleep"],
+    "She earns more than he earns.": ["She | earns | more than he earns"],
+    "They raised questions regarding the plan.": ["They | raised | questions regarding the plan"],
+    "It is hard to imagine somebody reading it.": ["to imagine somebody reading it | is | hard"],
+    'They called the park "the poor man\'s garden."': [
+        "They | called | the park | the poor man's garden"
+    ],
+    "I grew up watching that show.": [
+        "I | grew up |  | watching that show",
+        "I | watching | that show",
+    ],
+    "All 30 pupils and teachers left.": ["All 30 pupils and teachers | left | "],
+    "There aren't enough chairs.": ["There | aren't | enough chairs, negated"],
+    "Six firms, including Acme, left.": ["Acme | is among | Six firms", "Six firms | left | "],
+    "Ann Lee, 45 years old, joined Boston-based Acme.": [
+        "Ann Lee | is | 45 years old",
+        "Ann Lee | joined | Boston-based Acme",
+        "Acme | is based in | Boston",
+    ],
 }
 
 
@@ -233,10 +289,45 @@ def tagged(text, tags, edges):
             "top 1; 1 ARG1 0; 1 ARG2 2; 4 appos 2; 4 _and_c 6",
             ["Ann|saw|Paris"],
         ),
+        (  # a number that hangs from the verb
+            "62 per cent left",
+            "CD IN NN VBD",
+            "top 3; 3 ARG1 2; 1 compound 2; 0 times 3",
+            ["62 per cent|left|"],
+        ),
+        (  # a sum without what it is the worth of
+            "Tariffs hit $ 5 worth of goods",
+            "NNS VBD $ CD NN IN NNS",
+            "top 1; 1 ARG1 0; 1 ARG2 2; 3 ARG1 2; 4 ARG1 6; 4 loc 1",
+            ["Tariffs|hit|$ 5 worth of goods"],
+        ),
+        (  # a title that starts before its "of"
+            "Bank of Peru President Ann Lee",
+            "NNP IN NNP NNP NNP NNP",
+            "top 5; 2 compound 3; 3 compound 5; 4 compound 5; 0 compound 5",
+            ["Ann Lee|is|Bank of Peru President"],
+        ),
+        (  # a "not" with no edge
+            "Ann told Bo not to sell it",
+            "NNP VBD NNP RB TO VB PRP",
+            "top 1; 1 ARG1 0; 1 ARG2 2; 1 ARG3 5; 5 ARG1 2; 5 ARG2 6",
+            ["Ann|told|Bo|to sell it", "!Bo|not sell|it"],
+        ),
     ],
 )
 def test_faults_of_the_parser(text, tags, edges, expected):
     assert written(tagged(text, tags, edges)) == expected
+
+
+@pytest.mark.parametrize("is_split", [False, True])
+def test_what_follows_a_colon_has_its_speaker(is_split):
+    edges = "top 1; top 6; 1 ARG1 0; 1 ARG2 2; 6 ARG1 5"
+    doc = tagged("Ann told Reuters : ' Prices fell . '", "NNP VBD NNP : `` NNS VBD . ''", edges)
+    doc[4].is_sent_start = is_split
+    assert [(f.mood, f.source and f.source.text) for f in facts(doc)] == [
+        ("stated", None),
+        ("reported", "Ann"),
+    ]
 
 
 def test_a_word_that_was_left_out_lowers_the_score():
