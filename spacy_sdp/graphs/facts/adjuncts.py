@@ -36,22 +36,27 @@ def opening(words: Phrases, part: Part, verb: int, markers: Container[str]) -> i
         form = words.forms[word]
         if not (form in markers or (form in english.QUOTES and words.forms[word - 1] in markers)):
             break
-        if not (words.is_free(word) or words.arguments[word].get("ARG2") == part.head):
+        is_lone = words.arguments[word] == {"ARG1": verb} and form == "by"
+        if not (is_lone or words.is_free(word) or words.arguments[word].get("ARG2") == part.head):
             break
         start = word
     return start
 
 
 def _adjunct(words: Phrases, arc: Arc, verb: int, size: Size) -> Argument | None:
-    word, _, label, _ = arc
+    word, label = arc.head, arc.label
     kind, form = words.kinds[word], words.forms[word]
     if label in ("loc", "measure") and form not in english.WH_WORDS:  # "left yesterday"
         if word < verb and words.noun_above(verb) == word:
             if form in english.CIRCUMSTANCES:
                 return None  # "the last time we met"
             size = BARE
+        opener = word + 1 + (words.forms[word + 1] == ",")
+        if opener < verb and words.forms[opener] in ("where", "when"):  # "Lima, where we met"
+            role = "place" if words.forms[opener] == "where" else "time"
+            return _plain(words, arc, opener, BARE, role)
         is_place = form in english.PLACES or words.frames[word].startswith("place")
-        is_time = words.is_time(word) or form in ("ago", "late", "early")
+        is_time = words.is_time(word) or form in ("ago", "late", "early", "time", "times")
         return _plain(
             words, arc, verb, size, "place" if is_place else "time" if is_time else "amount"
         )
@@ -60,7 +65,7 @@ def _adjunct(words: Phrases, arc: Arc, verb: int, size: Size) -> Argument | None
         found.marker = found.part.first = opening(words, found.part, verb, english.JOINING)
         return None if words.forms[found.marker - 1] in english.PAUSES else found
     is_modifier = label == "ARG1" or (label == "subord" and kind is ADVERB)
-    if not is_modifier or form in ("how", "why") or not form[0].isalpha():
+    if not is_modifier or form in ("how", "why", "please") or not form[0].isalpha():
         return None
     if (kind is PREPOSITION or kind is LINK) and (inner := words.edge(word, "ARG2")):
         return with_marker(words, arc, inner, verb, size)
@@ -83,9 +88,9 @@ def with_marker(words: Phrases, arc: Arc, inner: Arc, verb: int, size: Size) -> 
     """A preposition with its object, or a conjunction with its clause."""
     word, noun, forms = arc.head, inner.dependent, words.forms
     marker = word
-    for _, other, label, _ in words.outgoing[word]:
-        if label == "mwe" and word - 3 <= other < marker:  # "in spite of"
-            marker = other
+    for each in words.outgoing[word]:
+        if each.label == "mwe" and word - 3 <= each.dependent < marker:  # "in spite of"
+            marker = each.dependent
     if forms[marker] == "according" or forms[word] in english.CONTRASTING:
         return None
     role = _role(words, word, noun)

@@ -5,6 +5,7 @@ and its words no tags, they are told apart by their edges, their places and the 
 """
 
 from collections.abc import Callable
+from itertools import compress
 
 from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
@@ -23,6 +24,7 @@ from spacy_sdp.graphs.facts.words import (
     Words,
 )
 
+_DENYING = english.NEGATIONS | {"longer", "without"}
 _MAX_GAP = 12  # words between "be" and what it predicates
 
 
@@ -30,18 +32,20 @@ class Clauses(Words):
     def __init__(self, graph: Numbered) -> None:
         super().__init__(graph)
         kinds = self.kinds
-        unknown = (
-            {w for w in self.parents if kinds[w] is UNKNOWN} if UNKNOWN in kinds[:-2] else set()
-        )
+        unknown = {word for word in self.parents if kinds[word] is UNKNOWN}
         for word, kind in [(word, self._guess_kind(word)) for word in unknown]:
             kinds[word] = kind
-        nominal = NOUN, OTHER, UNKNOWN
-        clausal = [kind not in nominal for kind in kinds]
+        clausal = [kind is not NOUN and kind is not OTHER and kind is not UNKNOWN for kind in kinds]
         self.is_clause: Callable[[int], bool] = clausal.__getitem__
+        taking = compress(range(len(kinds)), self.arguments)
         self.predicates = {
             word
-            for word, own in enumerate(self.arguments)
-            if own and (self._seems_predicate if word in unknown else self._is_predicate)(word)
+            for word in taking
+            if (
+                self._seems_predicate(word)
+                if word in unknown
+                else clausal[word] and self._is_predicate(word)
+            )
         }
         self.predicates.update(filter(self._is_bare_verb, self.tops))
         for word, head in sorted(self.earlier.items()):
@@ -94,7 +98,7 @@ class Clauses(Words):
             if "_nor_c" in self.coordinating and self.edge(each, "_nor_c"):
                 return True
             for arc in arcs:
-                if self._negates(arc):
+                if (forms[arc.head] in _DENYING or arc.label[0] in "n_") and self._negates(arc):
                     return True
                 if arc.head < each and arc.head not in words and self._passes_scope(arc):
                     words.append(arc.head)
@@ -104,7 +108,7 @@ class Clauses(Words):
         form = self.forms[arc.head]
         if arc.label == "neg" or (arc.label == "ARG1" and form in english.NEGATIONS):
             is_suggestion = (self.forms[arc.head - 1], form) == ("why", "not")
-            return not is_suggestion and self.forms[arc.head + 1] not in ("only", "just")
+            return not is_suggestion and self.forms[arc.head + 1] not in english.UNDENYING
         if form == "longer" and arc.label == "ARG1" and self.forms[arc.head - 1] == "no":
             return True
         return arc.label in ("_nor_c", "_rather+than_c") or (
@@ -141,8 +145,15 @@ class Clauses(Words):
             subject = arguments.get("ARG1", word)
             if subject >= word or self.kinds[subject] not in (NOUN, OTHER, VERB):
                 return False
+            if subject == word - 1 and kind is PREPOSITION and self.parents[word] == subject:
+                return False  # the commonest case: "the road to Lima"
             return self.copula(word) is not None or (kind is ADJECTIVE and self._is_small(word))
-        if kind is not VERB or self._is_passive_get(word) or self.forms[word] in english.PAUSES:
+        form = self.forms[word]
+        if (
+            kind is not VERB
+            or form in english.PAUSES
+            or (form in english.GET and self._is_passive_get(word))
+        ):
             return False
         parent = self.parents[word]
         if parent is not None and parent > word and parent in arguments.values():

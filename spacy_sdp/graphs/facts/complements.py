@@ -8,7 +8,7 @@ from spacy_sdp.graphs.facts.adjuncts import find_adjuncts, opening, with_marker
 from spacy_sdp.graphs.facts.draft import Argument, Part
 from spacy_sdp.graphs.facts.groups import Group
 from spacy_sdp.graphs.facts.phrases import Phrases, Size
-from spacy_sdp.graphs.facts.words import PREPOSITION, VERB
+from spacy_sdp.graphs.facts.words import ARGUMENTS, PREPOSITION, VERB
 
 _MARKERS = english.PREPOSITIONS | english.BOTH
 _OPENERS = english.CLAUSE_OPENERS | {"as"}
@@ -28,13 +28,19 @@ class Predication:
 
     def find_object(self, said: range | None, may_promote: bool) -> None:
         """said: the words that it quotes, if it is a verb of saying."""
-        words, arcs = self.words, self._arcs(said or ())
-        found = [self._complement(arc, arcs[0]) for arc in arcs]
+        words, arcs, found = self.words, self._arcs(said or ()), []
+        for arc in arcs:
+            found.append(self._complement(arc, arcs[0]))
         if said:
             self.arguments = [each for each in self.arguments if each.part.head not in said]
             head = next((word for word in said if word in words.predicates), said[0])
             found.append(Argument("complement", said[0], Part(said[0], said[-1], head)))
-        if words.forms[self.verb + 1] in english.PARTICLES:
+        if found and words.forms[self.verb] in english.IDIOMS.get(words.forms[self.verb + 1], ()):
+            if found[0].part.first == found[0].part.last == self.verb + 1:
+                self.predicate.last += 1
+                self.relation.append(self.predicate.last)
+                arcs, found = arcs[1:], found[1:]
+        elif words.forms[self.verb + 1] in english.PARTICLES:
             self._take_particles(found)
         if not found:
             self.arguments = _apart(self.arguments, None)
@@ -50,10 +56,18 @@ class Predication:
             self.arguments = _apart(found[1:] + others, found[0])
         if self.target and self.target.dependent != self.object.head:
             self.target = words.edge(self.target.dependent, "ARG2")
-        between = range(self.predicate.last + 1, after := self.object.last + 1)
+        if words.forms[after := self.object.last + 1] in english.PARTICLES:
+            self._take_late_particle(after)
+        if found[0].part.first != self.predicate.last + 1 or found[0].marker < found[0].part.first:
+            self._take_marker(found[0])
+
+    def _take_late_particle(self, after: int) -> None:
+        """One that follows the object."""
+        words, between = self.words, range(self.predicate.last + 1, after)
         if between and words.is_stranded(after) and words.predicates.isdisjoint(between):
             self.relation.append(after)  # "picked them up"
-        self._take_marker(found[0])
+        elif self.arguments and _is_particle(words, self.arguments[0], after):
+            self.relation.append(self.arguments.pop(0).marker)
 
     def _arcs(self, said: range | tuple[()]) -> list[Arc]:
         """The direct object comes first, and a passive's doer last."""
@@ -61,9 +75,15 @@ class Predication:
         arcs = [
             arc
             for arc in self.words.outgoing[verb]
-            if arc.label[:3] == "ARG" and (end := arc.dependent) != taken and end != verb
-            and end not in said
+            if arc.label in ARGUMENTS and (end := arc.dependent) != taken and end != verb
+            and not (said and (end in said or (end > said[-1] and self.words.is_clause(end))))
         ]  # fmt: skip
+        if not arcs and self.words.earlier.get(verb + 2) == verb:  # "turned | and twisted | it"
+            shared = self.words.edge(verb + 2, "ARG2")
+            is_transitive = (
+                self.words.frames[verb].endswith("-i-i") and self.words.tags[verb] != "VBN"
+            )
+            return [shared] if shared and is_transitive and shared.dependent > verb else []
         if len(arcs) > 1 and self.words.forms[verb] in english.NAMING:  # "called | it | Rex"
             arcs.sort(key=lambda arc: (arc.label == "ARG1", arc.dependent < verb, arc.dependent))
         elif len(arcs) > 1:
@@ -162,7 +182,8 @@ class Predication:
         words = self.words
         after = [a for a in self.arguments if a.part.first > self.verb and a.role != "manner"]
         after = [a for a in after if not _is_set_phrase(words, a)]
-        nouns = takewhile(lambda a: not words.is_clause(a.part.head), after)
+        after = [a for a in after if words.forms[a.marker - 1] != ","] or after
+        nouns = takewhile(lambda a: not words.is_clause(a.part.head) or _is_thing(words, a), after)
         if chosen := next((a for a in self.arguments if a.part.head == self.noun), None):
             marker = chosen.part.last + 1 + (words.forms[chosen.part.last + 1] == ",")
             if words.forms[marker] in english.PREPOSITIONS:  # "the town in which we met"
@@ -179,6 +200,16 @@ class Predication:
         self.target = next((a for a in words.incoming[chosen.part.head] if a.head in markers), None)
 
 
+def _is_particle(words: Phrases, argument: Argument, word: int) -> bool:
+    """As in "wrote it down", where the parser makes "down" a modifier."""
+    return argument.marker == argument.part.last == word and words.tags[word] == "RP"
+
+
+def _is_thing(words: Phrases, argument: Argument) -> bool:
+    """Whether a clause stands for a noun, as in "talked about what it means"."""
+    return words.forms[argument.part.first] == "what" and argument.marker < argument.part.first
+
+
 def _is_set_phrase(words: Phrases, argument: Argument) -> bool:
     return (words.forms[argument.marker], words.forms[argument.marker + 1]) in english.SET_PHRASES
 
@@ -191,5 +222,7 @@ def _apart(arguments: list[Argument], target: Argument | None) -> list[Argument]
     for each in arguments:
         is_inside = target and target.marker <= each.marker and each.part.last <= target.part.last
         if not is_inside and not (kept and each.part.last <= kept[-1].part.last):
+            if kept and each.marker <= (end := kept[-1].part.last) < each.part.head:
+                each.marker, each.part.first = end + 1, max(each.part.first, end + 1)
             kept.append(each)
     return kept

@@ -32,23 +32,28 @@ class Doubts:
     def __init__(self, words: Phrases, pieces: set[int]) -> None:
         """pieces: the roots of the parts of the graph that the parser left loose."""
         self.words, self.pieces = words, pieces
-        doubts, parents = [0.0] * len(words.tokens), words.parents
-        for head, dependent, _, score in words.arcs:
-            doubts[dependent if parents[dependent] == head else head] += 1 - score
+        doubts, parents = [0.0] * (len(words.tokens) + _NEAR), words.parents
+        for arc in words.arcs:
+            head, dependent = arc.head, arc.dependent
+            doubts[dependent if parents[dependent] == head else head] += 1 - arc.score
         self.sums = [0.0, *accumulate(doubts)]
 
     def features(self, draft: Draft) -> dict[str, float]:
         subject, target, sums = draft.subject, draft.object, self.sums
-        found = {"bias": 1.0, f"kind={draft.kind}": 1.0}
         edges = length = 0.0
         for part in subject, target:
             if part:
                 edges += 1 - part.score
                 length += part.last - part.first
-        found["edges"], found["length"] = log1p(edges / _FLOOR), log1p(length)
         at = draft.anchor
-        near = sums[min(at + _NEAR + 1, len(sums) - 1)] - sums[at - _NEAR if at > _NEAR else 0]
-        found["surroundings"] = log1p(near / (10 * _FLOOR))
+        near = sums[at + _NEAR + 1] - sums[at - _NEAR if at > _NEAR else 0]
+        found = {
+            "bias": 1.0,
+            "kind=" + draft.kind: 1.0,
+            "edges": log1p(edges / _FLOOR),
+            "length": log1p(length),
+            "surroundings": log1p(near / (10 * _FLOOR)),
+        }
         if draft.predicate and draft.kind not in ("apposition", "location"):
             if draft.stance.mood != "stated":
                 found["mood" if draft.kind == "verb" else "mood from above"] = 1.0
@@ -82,7 +87,7 @@ class Doubts:
             yield "conjunct" if draft.is_conjunct else "gap"
         if words.tags[last + 1] in _FOLLOWERS and words.forms[last + 1] not in _STARTS_CLAUSE:
             yield _FOLLOWERS[words.tags[last + 1]]
-        if (noun := words.noun_above(verb)) is not None:
+        if (noun := draft.noun) is not None:
             yield "relative"
             is_any = subject and words.forms[subject.first] in ("any", "all", "only", "even")
             if is_any or words.forms[noun] in english.INDEFINITES:
@@ -106,8 +111,11 @@ class Doubts:
         """A fact's last word, and whether it leaves out any between its verb and that one."""
         end = draft.relation[-1]
         last = end if isinstance(end, int) and end > predicate.last else predicate.last
+        target = draft.object
+        if target and target.first == last + 1 and not draft.arguments:  # the commonest case
+            return target.last, False
         runs = [(each.marker, each.part.last) for each in draft.arguments]
-        for part in draft.subject, draft.object:
+        for part in draft.subject, target:
             if part and part.last > predicate.last:
                 runs.append((part.first, part.last))
         has_gap = False

@@ -43,6 +43,7 @@ class Draft:
     negated: bool = False
     stance: Stance = STATED
     is_conjunct: bool = False  # whether its subject or object is one of several
+    noun: int | None = None  # that whose relative clause it is
 
     @property
     def anchor(self) -> int:

@@ -36,6 +36,8 @@ GET = _words("get gets getting got gotten")
 # What stands before a verb, and not before a preposition or an adjective of a noun.
 BEFORE_VERBS = _words("to who that which i you he she we they") | COPULAS
 NEGATIONS = _words("never not n't neither nor")
+# A "not" before these denies only them: "not long ago".
+UNDENYING = _words("only just long surprisingly least")
 NEGATIVE_NOUNS = _words("nobody none nothing neither")
 NEGATIVE_DETERMINERS = _words("no neither")
 FAIL = _words("fail failed failing fails")
@@ -66,7 +68,7 @@ WH_WORDS = _words("who whom whose which what where when why how")
 # An -ing form after these has the subject of the main clause.
 SHARING_SUBJECT = _words("after before by while when without upon on despite since")
 # These have no subject, whatever the main clause's is.
-DANGLING = PREPOSITIONS | _words("given based compared considering speaking granted")
+DANGLING = PREPOSITIONS | _words("given based compared considering speaking granted depending")
 # What coordinated subjects or objects do only together.
 JOINT = _inflected("meet merge marry combine collide unite differ") | {"met"}
 CONTRASTING = _words("although though while whilst whereas however")
@@ -94,7 +96,13 @@ ABSTRACT = (
 SHARES = _inflected("stake share role drop rise gain fall decline increase change faith trust")
 CIRCUMSTANCES = _words("time way reason manner extent")
 RANKS = _words("only first second third last next most least own")
+SEVERAL = _words("two three four five six seven eight nine ten")
 OBJECTS = _words("me him her us them")
+SUBJECTS = _words("i you he she we they")
+RELATIVE_PRONOUNS = _words("who which that")
+DO = _words("do does did")
+# A relative clause on a noun with one of these says which are meant, and nothing of them all.
+RESTRICTING = _words("only any all every no whatever whichever anything everything nothing")
 
 TIMES = _inflected(
     "second minute hour day night morning afternoon evening week weekend month quarter year decade"
@@ -129,9 +137,27 @@ TITLES = _words(
     " speaker coach archbishop cardinal rabbi imam rev. reverend officer inspector sergeant sgt."
     " detective lieutenant lt. commander sheriff chief leader spokesman spokeswoman manager"
     " executive attorney congressman congresswoman councillor chair constable superintendent"
+    " mp msp mep ceo cfo pm sen rep gov prof democrat republican undersecretary treasurer"
 )
 
 ROLES = TITLES | _words("head owner founder editor author member son daughter wife husband")
+# No person's name ends in one of these.
+BODIES = _words(
+    "corp. corp inc. inc co. ltd. ltd plc group company motors assembly committee council"
+    " department office board association institute university college hospital school election"
+    " factory hotel street road island county stadium airport centre center award cup bank court"
+    " corps law act ministry museum library church party union society academy federation republic"
+)
+# What each makes of the name before its hyphen: "Boston-based", "Acme-owned".
+ORIGINS = {"based": "in", "born": "in"} | dict.fromkeys(
+    _words("led owned backed run funded controlled sponsored"), "by"
+)
+# These are done or undergone, and not had: "Ann's decision".
+DEEDS = _inflected(
+    "decision retirement resignation arrival departure death birth return visit attention"
+    " appointment election failure refusal absence removal dismissal arrest strike header shot"
+    " move use part behalf sake end time way"
+)
 # These say nothing without whose it is.
 RELATIVES = _inflected(
     "husband wife partner friend son daughter father mother brother sister cousin uncle aunt"
@@ -141,10 +167,15 @@ RELATIVES = _inflected(
 SET_PHRASES = frozenset(
     tuple(pair.split("_"))
     for pair in _words(
-        "in_terms in_time in_fact in_addition in_part in_general in_particular in_turn in_case"
+        "in_terms in_time in_fact in_addition in_part in_general in_particular in_turn"
+        " in_case in_order"
         " in_spite in_response for_example for_instance of_course on_behalf on_average at_all"
     )
 )
+# Each noun is one with its verb: "takes place", "gave way".
+_TAKE, _GIVE = _words("take takes took taken taking"), _words("give gives gave given giving")
+IDIOMS = dict.fromkeys(_words("place part effect hold advantage care"), _TAKE)
+IDIOMS |= dict.fromkeys(_words("way rise birth"), _GIVE)
 
 POSSIBLE_MODALS = _words("may might could can ca would 'd")
 OBLIGING_MODALS = _words("must should ought shall has have had got need needs")
@@ -152,6 +183,9 @@ HEDGES = _words(
     "perhaps maybe possibly probably likely unlikely possible impossible apparently presumably"
     " hopefully potentially likelihood possibility chance chances risk unclear uncertain"
 )
+# Nobody is ordered to do these, so a "must" before them is a guess.
+STATES = _words("know feel think wonder seem mean exist hurt cost")
+FUTURE = _words("will 'll wo expected going")
 HEARSAY = _words("allegedly reportedly supposedly purportedly")
 CONDITIONS = _words("if unless provided providing assuming")
 # Verbs, adjectives and nouns, by what they make of the clause that they take.
@@ -163,6 +197,14 @@ WANTING = _inflected(
 ORDERING = _inflected(
     "ask tell order urge require instruct command demand advise call encourage invite beg warn"
 ) | {"told"}
+DEMANDING = _inflected("urge demand request order")  # even with "that"
+# In the past tense, these say that it was done.
+ENABLING = _words("allowed enabled led persuaded prompted compelled inspired drove driven spurred")
+# Whoever is thanked or fined "for" a deed has done it.
+JUDGING = _inflected(
+    "thank praise laud commend honour honor blame criticise criticize condemn arrest jail fine"
+    " punish sentence sack fire suspend ban"
+) | _words("forgive forgave forgiven")
 CALLING = _inflected("call")
 # An infinitive after these, or with one of the outcomes, says what came of it and not what for.
 CHANGING = _inflected("rise fall grow climb jump drop soar surge slip gain recover wake") | _words(
@@ -194,12 +236,12 @@ INCOMPLETE = (
     AUXILIARIES
     | OPINING
     | TELLING
-    | _inflected("state add note claim explain admit argue insist")
+    | _inflected("state add note claim explain admit argue insist recall")
     | _inflected("say mean know guess see seem want make take give include become")
     | _words("said meant knew saw made took gave became")
 )
 PREVENTING = _inflected("prevent stop keep bar ban prohibit block") | {"kept"}
-IMPLYING = _inflected("mean turn result effect point") | {"meant"}
+IMPLYING = _inflected("mean turn result effect point emerge") | {"meant"}
 REQUIRING = _inflected("require requirement recommendation") | _words(
     "crucial essential important necessary vital"
 )
@@ -216,7 +258,7 @@ FACTIVE |= _inflected("love hate")
 _ASSERTING_VERBS = _inflected(
     "begin start continue stop manage happen keep remain become come go use help make cause force"
     " prove know realize realise regret remember discover notice enjoy finish leave choose tend see"
-    " hear serve"
+    " hear serve end turn"
 )
 _ASSERTING_FORMS = _words(
     "began begun chose chosen kept became came went made knew known left saw seen heard clear true"

@@ -1,4 +1,4 @@
-"""The facts of "there is" and of "it is rare to", whose first words have no edges."""
+"""The facts of "there is", "it is rare to" and "on the desk is", whose subjects come late."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,10 +6,10 @@ from dataclasses import replace
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.draft import Argument, Draft, Part
 from spacy_sdp.graphs.facts.groups import Group
-from spacy_sdp.graphs.facts.phrases import FULL, Phrases
+from spacy_sdp.graphs.facts.phrases import FULL, Phrases, Size
 from spacy_sdp.graphs.facts.shapes import split_modifier
 from spacy_sdp.graphs.facts.stance import find_stance
-from spacy_sdp.graphs.facts.words import ADJECTIVE
+from spacy_sdp.graphs.facts.words import ADJECTIVE, PREPOSITION
 
 _REACH = 7  # words from "it" to its adjective
 
@@ -45,6 +45,28 @@ def _says_where(words: Phrases, place: Argument) -> bool:
     is_known = words.forms[place.part.first] == "the" or words.is_name(noun)
     is_locating = marker in english.ALWAYS_LOCATING or (marker in ("in", "on", "at") and is_known)
     return is_locating and not words.is_time(noun)
+
+
+def inverted_facts(words: Phrases, size: Size) -> Iterator[Draft]:
+    """ "On the desk was a lamp" gives "a lamp | was on | the desk"."""
+    for top in words.tops:
+        if words.kinds[top] is not PREPOSITION or words.forms[top] == "from":
+            continue
+        thing, place = words.edge(top, "ARG1"), words.edge(top, "ARG2")
+        if not (thing and place and top < place.dependent < thing.dependent):
+            continue
+        noun, where = thing.dependent, place.dependent
+        subject = Part(*words.phrase(noun, where, size, whole=True), noun, thing.score)
+        copula = subject.first - 1
+        is_plain = copula > where and words.forms[copula - 1] != "there"
+        if is_plain and words.forms[copula] in english.COPULAS and not words.is_clause(noun):
+            first, last = words.phrase(where, top, size, whole=True)
+            relation: list[int | str] = [copula, *words.forms[words.leftmost(top, -1) : first]]
+            target = Part(first, min(last, copula - 1), where, place.score)
+            stance = find_stance(words, top, noun)
+            yield Draft(
+                "preposition", subject, relation, target, Part(top, top, top), stance=stance
+            )
 
 
 def extraposed_facts(words: Phrases) -> Iterator[Draft]:

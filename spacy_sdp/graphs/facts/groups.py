@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.phrases import Phrases
-from spacy_sdp.graphs.facts.subjects import main_subject, written_subject
+from spacy_sdp.graphs.facts.subjects import main_subject, nearest_subject, written_subject
 from spacy_sdp.graphs.facts.words import ADJECTIVE, ADVERB, LINK, MODAL, NOUN, PREPOSITION, VERB
 
 _MAX_WORDS = 15
@@ -38,8 +38,14 @@ def find_group(words: Phrases, verb: int) -> Group | None:
     own, members = _walk_left(words, verb, subject, copula)
     if verb in words.earlier:
         own = _borrowed(words, verb, own, subject) + own
+    elif len(own) == 1 and subject and subject.label == "ARG1" and _is_lone(words, verb):
+        is_negated = words.is_negated(verb)  # the commonest case
+        return Group(kind, verb, own, [words.forms[verb]], members, subject, is_negated, False)
+    if subject is None and (words.tags[own[0]] in english.TENSED or words.tags[own[0]] == "MD"):
+        subject = nearest_subject(words, verb, own[0])
     to = own[0] - (words.forms[own[0] - 1] == "to")
     follows_not = words.forms[to] == "to" and words.forms[to - 1] in ("not", "never")
+    follows_not = follows_not or words.forms[own[0] - 2 : own[0]] == ["but", "not"]
     if is_infinitive := len(own) > 1 and words.forms[own[0]] == "to":
         if subject and subject.label != "ARG1" and len(own) == 2:
             return None  # "a book to read"
@@ -53,7 +59,10 @@ def find_group(words: Phrases, verb: int) -> Group | None:
     if copula is not None and english.COPULAS.isdisjoint(forms):
         own, forms = [copula, *own], [words.forms[copula], *forms]
     if subject is None and not is_order:
-        if forms[-1] in english.DANGLING or not (subject := main_subject(words, verb)):
+        is_speech = forms[-1] == "speaking" and words.forms[verb + 1] in ("to", "at", "in", "on")
+        if (forms[-1] in english.DANGLING and not is_speech) or not (
+            subject := main_subject(words, verb)
+        ):
             return None  # as for "following the attack"
         kind = "implied"
     elif kind == "verb" and subject and english.AUXILIARIES.isdisjoint(forms):
@@ -65,6 +74,11 @@ def find_group(words: Phrases, verb: int) -> Group | None:
     return Group(kind, verb, own, forms, members, subject, is_negated, is_order)
 
 
+def _is_lone(words: Phrases, verb: int) -> bool:
+    is_tensed = words.tags[verb] in ("VBD", "VBZ") and words.kinds[verb] is VERB
+    return is_tensed and words.forms[verb - 1] not in ("to", "not")
+
+
 def _walk_left(
     words: Phrases, verb: int, subject: Arc | None, copula: int | None
 ) -> tuple[list[int], set[int]]:
@@ -73,13 +87,18 @@ def _walk_left(
         if word == doer:
             break
         form, is_inside = forms[word], copula is not None and word > copula
-        is_prefix = "-" in (form, forms[word + 1]) and words.is_hyphen(word + (form != "-"))
+        is_prefix = (form == "-" or forms[word + 1] == "-") and words.is_hyphen(
+            word + (form != "-")
+        )
         if is_prefix or (is_inside and form in ("as", "so", "too")):
             pass  # "re-emerged", "is as tall"
         elif words.is_free(word):
             if form in _SKIPPED:
                 continue
-            if form not in _HELPING or words.tags[word] == "POS":
+            is_particle = words.tags[word] == "RP" and word - 1 in words.parents  # "turns out to"
+            if not (is_particle and _joins(words, word - 1, own[-1], members, doer)) and (
+                form not in _HELPING or words.tags[word] == "POS"
+            ):
                 break
         elif _joins(words, word, own[-1], members, doer):
             members.add(word)
@@ -108,7 +127,9 @@ def _joins(words: Phrases, word: int, after: int, members: set[int], doer: int |
         return is_inside or not ends.isdisjoint(members)
     if ends.isdisjoint(members) or not ends <= members | {doer}:
         return False
-    is_verbal = follower == "to" or words.kinds[after] in (VERB, ADVERB, LINK)
+    is_verbal = (
+        follower == "to" or words.tags[after] == "RP" or words.kinds[after] in (VERB, ADVERB, LINK)
+    )
     return kind is MODAL or (is_verbal and (follower == "have" or follower not in english.FINITE))
 
 
@@ -136,7 +157,9 @@ def _borrowed(words: Phrases, verb: int, own: list[int], subject: Arc | None) ->
             break
         first = earlier
     has_own = any(words.forms[word] in english.AUXILIARIES for word in own[:-1])
-    if first == verb or has_own or first not in words.predicates:
+    if first == verb or has_own or words.forms[own[0] - 1] == "not":
+        return []
+    if first not in words.predicates:
         return []
     if subject and subject.dependent > first:
         return []
@@ -173,7 +196,7 @@ def _is_negated(words: Phrases, verb: int, members: set[int]) -> bool:
     others = [w for w in members if w != verb and words.kinds[w] in (VERB, ADJECTIVE)]
     if not negated and not others:  # in the graph, "not" may bear on a purpose or a cause
         denials = [word for word in members if words.forms[word] in ("not", "n't")]
-        return any(words.forms[word + 1] not in ("only", "just") for word in denials)
+        return any(words.forms[word + 1] not in english.UNDENYING for word in denials)
     for word in others:
         if (form := words.forms[word]) not in english.FAIL:
             is_counted = words.arguments[word].keys() == {"ARG1"}  # as for "did not seem to"

@@ -1,160 +1,60 @@
-"""The facts inside noun phrases: appositions, titles, possessives, places and examples."""
+"""The facts inside noun phrases: possessives, places and examples, and those of `appositions`."""
 
 from collections.abc import Iterator
 
 from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
+from spacy_sdp.graphs.facts.appositions import (
+    abbreviations,
+    ages,
+    ages_after,
+    appositions,
+    offices,
+    titles,
+)
 from spacy_sdp.graphs.facts.draft import Draft, Part
-from spacy_sdp.graphs.facts.phrases import BARE, Conjunct, Phrases, Size
+from spacy_sdp.graphs.facts.phrases import BARE, Phrases, Size
 from spacy_sdp.graphs.facts.words import ADJECTIVE, NOUN, PREPOSITION
+
+_NOMINAL = frozenset(("ARG1", "compound", "appos", "poss"))  # labels
+_MARKERS = frozenset(("old", "aged", "(", *english.ORIGINS))
 
 
 def noun_facts(words: Phrases, size: Size) -> Iterator[Draft]:
     forms = words.forms
     for arc in words.arcs:
-        head, dependent, label, _ = arc
+        if (label := arc.label) not in _NOMINAL:
+            continue
+        head, dependent = arc.head, arc.dependent
         if label == "ARG1":
-            if head < dependent:
+            if head < dependent or words.is_clause(dependent):
                 continue
-            if forms[head] in ("in", "at", "near", "from"):
+            if forms[head] == "of" or (forms[head] == "from" and words.tags[head - 2] == "CD"):
+                if words.tags[dependent] in ("NNP", "CD"):
+                    yield from _affiliations(words, arc)
+            elif forms[head] in ("in", "at", "near", "from"):
                 yield from _locations(words, arc)
             elif forms[head] in ("including", "like", "as"):
                 yield from _examples(words, arc)
             elif words.kinds[head] is ADJECTIVE and head not in words.predicates:
                 yield from _descriptions(words, arc, size)
         elif label == "compound" and words.is_name(dependent):
-            yield from (_regions if forms[head + 1] == "," else _titles)(words, arc)
+            yield from (_regions if forms[head + 1] == "," else titles)(words, arc)
         elif label == "appos":
-            yield from _appositions(words, arc, size)
+            yield from appositions(words, arc, size)
         elif label == "poss" and forms[head] not in english.PRONOUNS:
             yield from _possessions(words, arc)
-    for word in words.find({"old", "based"}):
-        if forms[word] == "old" and (aged := words.edge(word, "ARG1")):
-            yield from _ages(words, aged)
-        elif words.texts[word - 1 : word + 1] == ["-", "based"] and (
-            based := words.edge(word, "ARG2")
-        ):
-            yield from _bases(words, based)
-
-
-def _part(words: Phrases, word: int, other: int, size: Size, score: float = 1.0) -> Part:
-    return Part(*words.phrase(word, other, size), word, score)
-
-
-def _appositions(words: Phrases, arc: Arc, size: Size) -> Iterator[Draft]:
-    """ "Lena Ortiz, the mayor". The name is the subject, wherever it stands."""
-    if words.kinds[arc.head] is not NOUN or words.kinds[arc.dependent] is not NOUN:
-        return
-    if words.forms[arc.dependent] in english.PRONOUNS or words.tags[arc.head] == "PRP":
-        return
-    is_age = words.is_name(arc.dependent) and words.forms[arc.head - 1] == ","
-    is_age = is_age and len(words.forms[arc.head]) < 3 and words.forms[arc.head].isdecimal()
-    if not is_age and (words.forms[arc.head][0].isdigit() or words.forms[arc.head] == "%"):
-        return  # a share, a year or a reference, in brackets
-    if words.is_time(arc.head) and words.is_time(arc.dependent):
-        return  # "Monday, 22 July"
-    arc = arc._replace(dependent=_role_above(words, arc.dependent, arc.head))
-    first = _part(words, arc.dependent, arc.head, BARE)
-    found = words.conjuncts(arc._replace(head=arc.dependent, dependent=arc.head))
-    if _is_list(words, arc, len(found)):
-        return
-    is_many = (
-        words.is_plural(first.head) or words.tags[first.head] == "CD" or words.is_name(arc.head)
-    )
-    is_class = len(found) > 1 and is_many  # "her sons, Tom and Bo"
-    if (
-        is_class
-        and first.head - 1 == first.first == first.last - 1
-        and words.forms[first.first] == "the"
-    ):
-        return  # "Love | is one of | the names"
-    is_joint = size is not BARE and not is_class and _share_a_phrase(words, found)
-    for word, score, _ in found[:1] if is_joint else found:
-        edge = first.last if word > first.head else first.first
-        second = Part(*words.phrase(word, edge, size, is_joint), word, score)
-        is_name_last = words.is_name(word) and not words.is_name(first.head)
-        subject, target = (second, first) if is_name_last else (first, second)
-        if second.first == second.last and words.forms[word] in english.PRONOUNS:
-            continue
-        if word != arc.head and words.is_name(word) and not words.is_name(arc.head):
-            break  # the next person, in "Ann, a judge, and Bo"
-        if _lacks_owner(words, target):
-            continue
-        if is_class:
-            yield Draft("apposition", second, ["is one of"], first)
-        else:
-            yield Draft("apposition", subject, ["is"], target)
-
-
-def _share_a_phrase(words: Phrases, found: list[Conjunct]) -> bool:
-    """As in "president and chairman of Acme"."""
-    first, last = found[0].word, found[-1].word
-    if first == last or words.is_name(last) or words.determiners(last):
-        return False
-    is_bare = words.forms[first + 1] in english.CONJUNCTIONS
-    return is_bare and words.forms[last + 1] in ("of", "at", "for")
-
-
-def _lacks_owner(words: Phrases, role: Part) -> bool:
-    """As "husband" and "long-time partner" do, but not "her husband" or "a friend of Ann"."""
-    if words.forms[role.head] not in english.RELATIVES or role.last > role.head:
-        return False
-    return {"PRP$", "POS", "NNP", "DT"}.isdisjoint(words.tags[role.first : role.head])
-
-
-def _role_above(words: Phrases, noun: int, name: int) -> int:
-    """In "the head of the school, Ann Lee", the name is that of the head."""
-    is_full_name = words.is_name(name) and words.is_name(name - 1) and noun < name
-    if not is_full_name or words.is_name(noun) or words.forms[noun] in english.ROLES:
-        return noun
-    above = words.parents[noun]
-    if above is not None and words.forms[above] in ("of", "for"):
-        above = words.parents[above]
-    if above is None or above > noun or words.forms[above] not in english.ROLES:
-        return noun
-    is_inside = words.forms[words.leftmost(noun, above) - 1] in ("of", "for")
-    return above if is_inside and "," in words.forms[noun:name] else noun
-
-
-def _is_list(words: Phrases, arc: Arc, n_conjuncts: int) -> bool:
-    """As in "Paris, Rome and Madrid" and "salt, oil and flour", whose items are all alike."""
-    first, second = arc.dependent, arc.head
-    is_alike = words.is_name(first) == words.is_name(second)
-    is_item = n_conjuncts > 1 or first in words.earlier
-    return is_alike and is_item and not words.is_plural(first)
-
-
-def _titles(words: Phrases, arc: Arc) -> Iterator[Draft]:
-    """ "President Ana Silva", "spokesman Tom Reed"."""
-    title, name, form = arc.head, arc.dependent, words.forms[arc.head]
-    is_common = words.texts[title].islower() or (
-        words.tags[title] == "NN" and words.sentence(title).start == title
-    )
-    is_role = is_common and words.kinds[title] is NOUN
-    is_role = is_role and not words.is_name(title) and words.texts[name].istitle()
-    # Before one word, a lone noun is no role: "mainland China", but "fashion designer Halston".
-    is_role = is_role and (title + 1 < name or words.tags[title - 1] in ("NN", "NNP", "JJ"))
-    if words.tokens[name].ent_type_ not in ("", "PERSON"):
-        return
-    if form == "general" and words.edge(name, "compound"):
-        return  # "General Public Utilities"
-    if words.forms[title + 1] in english.TITLES:
-        return  # "Chief Justice"
-    if not (title < name and (form in english.TITLES or is_role)):
-        return
-    if all(words.is_name(word) or words.texts[word].istitle() for word in range(title + 1, name)):
-        role = _part(words, title, title + 1, BARE, arc.score)
-        if role.first < title and words.forms[role.first - 1] == "of":
-            is_cut = (
-                role.first > 1 and words.tags[role.first - 2] == words.tags[role.first] == "NNP"
-            )
-            role.first = words.leftmost(role.first - 2, -1) if is_cut else role.first
-        if words.tags[role.first - 1] == "PRP$":
-            role.first -= 1
-        if _lacks_owner(words, role):
-            return
-        relation = "is one of" if words.is_plural(title) else "is"
-        yield Draft("title", Part(title + 1, words.name_end(name), name), [relation], role)
+    for word in words.find(_MARKERS):
+        if forms[word] in english.ORIGINS:
+            yield from _origins(words, word)
+        elif forms[word] == "(":
+            yield from abbreviations(words, word + 1)
+        elif forms[word] == "aged":
+            yield from ages_after(words, word)
+        elif aged := words.edge(word, "ARG1"):
+            yield from ages(words, aged)
+    for word in words.find(english.TITLES):
+        yield from offices(words, word)
 
 
 def _possessions(words: Phrases, arc: Arc) -> Iterator[Draft]:
@@ -167,7 +67,9 @@ def _possessions(words: Phrases, arc: Arc) -> Iterator[Draft]:
     marks = (w for w in range(owner + 1, thing) if words.forms[w] in ("'s", "'"))
     if (mark := next(marks, None)) is None:
         return
-    subject = _part(words, owner, mark, BARE, arc.score)
+    if owner in words.continued and mark - 1 in words.earlier and words.forms[owner + 1] != "&":
+        return  # "Ann and Bo's son" may be Bo's alone
+    subject = words.part(owner, mark, BARE, arc.score)
     start = mark + 1 + (words.forms[mark + 1] in english.QUOTES)
     if words.forms[start] in english.PAUSES or words.forms[start] in english.CONJUNCTIONS:
         return
@@ -178,9 +80,12 @@ def _possessions(words: Phrases, arc: Arc) -> Iterator[Draft]:
     if is_class or is_slogan or is_cut or _is_ranked(words, start, thing):
         return
     last = words.phrase(thing, owner, BARE)[1]
-    yield Draft(
-        "possessive", subject, ["has"], Part(*words.balanced(min(start, thing), last), thing)
-    )
+    is_deed = start == last and words.forms[thing] in english.DEEDS
+    is_member = words.is_name(thing) and words.forms[thing] == words.forms[owner]
+    if is_deed or is_member or words.forms[subject.first - 1] == "like":
+        return
+    target = Part(*words.balanced(min(start, thing), last), thing)
+    yield Draft("possessive", subject, ["have" if words.tags[owner] == "NNS" else "has"], target)
 
 
 def _is_ranked(words: Phrases, first: int, noun: int) -> bool:
@@ -201,16 +106,37 @@ def _locations(words: Phrases, arc: Arc) -> Iterator[Draft]:
         return
     if words.is_time(place) or words.is_time(name) or words.is_negative(name):
         return
-    subject = _part(words, name, word, BARE, arc.score)
+    subject = words.part(name, word, BARE, arc.score)
     is_counted = bool(words.determiners(name)) or words.forms[word] == "at"
     is_solid = is_counted and not words.forms[name].endswith(english.ABSTRACT)  # not "an interest"
     is_solid = is_solid and words.forms[name] not in english.SHARES
     is_thing = words.is_name(name) or (is_solid and words.tags[name].startswith("NN"))
+    is_thing = is_thing and words.forms[subject.first] not in english.RESTRICTING
     if is_thing and not _is_ranked(words, subject.first, name):
-        target = _part(words, place, word, BARE, inner.score)
+        target = words.part(place, word, BARE, inner.score)
         target.last = target.last if words.forms[place + 1] == "of" else place
         copula = "are" if words.is_plural(name) else "is"
         yield Draft("location", subject, [copula, word], target, Part(word, word, word))
+
+
+def _affiliations(words: Phrases, arc: Arc) -> Iterator[Draft]:
+    """ "Ann Lee of Acme" and "Lee, 45, from Leeds", but not "the Royal Bank of Peru"."""
+    marker, forms, tags, name = arc.head, words.forms, words.tags, arc.head - 1
+    if forms[name] == ",":
+        name -= 3 if tags[name - 1] == "CD" and forms[name - 2] == "," else 1
+    elif tags[name - 1] != "NNP":
+        return
+    if tags[name] != "NNP" or not name <= arc.dependent < marker or words.determiners(name):
+        return
+    is_person = not any(
+        forms[name] in each for each in (english.BODIES, english.PLACES, english.ROLES)
+    )
+    inner = words.edge(marker, "ARG2")
+    if is_person and inner and inner.dependent > marker and words.is_name(inner.dependent):
+        subject = words.part(name, name + 1, BARE, arc.score)
+        target = words.part(inner.dependent, marker, BARE, inner.score)
+        if not words.is_time(target.head) and forms[subject.first] != "the":
+            yield Draft("location", subject, ["is from"], target)
 
 
 def _regions(words: Phrases, arc: Arc) -> Iterator[Draft]:
@@ -223,31 +149,25 @@ def _regions(words: Phrases, arc: Arc) -> Iterator[Draft]:
             yield Draft("location", subject, ["is in"], target)
 
 
-def _bases(words: Phrases, arc: Arc) -> Iterator[Draft]:
-    """ "Boston-based Acme"."""
-    based, noun, place = arc.head, arc.dependent, arc.head - 2
-    if place >= 0 and based < noun and words.is_name(place) and words.is_name(noun):
+def _origins(words: Phrases, verb: int) -> Iterator[Draft]:
+    """ "Boston-based Acme", "a Peru-led group"."""
+    arc, place, form = words.edge(verb, "ARG2"), verb - 2, words.forms[verb]
+    if not (
+        arc and words.texts[verb].islower() and words.is_hyphen(verb - 1) and words.is_name(place)
+    ):
+        return
+    if (noun := arc.dependent) > verb and words.tags[verb + 1] in english.CONTENT:
         first = place
         while words.tags[first - 1] == "NNP" or words.forms[first - 1] == ",":
-            if words.forms[first - 1] == "," and first - 2 not in words.below(based):
+            if words.forms[first - 1] == "," and first - 2 not in words.below(verb):
                 break
             first -= 1
-        subject = Part(based + 1, words.phrase(noun, based, BARE)[1], noun, arc.score)
-        yield Draft("location", subject, ["is based in"], Part(first, place, place))
-
-
-def _ages(words: Phrases, arc: Arc) -> Iterator[Draft]:
-    """ "Ann Lee, 45 years old" and "45-year-old Ann Lee"."""
-    old, name = arc.head, arc.dependent
-    first = old - (4 if words.forms[old - 1] == "-" else 2)
-    if first < 0 or words.tags[first] != "CD" or not words.is_name(name) or old in words.predicates:
-        return
-    first -= 2 * (words.is_hyphen(first - 1) and first > 1)  # "forty-five"
-    if name < first:
-        subject = _part(words, name, first, BARE, arc.score)
-    else:
-        subject = Part(old + 1, words.name_end(name), name, arc.score)
-    yield Draft("apposition", subject, ["is"], Part(first, old, old))
+        last = words.phrase(noun, verb, BARE)[1] if words.is_name(noun) else noun
+        copula = (("is", "are"), ("was", "were"))[form == "born"][words.is_plural(noun)]
+        relation = f"{copula} {form} {english.ORIGINS[form]}"
+        yield Draft(
+            "location", Part(verb + 1, last, noun, arc.score), [relation], Part(first, place, place)
+        )
 
 
 def _examples(words: Phrases, arc: Arc) -> Iterator[Draft]:
@@ -260,16 +180,16 @@ def _examples(words: Phrases, arc: Arc) -> Iterator[Draft]:
     if is_likeness or (marker == "like" and arc.head in words.predicates):
         return
     if inner and words.kinds[arc.dependent] is NOUN and not words.is_clause(inner.dependent):
-        kind = _part(words, arc.dependent, arc.head - (marker == "as"), BARE, arc.score)
+        kind = words.part(arc.dependent, arc.head - (marker == "as"), BARE, arc.score)
         vague = () if marker == "including" else english.QUANTIFIERS
         while kind.first < kind.head and words.forms[kind.first] in vague:
             kind.first += 1
         if kind.first == kind.last and words.forms[kind.head] in english.INDEFINITES:
             return
         found = words.conjuncts(inner)
-        for word, score, _ in found:
-            example = _part(words, word, arc.head, BARE, score)
-            among = "are among" if words.is_plural(word) else "is among"
+        for each in found:
+            example = words.part(each.word, arc.head, BARE, each.score)
+            among = "are among" if words.is_plural(each.word) else "is among"
             relation = among if marker == "including" else "is an example of"
             yield Draft("example", example, [relation], kind, is_conjunct=len(found) > 1)
 
@@ -284,8 +204,8 @@ def _descriptions(words: Phrases, arc: Arc, size: Size) -> Iterator[Draft]:
     start = words.leftmost(adjective, noun)
     if first == adjective + 2 and not words.is_clause(inner.dependent):
         relation = ["are" if words.is_plural(noun) else "is", *range(start, first)]
-        subject = _part(words, noun, start, BARE, arc.score)
+        subject = words.part(noun, start, BARE, arc.score)
         target = Part(first, last, inner.dependent, inner.score)
         predicate = Part(adjective, adjective, adjective)
         negated = words.is_negated(adjective)
-        yield Draft("adjective", subject, relation, target, predicate, negated=negated)
+        yield Draft("adjective", subject, relation, target, predicate, negated=negated, noun=noun)

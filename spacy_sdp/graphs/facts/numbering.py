@@ -34,6 +34,7 @@ def number_graph(graph: Walkable, frames: Mapping[Token, str]) -> Numbered:
 def number_records(text: Doc | Span, records: Iterable[Record]) -> Numbered | None:
     """Straight from what is stored. None unless the text has each of the words as a token."""
     found, new = _only_words(text), tuple.__new__  # which takes half the time of Arc()
+    arcs, frames = found.arcs, found.frames
     offsets = [token.idx for token in found.tokens]
     for record in records:
         origin, values = record.origin, record.values
@@ -41,13 +42,15 @@ def number_records(text: Doc | Span, records: Iterable[Record]) -> Numbered | No
         if not record.is_whole or offsets[first : first + len(starts)] != starts:
             return None
         rows = sorted(values["edges"])  # so that of two like edges, the likelier is kept
-        best = {
-            (h, d, label): new(Arc, (first + h, first + d, label, s)) for h, d, label, s in rows
-        }
-        found.arcs.extend(best.values())
+        before = None
+        for h, d, label, score in rows:
+            if before and before[1] == d and before[0] == h and before[2] == label:
+                arcs.pop()
+            before = h, d, label
+            arcs.append(new(Arc, (first + h, first + d, label, score)))
         found.tops.extend([first + word for word in sorted(set(values["tops"]))])
         for word, frame in values["frames"]:
-            found.frames[first + word] = frame
+            frames[first + word] = frame
     return found
 
 

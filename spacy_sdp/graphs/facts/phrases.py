@@ -1,13 +1,16 @@
 """A predicate's arguments: each of the coordinated ones, and how far its phrase reaches."""
 
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
 from enum import Enum, auto
 from math import inf
-from typing import NamedTuple
 
 from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.clauses import Clauses
-from spacy_sdp.graphs.facts.words import LINK, MODAL, PREPOSITION
+from spacy_sdp.graphs.facts.draft import Part
+from spacy_sdp.graphs.facts.numbering import Numbered
+from spacy_sdp.graphs.facts.words import ADVERB, LINK, MODAL, PREPOSITION
 
 _ASIDES = ("appos", "paren", "discourse", "subord")
 _EXCLUDING = ("_rather+than_c", "_instead+of_c")
@@ -16,8 +19,10 @@ _OPENERS = {closer: opener for opener, closer in _CLOSERS.items() if closer != "
 _MARKS = frozenset((*_CLOSERS, *_CLOSERS.values(), "‘"))
 _DANGLING = frozenset(("CC", "DT", "TO", ",", ":", "HYPH"))  # tags
 _MODIFYING = frozenset(("CD", "JJ", "$"))  # tags
+_NEGATIVE = english.NEGATIVE_NOUNS | english.NEGATIVE_DETERMINERS | {"not"}
 _MAX_ASIDE = 8  # words in brackets
 _MAX_DEPTH = 100
+_MAX_OPERATORS = 3
 
 
 class Size(Enum):
@@ -30,22 +35,56 @@ class Size(Enum):
 BARE, FULL = Size
 
 
-class Conjunct(NamedTuple):
+@dataclass(slots=True)
+class Conjunct:
     word: int
     score: float
     negated: bool
 
 
 class Phrases(Clauses):
+    def __init__(self, graph: Numbered) -> None:
+        super().__init__(graph)
+        # So that most texts are spared the search. A merged phrase has its "no" inside it.
+        self._has_marks = "-" in self.used or not _MARKS.isdisjoint(self.used)
+        is_merged = " " in "".join(self.texts)
+        has_word = not _NEGATIVE.isdisjoint(self.used)
+        self.may_be_negative = has_word or is_merged or "_nor_c" in self.coordinating
+
     def subject_edge(self, word: int) -> Arc | None:
         """A later conjunct with nothing of its own before it shares the earlier one's subject."""
         while not (arc := self.edge(word, "ARG1")):
             earlier = self.earlier.get(word)
+            if earlier is None:
+                return self._inverted_speaker(word)
             is_passive = any(argument < word for argument in self.arguments[word].values())
-            if earlier is None or is_passive or self.forms[word - 1] in ("it", "there"):
+            if is_passive or self.forms[word - 1] in ("it", "there"):
                 return None
-            word = earlier
+            if (inner := self.under_operators(earlier)) >= word:
+                return None
+            word = inner
         return arc
+
+    def under_operators(self, word: int) -> int:
+        """The predicate that a negation, a modal or an adverb bears on."""
+        for _ in range(_MAX_OPERATORS):
+            if self.kinds[word] not in (MODAL, LINK, ADVERB):
+                break
+            word = self.arguments[word].get("ARG1", word)
+        return word
+
+    def _inverted_speaker(self, verb: int) -> Arc | None:
+        """In "it fell, recalls Ann", the parser may take Ann for the object."""
+        is_set_off = self.forms[verb - 1] == "," or self.forms[verb - 1] in english.QUOTES
+        if (
+            is_set_off
+            and self.forms[verb] in english.SPEAKING
+            and self.tags[verb] in english.TENSED
+        ):
+            arc = self.edge(verb, "ARG2")
+            if arc and arc.dependent > verb and not self.is_clause(arc.dependent):
+                return arc._replace(label="ARG1")
+        return None
 
     def is_means(self, arc: Arc) -> bool:
         """Whether a passive's "by" gives no doer, as in "by mistake" and "by ten percent"."""
@@ -87,8 +126,8 @@ class Phrases(Clauses):
         else:  # a cycle can make a predicate its own argument
             low, high = predicate - (word == predicate), len(self.tokens)
         if self.is_clause(word):
-            words = [each for each in self._clause(word, predicate, whole) if low < each < high]
-            first, last = min(words), max(words)
+            words = sorted(self._clause(word, predicate, whole))
+            first, last = words[bisect_right(words, low)], words[bisect_left(words, high) - 1]
             if (
                 forms[last + 1] in english.AUXILIARIES
                 and last + 1 < high
@@ -96,7 +135,9 @@ class Phrases(Clauses):
             ):
                 last += self.is_free(last + 1)  # "how tall it is"
         else:
-            first, last = self.leftmost(word, low), self._rightmost(word, high, size, whole, 0)
+            first = last = word
+            if self.children[word] or self.arguments[word]:
+                first, last = self.leftmost(word, low), self._rightmost(word, high, size, whole, 0)
             while (
                 tags[first - 1] == tags[first] == "NNP"
                 and first - 1 > low
@@ -115,6 +156,8 @@ class Phrases(Clauses):
             last += self.is_clause(word) or not self.predicates.isdisjoint(range(word, last + 1))
         while tags[last] in _DANGLING and last > word and not self._can_end(last):
             last -= 1
+        if not self._has_marks:
+            return first, last
         while forms[first - 1] == "-" and first - 2 > low and self.is_hyphen(first - 1):
             first -= 2
         while forms[last + 1] == "-" and last + 2 < high and self.is_hyphen(last + 1):
@@ -122,6 +165,9 @@ class Phrases(Clauses):
         if forms[first - 1] in _MARKS or forms[last + 1] in _MARKS or forms[last + 2] in _MARKS:
             return self.balanced(first, last, low, high)
         return first, last
+
+    def part(self, word: int, predicate: int, size: Size, score: float = 1.0) -> Part:
+        return Part(*self.phrase(word, predicate, size), word, score)
 
     def _with_modifiers(self, first: int, low: int) -> int:
         """Take in the numbers and adjectives before a noun that the parser hung elsewhere."""
@@ -163,18 +209,19 @@ class Phrases(Clauses):
 
     def _clause(self, word: int, predicate: int, whole: bool) -> list[int]:
         """The words under a clause's head. A predicate that it only modifies may hang there too."""
-        words = [word]
+        words, children = [word], self.children
         for parent in words:
-            for child, arc in self.children.get(parent, ()):
-                is_conjunct = not whole and parent == word and arc.label in self.coordinating
-                if child != predicate and not is_conjunct:
+            for child, arc in children[parent]:
+                if child != predicate and (
+                    whole or parent != word or arc.label not in self.coordinating
+                ):
                     words.append(child)
         return words
 
     def leftmost(self, word: int, low: int) -> int:
         while True:
             first = word
-            for child, arc in self.children.get(word, ()):
+            for child, arc in self.children[word]:
                 if low < child < first and (arc.label == "BV" or not self._is_apart(child, arc)):
                     first = child
             if first == word:
@@ -183,8 +230,8 @@ class Phrases(Clauses):
 
     def _is_apart(self, child: int, arc: Arc) -> bool:
         """Whether a word before a noun belongs to its clause, or to the verb before it."""
-        head, _, label, _ = arc
-        is_governor = head == child and (
+        label = arc.label
+        is_governor = arc.head == child and (
             child in self.predicates or (label == "ARG2" and self.kinds[child] is PREPOSITION)
         )
         return is_governor or label in _ASIDES or label in self.coordinating
@@ -192,7 +239,7 @@ class Phrases(Clauses):
     def _rightmost(self, word: int, high: int, size: Size, whole: bool, depth: int) -> int:
         if depth >= _MAX_DEPTH:
             return word
-        last, children = word, self.children.get(word, ())
+        last, children = word, self.children[word]
         for child, arc in sorted(children) if len(children) > 1 else children:
             if child <= last:
                 continue
@@ -209,10 +256,9 @@ class Phrases(Clauses):
         return last
 
     def _ends_phrase(self, child: int, arc: Arc, last: int, size: Size, whole: bool) -> bool:
-        head, _, label, _ = arc
-        if label in self.coordinating:
-            return not whole
-        if head != child:
+        if (label := arc.label) in self.coordinating:
+            return not whole and self.forms[last + 1] != "&"
+        if arc.head != child:
             return False
         after = self.forms[last + 1]
         if (self.forms[last + 2] if after in english.QUOTES else after) in english.BREAKS:
@@ -226,6 +272,8 @@ class Phrases(Clauses):
 
     def balanced(self, first: int, last: int, low: int = -1, high: float = inf) -> tuple[int, int]:
         """Take in the other half of a pair of quotes or brackets."""
+        if not self._has_marks:
+            return first, last
         forms = self.forms
         after = last + 2 if forms[last + 1] in (".", ",", "?", "!") else last + 1
         if forms[after] not in _MARKS and forms[first - 1] not in _MARKS:
@@ -255,6 +303,8 @@ class Phrases(Clauses):
 
     def is_negative(self, word: int) -> bool:
         """As in "nobody", "no one", "no dog", "neither Ann nor Bo" and "but not the cat"."""
+        if not self.may_be_negative:
+            return False
         forms, start = self.forms, word
         if forms[word][0] == "n" and _is_negative_noun(forms[word]):
             return True

@@ -15,10 +15,9 @@ _REACH = 20  # words back to a verb
 def join_pieces(words: Phrases) -> set[int]:
     """From left to right, so that no piece comes to hang from itself. Returns their roots."""
     parents = words.parents
-    loose = {word for word, parent in parents.items() if parent is None}.difference(words.tops)
-    loose.update(
-        [w for w, tag in enumerate(words.tags) if w not in parents and tag in english.CONTENT]
-    )
+    loose = set(words.roots).difference(words.tops)
+    bare = set(range(len(words.texts))).difference(parents)
+    loose.update([word for word in bare if words.tags[word] in english.CONTENT])
     for first, root in sorted([(min(words.below(root)), root) for root in loose]):
         before = first - 1
         while words.forms[before] in english.JOINING and before not in parents:
@@ -27,6 +26,9 @@ def join_pieces(words: Phrases) -> set[int]:
         is_near = is_word and before >= words.sentence(first).start
         if is_near and (arc := _link(words, root, before, words.forms[before + 1 : first])):
             words.attach(root, arc)
+    for root in [*words.tops, *loose]:
+        if arc := _fronted(words, root):
+            words.add(arc)
     for verb in [word + 1 for word in words.find({"and", "or"})]:
         # With no edge from the verb before it, it hangs from their subject.
         is_stray = verb in words.predicates and parents[verb] == words.arguments[verb].get(
@@ -36,6 +38,25 @@ def join_pieces(words: Phrases) -> set[int]:
         if arc and arc.head not in words.below(verb):
             words.attach(verb, arc)
     return loose
+
+
+def _fronted(words: Phrases, marker: int) -> Arc | None:
+    """A phrase before a clause's subject modifies that clause: "on sunny days | the sky is"."""
+    own = words.arguments[marker]
+    if words.kinds[marker] not in (PREPOSITION, LINK) or "ARG1" in own or "ARG2" not in own:
+        return None
+    if words.forms[marker] in ("and", "but", "or", "so", "yet", "nor", "to"):
+        return None
+    last = max(under := words.below(marker))
+    is_overlong = words.kinds[marker] is PREPOSITION and not words.predicates.isdisjoint(under[1:])
+    if is_overlong or min(under) < marker - 1:
+        return None
+    for word in range(last + 1, min(last + _REACH, words.sentence(marker).stop)):
+        if word in words.predicates and words.noun_above(word) is None:
+            subject = words.arguments[word].get("ARG1", words.arguments[word].get("ARG2", word))
+            is_next = last < subject < word and words.leftmost(subject, last) <= last + 2
+            return Arc(marker, word, "ARG1", GUESSED) if is_next else None
+    return None
 
 
 def _link(words: Phrases, root: int, before: int, between: list[str]) -> Arc | None:

@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 from operator import attrgetter
 
+from spacy.tokens import Span, Token
+
 from spacy_sdp.graphs.facts import confidence, english
 from spacy_sdp.graphs.facts.draft import Draft
-from spacy_sdp.graphs.facts.expletives import extraposed_facts
+from spacy_sdp.graphs.facts.expletives import extraposed_facts, inverted_facts
 from spacy_sdp.graphs.facts.fact import Fact
+from spacy_sdp.graphs.facts.fragments import is_whole
 from spacy_sdp.graphs.facts.nominal import noun_facts
 from spacy_sdp.graphs.facts.numbering import Numbered
 from spacy_sdp.graphs.facts.phrases import BARE, FULL, Phrases
 from spacy_sdp.graphs.facts.pieces import join_pieces
-from spacy_sdp.graphs.facts.shapes import is_whole, minimal_facts, relational
+from spacy_sdp.graphs.facts.shapes import minimal_facts, relational
 from spacy_sdp.graphs.facts.speech import attribute, find_speech
+from spacy_sdp.graphs.facts.tails import complete
 from spacy_sdp.graphs.facts.verbal import clause_facts
 
 
@@ -38,45 +42,52 @@ def with_features(graph: Numbered, *, minimal: bool) -> Iterator[tuple[Fact, dic
 
 def _drafts(words: Phrases, minimal: bool) -> list[Draft]:
     size = BARE if minimal else FULL
-    said, speakers = find_speech(words)
-    drafts = [*clause_facts(words, size, said), *extraposed_facts(words), *noun_facts(words, size)]
+    speech = find_speech(words)
+    drafts = clause_facts(words, size, speech.said)
+    for draft in () if minimal else drafts:
+        complete(words, draft)
+    drafts += [*extraposed_facts(words), *inverted_facts(words, size), *noun_facts(words, size)]
     drafts = [relational(words, draft) for draft in drafts if is_whole(words, draft)]
-    for draft in drafts if speakers else ():
-        attribute(draft, speakers)
+    for draft in drafts if speech.speakers or speech.reporters else ():
+        attribute(draft, speech)
     return [short for each in drafts for short in minimal_facts(words, each)] if minimal else drafts
 
 
 def _finish(words: Phrases, draft: Draft, score: float) -> Fact:
-    mood, source, _ = draft.stance
-    spans, heads = {}, {}
+    heads: dict[str, Token] = {}
+    fact = object.__new__(Fact)  # a frozen class's own __init__ takes three times as long
+    fields, tokens, doc = vars(fact), words.tokens, words.doc
     for name, part in (
         ("subject", draft.subject),
         ("object", draft.object),
         ("predicate", draft.predicate),
-        ("source", source),
+        ("source", draft.stance.source),
     ):
-        if part:
-            spans[name], heads[name] = words.span(part.first, part.last), words.tokens[part.head]
+        if part is None:
+            fields[name] = None
+        else:
+            fields[name] = Span(doc, tokens[part.first].i, tokens[part.last].i + 1)
+            heads[name] = tokens[part.head]
     arguments = []
     for each in draft.arguments:
-        arguments.append((each.role, words.span(*words.balanced(each.marker, each.part.last))))
-    return Fact(
-        spans.get("subject"),
-        _join(words, draft.relation),
-        spans.get("object"),
-        spans.get("predicate"),
-        tuple(arguments),
-        draft.negated,
-        mood,
-        spans.get("source"),
-        score,
-        draft.kind,
-        heads,
+        first, last = words.balanced(each.marker, each.part.last)
+        arguments.append((each.role, words.span(first, last)))
+    fields.update(
+        relation=_join(words, draft.relation),
+        arguments=tuple(arguments),
+        negated=draft.negated,
+        mood=draft.stance.mood,
+        score=score,
+        kind=draft.kind,
+        heads=heads,
     )
+    return fact
 
 
 def _join(words: Phrases, relation: list[int | str]) -> str:
     """The words, spaced as in the text."""
+    if len(relation) == 1 and isinstance(only := relation[0], int):
+        return words.texts[only]
     text, previous = "", None
     for word in relation:
         if isinstance(word, str):

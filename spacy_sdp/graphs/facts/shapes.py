@@ -1,4 +1,4 @@
-"""Tells facts from fragments, reshapes some, and cuts them into short triples."""
+"""Reshapes facts: a relational noun joins the relation, and a fact is cut into short triples."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,80 +6,7 @@ from dataclasses import replace
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.draft import Draft, Part
 from spacy_sdp.graphs.facts.phrases import Phrases
-from spacy_sdp.graphs.facts.words import PREPOSITION, VERB
-
-_UNFINISHED = english.ARTICLES | {"than"}
-_LINKING = frozenset(("regarding", "concerning", "including", "excluding", "compared"))
-_UNNAMED = frozenset(("one", "ones", "someone", "somebody", "anyone", "anybody", "anything"))
-
-
-def is_whole(words: Phrases, draft: Draft) -> bool:
-    """Not "I | think", nor "he | wants | what" unless that is a question of its own."""
-    subject, target, verb, forms = draft.subject, draft.object, draft.predicate, words.forms
-    is_inside = subject and verb and subject.first <= verb.head <= subject.last
-    if is_inside or (verb and forms[verb.head] in english.QUOTES):
-        return False
-    if verb and subject and _says_nothing(words, draft, subject, verb.head):
-        return False
-    for part in subject, target:
-        if part and forms[part.first] in english.WH_WORDS and _is_unknown(words, draft, part):
-            return False
-    for each in draft.arguments:
-        if forms[each.part.first] in english.WH_WORDS and _is_unknown(words, draft, each.part):
-            return False
-    if target:
-        is_cut = words.texts[target.last] in _UNFINISHED
-        # As in "the reason, he said, is cost", where what is said stands on both sides.
-        is_tensed = forms[target.first] in english.FINITE or words.tags[target.first] == "VBZ"
-        is_half = is_tensed and words.is_clause(target.head)
-        return not is_cut and not (is_half and subject and forms[target.last] != "?")
-    is_active = verb and (not subject or words.tags[verb.head] != "VBN")
-    if verb and is_active and forms[verb.head] in english.INCOMPLETE:
-        return draft.relation[-1] != verb.head
-    return bool(subject or draft.arguments)
-
-
-def _says_nothing(words: Phrases, draft: Draft, subject: Part, verb: int) -> bool:
-    """Whether a clause only hedges, links, compares or describes, or is part of what is denied."""
-    forms, target, doer = words.forms, draft.object, words.forms[subject.head]
-    if forms[verb] in english.HEDGING and doer in ("i", "we", "you"):  # "as I understand it"
-        is_empty = not target or (target.first == target.last and forms[target.head] == "it")
-        if is_empty and forms[subject.first - 1] in ("as", "if", ","):
-            return True
-    if doer == "it" and forms[verb] == "like":  # "it's like | the shop | is shut"
-        return not english.TENSED.isdisjoint(words.tags[verb : words.sentence(verb).stop])
-    if doer == "it" and forms[verb : verb + 2] == ["comes", "to"]:
-        return forms[subject.first - 1] == "when"
-    if (
-        not (target or draft.arguments) and words.noun_above(verb) is None
-    ):  # "knows where | I | am going"
-        opener = subject.first - 1 - (forms[subject.first - 1] in english.FINITE)
-        if forms[opener] in ("what", "how", "where"):
-            return True
-    is_unnamed = doer in _UNNAMED and subject.first == subject.last
-    if is_unnamed and (draft.kind == "participle" or words.noun_above(verb) == subject.head):
-        return True  # "somebody reading it"
-    if forms[subject.first - 1] == "than" and words.tags[subject.first] == "PRP":
-        return True
-    if target and target.last < verb and "how" in forms[max(target.first - 2, 0) : target.first]:
-        return True  # "how many | games | he will play"
-    if draft.kind not in ("participle", "infinitive"):
-        return False
-    return forms[verb] in _LINKING or any(
-        arc.head < verb and arc.label in ("ARG2", "ARG3") and words.kinds[arc.head] is VERB
-        and words.is_negated(arc.head)
-        for arc in words.incoming[verb]
-    )  # fmt: skip
-
-
-def _is_unknown(words: Phrases, draft: Draft, part: Part) -> bool:
-    """Whether a phrase with a wh-word only stands for something, unlike "what he wants"."""
-    form = words.forms[part.first]
-    is_asked = draft.stance.mood == "asked" and part.first - words.sentence(part.first).start < 3
-    is_bare = part.first == part.last or (form == "who" and part.head == part.first)
-    if form != "whose" and part.last < draft.anchor:  # "how much | they paid"
-        is_bare = is_bare or words.predicates.isdisjoint(range(part.first, part.last + 1))
-    return is_bare and not is_asked and not words.texts[part.first].isupper()
+from spacy_sdp.graphs.facts.words import PREPOSITION
 
 
 def relational(words: Phrases, draft: Draft) -> Draft:

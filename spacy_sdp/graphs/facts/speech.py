@@ -5,23 +5,29 @@ The graph gives only the first clause of what is said, and in a long sentence of
 
 from typing import NamedTuple
 
+from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.draft import Draft, Part, Stance
 from spacy_sdp.graphs.facts.phrases import FULL, Phrases
+from spacy_sdp.graphs.facts.subjects import main_subject
 from spacy_sdp.graphs.facts.words import MAX_SENTENCE, VERB
 
 _MARKS = frozenset(('"', "``", "“", "''", "”"))
 _TRAILING = _MARKS | {",", ".", ";", ":"}
+_STARTS_SUBJECT = english.CONTENT | {"DT", "PRP", "PRP$", "EX"}  # tags
+_OPENING = english.SUBORDINATORS - {"and", "but", "so", "yet"} | {"after", "before", "as"}
+_LATER = english.ALWAYS_TIMING | {"as", "following", "during"}
 _MIN_WORDS = 3  # fewer are a name or a term
 
 
 class Speech(NamedTuple):
     said: dict[int, range]  # by the verb of saying
     speakers: dict[int, Part | None]  # by each word that is someone else's
+    reporters: dict[int, Part]  # by each word of indirect speech, whose asides are the writer's
 
 
 def find_speech(words: Phrases) -> Speech:
-    speech = Speech({}, {})
+    speech = Speech({}, {}, {})
     marks: dict[range, list[int]] = {}
     for mark in words.find(_MARKS):
         marks.setdefault(words.sentence(mark), []).append(mark)
@@ -47,7 +53,7 @@ def _read_sentence(
     """The first verb of saying outside the marks names the speaker of all that is inside them."""
     speaker = None
     for verb in verbs:
-        doer = None if any(verb in each for each in quotations) else words.subject_edge(verb)
+        doer = None if any(verb in each for each in quotations) else _doer(words, verb)
         if not doer or words.is_clause(doer.dependent):
             continue
         own = Part(*words.phrase(doer.dependent, verb, FULL, whole=True), doer.dependent)
@@ -55,10 +61,73 @@ def _read_sentence(
         if said := said or _said_after_colon(words, verb, sentence):
             speech.said[verb], speaker = said, own
             speech.speakers.update(dict.fromkeys(said, own))
+            if rest := _after_insertion(words, verb, own, sentence):
+                speech.reporters.update(dict.fromkeys(rest, own))
             break
+        if words.forms[verb] in english.SPEAKING and not words.is_negated(verb):
+            _read_report(words, verb, own, sentence, speech)
     for each in quotations:
         if speaker or (_stands_alone(words, each, sentence) and each[1] not in speech.speakers):
             speech.speakers.update(dict.fromkeys(each, speaker))
+
+
+def _doer(words: Phrases, verb: int) -> Arc | None:
+    is_participle = words.tags[verb] == "VBG"  # "left, saying that"
+    return words.subject_edge(verb) or (main_subject(words, verb) if is_participle else None)
+
+
+def _read_report(words: Phrases, verb: int, speaker: Part, sentence: range, speech: Speech) -> None:
+    """What follows "she said that", or stands around ", she said,"."""
+    if rest := _after_insertion(words, verb, speaker, sentence):
+        before = range(sentence.start, min(verb, speaker.first))
+        is_opening = words.tags[before.start] in ("IN", "RB", "CC")  # "In May, she said, it fell"
+        if is_opening and words.predicates.isdisjoint(before):
+            speech.said[verb] = rest
+        speech.reporters.update(dict.fromkeys([*before, *rest], speaker))
+        return
+    later = [w for w in words.arguments[verb].values() if w > verb]
+    if (
+        words.tags[verb] == "VBN"
+        or speaker.head > verb
+        or words.forms[verb + 1] in english.WH_WORDS
+    ):
+        return
+    if any(map(words.is_clause, later)) or words.forms[verb + 1] == "that":
+        said = _report_from(words, verb + 1, verb, speaker, sentence)
+        if not english.TENSED.isdisjoint(words.tags[said.start : said.stop]):
+            speech.reporters.update(dict.fromkeys(said, speaker))
+            if not later:
+                speech.said[verb] = said
+
+
+def _after_insertion(words: Phrases, verb: int, speaker: Part, sentence: range) -> range | None:
+    """The rest of a clause that ", she said," interrupts."""
+    first, last = min(verb, speaker.first), max(verb, speaker.last)
+    is_inserted = words.forms[first - 1] == words.forms[last + 1] == "," and first > sentence.start
+    is_inserted = is_inserted and words.tags[verb] in english.TENSED
+    if not is_inserted or words.tags[last + 2] in ("VBG", "WP", "WDT", "CC"):
+        return None
+    is_near = speaker.last + 1 == verb or verb + 1 == speaker.first
+    return _report_from(words, last + 2, verb, speaker, sentence) if is_near else None
+
+
+def _report_from(words: Phrases, start: int, verb: int, speaker: Part, sentence: range) -> range:
+    """Up to where the writer may take over: a new main clause, or more about the speaker."""
+    forms, tags = words.forms, words.tags
+    is_lesser = words.noun_above(verb) is not None or forms[speaker.first - 1] in _OPENING
+    for word in range(start + 1, sentence.stop):
+        subject = words.arguments[word].get("ARG1")
+        is_new = forms[word] == "," and forms[word + 1] in english.SUBORDINATORS
+        is_new = is_new and tags[word + 2] in _STARTS_SUBJECT
+        is_about = subject == speaker.head or (subject == verb and forms[word] in _LATER)
+        if (
+            is_new
+            or is_about
+            or (is_lesser and forms[word] == ",")
+            or forms[word] in (";", "--", "—", "–")
+        ):
+            return _trimmed(words, start, word - (tags[word - 1] == "CC"))
+    return _trimmed(words, start, sentence.stop)
 
 
 def _according(words: Phrases, word: int) -> tuple[Part, range] | None:
@@ -74,13 +143,25 @@ def _according(words: Phrases, word: int) -> tuple[Part, range] | None:
     return (speaker, range(sentence.start, word)) if is_last else None
 
 
-def attribute(draft: Draft, speakers: dict[int, Part | None]) -> None:
+def attribute(draft: Draft, speech: Speech) -> None:
     """A clause among someone else's words is reported, and has them for its source."""
     mood, source, is_denied = draft.stance
-    is_inside = draft.anchor in speakers and (not draft.subject or draft.subject.head in speakers)
-    if is_inside and source is None and draft.predicate:
-        mood = "reported" if mood == "stated" else mood
-        draft.stance = Stance(mood, speakers[draft.anchor], is_denied)
+    if source or not draft.predicate:
+        return
+    verb = draft.predicate.head
+    doer = draft.subject.head if draft.subject else verb
+    if verb in speech.speakers and doer in speech.speakers:
+        source = speech.speakers[verb]
+    elif verb in speech.reporters and doer in speech.reporters and _is_main(draft):
+        source = speech.reporters[verb]
+    else:
+        return
+    draft.stance = Stance("reported" if mood == "stated" else mood, source, is_denied)
+
+
+def _is_main(draft: Draft) -> bool:
+    is_clause = draft.kind in ("verb", "adjective", "preposition", "implied")
+    return is_clause and draft.noun is None
 
 
 def _quotations(words: Phrases, marks: list[int], sentence: range) -> list[range]:

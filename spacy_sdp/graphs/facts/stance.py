@@ -10,6 +10,7 @@ from spacy_sdp.graphs.facts.phrases import FULL, Phrases
 from spacy_sdp.graphs.facts.words import (
     ADJECTIVE,
     ADVERB,
+    ARGUMENTS,
     LINK,
     MAX_SENTENCE,
     MODAL,
@@ -19,6 +20,8 @@ from spacy_sdp.graphs.facts.words import (
 )
 
 _MAX_DEPTH = 50
+_HEDGING = english.HEDGES | english.HEARSAY | {"if", "unless"}
+_GRANTING = frozenset(("although", "though", "despite", "since"))
 _PAST = frozenset(("was", "were", "been"))
 
 
@@ -28,11 +31,14 @@ def find_stance(words: Phrases, verb: int, subject: int | None) -> Stance:
     The nearest mood holds, unless a condition is over it. What is taken for granted, as in a
     relative clause, has no mood from above, but may be part of what someone says.
     """
+    if words.parents[verb] is None and not (words.incoming[verb] or words.questions):
+        return STATED  # the commonest case
     mood: Mood = "stated"
     word: int | None = verb
     seen, is_main, shares_modals, is_granted, is_denied = {verb}, True, True, False, False
+    source, may_cite = None, "according" in words.used
     while word is not None and len(seen) < _MAX_DEPTH:
-        above = None
+        above, parent = None, words.parents[word]
         for arc in words.incoming[word] if words.kinds[word] is not NOUN else ():
             if (head := arc.head) in seen:
                 continue
@@ -42,38 +48,45 @@ def find_stance(words: Phrases, verb: int, subject: int | None) -> Stance:
                 has_tense = words.tags[word] in ("VBD", "VBZ") and words.tags[head] == "VB"
                 shares_modals = shares_modals and (own is None or own < head) and not has_tense
                 continue
-            if "according" in words.forms[max(head - 1, 0) : head + 1] and (
-                source := _according_to(words, arc)
-            ):
-                return Stance("reported" if mood == "stated" else mood, source, is_denied)
+            if may_cite and "according" in words.forms[max(head - 1, 0) : head + 1]:
+                source = source or _according_to(words, arc)
+                above = head if above is None and head == parent else above
+                continue
             if not _takes_clause(words, arc):
-                hedged = _modifier_mood(words, arc) if shares_modals and not is_granted else None
-                mood = _stronger(mood, hedged) if hedged else mood
+                if words.forms[head] in _HEDGING and shares_modals and not is_granted:
+                    mood = _stronger(mood, _modifier_mood(words, arc))
                 continue
             found = _mood_under(words, arc) if shares_modals or not _is_modal(words, head) else None
             if found == "reported":
                 if mood == "stated" and is_main and head > verb and _ends_in_question(words, verb):
                     mood = "asked"
                 report = _report(words, arc, mood, word == verb or words.kinds[word] is MODAL)
-                return report._replace(is_denied=not report.is_denied) if is_denied else report
+                return Stance(report.mood, source or report.source, report.is_denied != is_denied)
             mood = mood if is_granted else _stronger(mood, found)
             is_denied = is_denied or (word == verb and _prevents(words, arc))
             is_subordinate = words.kinds[head] is LINK and arc.label == "ARG2"
             is_subordinate = is_subordinate and "ARG1" in words.arguments[head]
             is_main = is_main and not is_subordinate
             is_granted = is_granted or words.forms[head] in english.FACTIVE
-            above = head
-        if above is None and (above := words.parents[word]) is not None:
+            is_granted = is_granted or (is_subordinate and words.forms[head] in _GRANTING)
+            is_adjunct = "ARG2" in words.arguments[head] and words.parents[head] == word
+            if (above is None or above != parent) and not (is_adjunct and arc.label == "ARG1"):
+                above = head
+        if above is None and (above := parent) is not None:
             is_noun = words.kinds[above] is NOUN
             if is_noun and "," in words.forms[above : min(word, above + _MAX_DEPTH)]:
-                return Stance(mood, None, is_denied)  # an aside is the writer's own
+                is_granted = True
+                break  # an aside is the writer's own
             is_granted = (
                 is_granted
                 or is_noun
+                or words.forms[above] in ("after", "despite")
                 or not (words.tags[verb] == "VBG" or words.forms[above] in english.NEGATIONS)
             )
         seen.add(word)
         word = None if above in seen else above
+    if source:
+        return Stance(_stronger(mood, "reported"), source, is_denied)
     is_open = is_main and not is_granted and mood in ("stated", "possible", "ordered", "wanted")
     if is_open and _ends_in_question(words, verb):
         return Stance("asked")
@@ -126,7 +139,7 @@ def _is_modal(words: Phrases, word: int) -> bool:
 def _takes_clause(words: Phrases, arc: Arc) -> bool:
     """Whether the edge's head has the clause in its scope, unlike a plain modifier."""
     kind, frame = words.kinds[arc.head], words.frames[arc.head]
-    if not arc.label.startswith("ARG"):
+    if arc.label not in ARGUMENTS:
         return False
     if kind is NOUN:  # "the claim that", "a plan to"
         return arc.dependent > arc.head
@@ -143,7 +156,9 @@ def _mood_under(words: Phrases, arc: Arc) -> Mood | None:
             return None
         if form == "must" and words.forms[head + 1] == "have" and _is_perfect(words, head + 1):
             return "possible"
-        is_duty = form in english.OBLIGING_MODALS
+        if form == "must" and words.forms[arc.dependent] in english.STATES:
+            return "possible"
+        is_duty = form in english.OBLIGING_MODALS and words.forms[head - 1] != "would"
         return "ordered" if is_duty else "possible" if form in english.POSSIBLE_MODALS else None
     if form in ("if", "though") and words.forms[head - 1] == "as":
         return "possible" if arc.label == "ARG2" else None
@@ -152,7 +167,7 @@ def _mood_under(words: Phrases, arc: Arc) -> Mood | None:
     if (form in english.CONDITIONS and kind is not VERB) or is_inverted or is_long_as:
         return "conditional"
     if kind in (LINK, PREPOSITION) or (form in english.PREPOSITIONS and form != "like"):
-        if form in ("before", "until") and words.tags[arc.dependent] in ("VBP", "VBZ"):
+        if words.tags[arc.dependent] in ("VBP", "VBZ") and _looks_ahead(words, head):
             return "possible" if arc.label == "ARG2" else None  # it is yet to happen
         is_purpose = arc.label == "ARG2" and form in ("to", "order")
         return _purpose_mood(words, arc) if is_purpose else "asked" if form == "whether" else None
@@ -164,7 +179,7 @@ def _mood_under(words: Phrases, arc: Arc) -> Mood | None:
         return None
     if _prevents(words, arc):
         return None  # the negation says it all
-    if form in english.ASSERTING:
+    if form in english.ASSERTING or (form in english.ENABLING and not _is_finite(words, arc)):
         has_own = (
             form not in english.FAIL
             and words.forms[head + 1] != "to"
@@ -178,7 +193,7 @@ def _mood_under(words: Phrases, arc: Arc) -> Mood | None:
         return None  # the clause is a subject
     if form in english.DENYING and words.forms[head + 1] == "to":
         return None  # the negation says it all
-    if form in english.REQUIRING:
+    if form in english.REQUIRING or form in english.DEMANDING:
         return "ordered"
     if form not in english.HOPING and _is_finite(words, arc):
         is_judged = kind is ADJECTIVE and arc.label == "ARG1"  # "it is odd that"
@@ -186,15 +201,22 @@ def _mood_under(words: Phrases, arc: Arc) -> Mood | None:
             return None
         if arc.label == "ARG1" and kind is VERB:  # "it seems that"
             return "possible"
-        if form.startswith(("ask", "wonder")):
-            return "asked"
-        is_how = any(words.forms[a.head] in ("how", "why") for a in words.incoming[arc.dependent])
-        return None if is_how else "reported"  # "explains why it fell" takes it that it fell
+        if any(words.forms[a.head] in ("how", "why") for a in words.incoming[arc.dependent]):
+            return None  # "explains why it fell" takes it that it fell
+        return "asked" if form.startswith(("ask", "wonder")) else "reported"
     if form in english.WANTING:
         return "wanted"
     if form in english.ORDERING:
         return "ordered"
     return "reported" if form in english.SAYING or form in english.DENYING else "possible"
+
+
+def _looks_ahead(words: Phrases, link: int) -> bool:
+    """Whether a clause in the present tense after this word is about the future."""
+    if words.forms[link] not in ("when", "once", "after"):
+        return words.forms[link] in ("before", "until")
+    main = words.arguments[link].get("ARG1", link)
+    return not english.FUTURE.isdisjoint(words.forms[max(main - 3, 0) : main + 1])
 
 
 def _purpose_mood(words: Phrases, arc: Arc) -> Mood | None:
@@ -237,7 +259,7 @@ def _is_finite(words: Phrases, arc: Arc) -> bool:
     is_to = "to" in (words.forms[before], words.forms[word + 1] * (words.kinds[word] is LINK))
     is_bare = words.tags[word] == "VB" and words.forms[before] in english.OBJECTS
     is_bare = is_bare or words.forms[arc.head] in english.LETTING
-    is_gerund = _is_gerund(words, word) and words.forms[before] not in english.COPULAS
+    is_gerund = _is_gerund(words, word) and english.COPULAS.isdisjoint(words.forms[before:word])
     return not (is_to or is_gerund or is_bare)
 
 
@@ -280,6 +302,8 @@ def _ends_in_question(words: Phrases, verb: int) -> bool:
             return False  # the mark belongs to a later clause
         if form in ("“", "``", "”", "''", '"'):
             is_quoted = form in ("“", "``") or (form == '"' and not words.is_glued(word - 1))
+        if form == ":":
+            return False
         if form[0] in "?!" or form in english.SENTENCE_ENDS or words.tokens[word].is_sent_start:
             before = words.forms[max(verb, word - 4) : word - 1]
             is_tag = words.forms[word - 1] in english.PRONOUNS and "," in before

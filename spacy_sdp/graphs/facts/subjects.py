@@ -3,9 +3,11 @@
 from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.phrases import Phrases
-from spacy_sdp.graphs.facts.words import ADVERB, LINK, MODAL, VERB
+from spacy_sdp.graphs.facts.words import GUESSED, NOUN, PREPOSITION, VERB
 
 _DEGREES = frozenset(("enough", "too"))
+_MAX_CHAIN = 4  # verbs that pass a subject on
+_REACH = 30  # words back to a main verb
 
 
 def written_subject(words: Phrases, verb: int) -> Arc | None:
@@ -28,18 +30,35 @@ def written_subject(words: Phrases, verb: int) -> Arc | None:
     return None if doer and is_passive else words.subject_edge(verb)
 
 
-def main_subject(words: Phrases, verb: int) -> Arc | None:
-    """That of the main clause, for "after losing the vote", "adding that" and "came to help"."""
-    earlier = words.earlier.get(verb, verb)
-    if words.tags[earlier] == words.tags[verb] and words.tags[verb] in ("VBG", "VB"):
-        verb = earlier
-    link, is_purpose = _link_to_main(words, verb)
-    for _ in range(3):  # down through a negation and a modal
-        if link is None or words.kinds[link.dependent] not in (MODAL, LINK, ADVERB):
-            break
-        link = words.edge(link.dependent, "ARG1")
-    if link is None or (main := link.dependent) not in words.predicates:
+def nearest_subject(words: Phrases, verb: int, start: int) -> Arc | None:
+    """For a tensed clause to which the parser gave none: the pronoun before it, or the noun
+    before its "who" or "which"."""
+    before = start - 1
+    if words.forms[before] in ("who", "which"):
+        before -= 1 + (words.forms[before - 1] == ",")
+        above = words.parents.get(before)
+        is_inner = above is not None and words.kinds[above] is PREPOSITION
+        if is_inner and not words.is_name(before):
+            return None
+    elif words.forms[before] not in english.SUBJECTS:
         return None
+    is_noun = words.kinds[before] is NOUN and before in words.parents
+    return Arc(verb, before, "ARG1", GUESSED) if is_noun else None
+
+
+def main_subject(words: Phrases, verb: int, depth: int = 0) -> Arc | None:
+    """That of the main clause, for "after losing the vote", "adding that" and "came to help"."""
+    for _ in range(_MAX_CHAIN):
+        earlier = words.under_operators(words.earlier.get(verb, verb))
+        if words.tags[earlier] == words.tags[verb] and words.tags[verb] in ("VBG", "VB"):
+            verb = earlier
+    link, is_purpose = _link_to_main(words, verb)
+    if link is None or (main := words.under_operators(link.dependent)) not in words.predicates:
+        return None
+    if words.forms[link.head] == "for":  # "thanked | her | for coming"
+        judged = words.edge(main, "ARG2") if words.forms[main] in english.JUDGING else None
+        is_noun = judged and not words.is_clause(judged.dependent)
+        return judged._replace(head=verb, label="ARG1") if judged and is_noun else None
     if is_purpose and words.forms[main] in english.CALLING:  # "called on | them | to leave"
         is_asked = words.forms[main + 1] in ("on", "upon", "for")
         if is_asked and (asked := words.edge(main, "ARG2") or words.edge(main + 1, "ARG2")):
@@ -47,8 +66,12 @@ def main_subject(words: Phrases, verb: int) -> Arc | None:
     if is_purpose and not _DEGREES.isdisjoint(words.forms[max(main, verb - 4) : verb]):
         return None  # "well enough to win" says neither that they won nor that they want to
     subject = None if words.frames[main].startswith("v_there") else written_subject(words, main)
+    if subject is None and words.tags[main] == "VBG" and depth < _MAX_CHAIN:
+        subject = main_subject(words, main, depth + 1)
     if subject is None or words.is_clause(subject.dependent):
         return None
+    if words.forms[verb - 1] == "," and verb > main and _is_lesser(words, main, subject):
+        return None  # it is as likely to belong to the clause above
     is_doing = words.tags[verb] == "VBG" and (verb in words.mains or words.forms[verb - 1] == "by")
     if is_doing and subject.label != "ARG1" and words.kinds[main] is VERB and verb > main:
         return None  # "was made using wax"
@@ -56,6 +79,11 @@ def main_subject(words: Phrases, verb: int) -> Arc | None:
     if is_purpose and not (is_deed and subject.label == "ARG1"):
         return None  # only a doer has a purpose
     return Arc(verb, subject.dependent, "ARG1", min(link.score, subject.score))
+
+
+def _is_lesser(words: Phrases, verb: int, subject: Arc) -> bool:
+    is_relative = words.noun_above(verb) is not None
+    return is_relative or words.forms[subject.dependent] in english.OBJECTS
 
 
 def _link_to_main(words: Phrases, verb: int) -> tuple[Arc | None, bool]:
@@ -66,4 +94,18 @@ def _link_to_main(words: Phrases, verb: int) -> tuple[Arc | None, bool]:
             return arc._replace(dependent=arc.head), True  # "used a key to open it"
         if arc.label == "ARG2" and (form in english.SHARING_SUBJECT or form in ("to", "order")):
             return words.edge(arc.head, "ARG1"), form in ("to", "order")
-    return words.edge(verb, "subord"), False
+        if arc.label == "ARG2" and form == "for" and words.tags[verb] == "VBG":
+            return words.edge(arc.head, "ARG1"), False
+    return words.edge(verb, "subord") or _guessed_link(words, verb), False
+
+
+def _guessed_link(words: Phrases, verb: int) -> Arc | None:
+    """An -ing form after a comma goes with the last tensed verb, unless it is one of a list."""
+    if words.forms[verb - 1] != "," or words.tags[verb] != "VBG" or not words.arguments[verb]:
+        return None
+    for word in range(verb - 2, max(verb - _REACH, words.sentence(verb).start - 1), -1):
+        if words.tags[word] in english.TENSED:
+            return Arc(verb, word, "subord", GUESSED)
+        if words.tags[word] in ("VBG", "MD"):
+            break
+    return None

@@ -79,4 +79,4 @@ class _Reader(Phrases):
         return self.span(word - (is_there and self.forms[word] in english.COPULAS), last)
 
     def _phrase(self, argument: Conjunct | None, predicate: int) -> Span | None:
-        return argument and self.span(*self.phrase(argument.word, predicate, BARE))
+        return self.span(*self.phrase(argument.word, predicate, BARE)) if argument else None

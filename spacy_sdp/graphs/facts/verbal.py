@@ -7,10 +7,11 @@ from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.complements import Predication
 from spacy_sdp.graphs.facts.draft import Argument, Draft, Part, Stance
 from spacy_sdp.graphs.facts.expletives import existence, find_there
+from spacy_sdp.graphs.facts.fact import Mood
 from spacy_sdp.graphs.facts.groups import Group, find_group
 from spacy_sdp.graphs.facts.phrases import BARE, FULL, Conjunct, Phrases, Size
 from spacy_sdp.graphs.facts.stance import find_stance
-from spacy_sdp.graphs.facts.words import VERB
+from spacy_sdp.graphs.facts.words import ADJECTIVE, VERB
 
 _MAX_COPIES = 100  # of one clause, for its coordinated subjects and objects
 _REACH = 30  # words either way, in which to look for a tense
@@ -22,8 +23,9 @@ Choice = tuple[Part | None, bool]  # a conjunct, and whether it is negated
 def clause_facts(words: Phrases, size: Size, said: dict[int, range]) -> list[Draft]:
     """From the last predicate to the first, so that "wants to" is part of the verb after it."""
     # A participle may have no argument at all, as in "Born in Lima, she" and "after resting".
-    bare = [word for word in words.find({"VBG", "VBN"}, words.tags) if not words.arguments[word]]
-    participles = [word for word in bare if word in words.parents and words.kinds[word] is VERB]
+    kinds, arguments = words.kinds, words.arguments
+    bare = [word for word in words.parents if kinds[word] is VERB and not arguments[word]]
+    participles = [word for word in bare if words.tags[word] in ("VBG", "VBN")]
     drafts, taken = [], set[int]()
     for word in sorted(words.predicates.union(participles), reverse=True):
         if word not in taken and (group := find_group(words, word)):
@@ -35,13 +37,14 @@ def clause_facts(words: Phrases, size: Size, said: dict[int, range]) -> list[Dra
 class _Clause(Predication):
     def facts(self, said: range | None) -> list[Draft]:
         words, group = self.words, self.group
-        there = find_there(words, group)
+        there = find_there(words, group) if "there" in words.used else None
         self.find_object(said, may_promote=there is None)
         stance = _stance(words, group)
         for each in self.arguments:
             if each.role in ("if", "unless") and self._is_condition(each):
                 stance = stance._replace(mood="conditional")
         is_denied = stance.is_denied and english.DENYING.isdisjoint(group.forms[:-1])
+        is_denied = is_denied or ("not" in words.used and _follows_not_that(words, group))
         negated = group.is_negated != is_denied
         if self.size is FULL and self._is_bare_passive():
             self.relation.insert(0, self._copula())
@@ -53,9 +56,15 @@ class _Clause(Predication):
         for each in self.arguments:
             negated = negated or (each.role == "recipient" and words.is_negative(each.part.head))
         subjects, objects = self._subjects(), self._objects()
+        if (first := subjects[0][0]) and words.forms[first.first - 1] in ("whether", "if"):
+            stance = _opened(words, stance, first.first - 1)
         is_conjunct, drafts = len(subjects) * len(objects) > 1, []
-        for (doer, no_doer), (thing, no_thing) in islice(product(subjects, objects), _MAX_COPIES):
-            is_open = doer and words.forms[doer.first - 1] in ("whether", "if")
+        pairs = (
+            islice(product(subjects, objects), _MAX_COPIES)
+            if is_conjunct
+            else [(subjects[0], objects[0])]
+        )
+        for (doer, no_doer), (thing, no_thing) in pairs:
             draft = Draft(
                 group.kind,
                 doer,
@@ -64,8 +73,9 @@ class _Clause(Predication):
                 self.predicate,
                 self.arguments,
                 negated or no_doer or no_thing,
-                _opened(words, stance, doer.first - 1) if doer and is_open else stance,
+                stance,
                 is_conjunct,
+                self.noun,
             )
             drafts.append(draft if there is None else existence(words, draft, there))
         return drafts
@@ -78,6 +88,13 @@ class _Clause(Predication):
     def _is_bare_passive(self) -> bool:
         """Whether it would read as an active, with no "was" before it."""
         group, tag = self.group, self.words.tags[self.verb]
+        if (
+            group.kind == "verb"
+            and tag != "VBN"
+            and group.subject
+            and group.subject.label == "ARG1"
+        ):
+            return False
         is_top = self.words.parents[self.verb] is None
         if not group.subject or (tag == "VBD" and is_top):
             return False
@@ -101,7 +118,10 @@ class _Clause(Predication):
         tags = words.tags[start:stop]
         is_present = "VBD" not in tags and ("VBZ" in tags or "VBP" in tags or "MD" in tags)
         is_present = is_present and all(each.role != "time" for each in self.arguments)
-        is_plural = subject is not None and words.is_plural(subject.dependent)
+        doer = subject.dependent if subject else -1
+        is_plural = words.is_plural(doer) or (
+            words.tags[doer] == "CD" and words.forms[doer] in english.SEVERAL
+        )
         return (("was", "were"), ("is", "are"))[is_present][is_plural]
 
     def _shows_denial(self) -> bool:
@@ -114,7 +134,10 @@ class _Clause(Predication):
         start = self.group.words[0]
         if start < arc.dependent:  # "Did Ann leave?", "said Ann"
             start = next((word for word in self.group.words if word > arc.dependent), self.verb)
-        return self._choices(arc, start, self.words.conjuncts(arc))
+        words, word = self.words, arc.dependent
+        if words.tags[word] == "PRP" and not words.children[word] and word not in words.continued:
+            return [(Part(word, word, word, arc.score), False)]  # the commonest case
+        return self._choices(arc, start, words.conjuncts(arc))
 
     def _objects(self) -> list[Choice]:
         arc, part = self.target, self.object
@@ -140,11 +163,15 @@ class _Clause(Predication):
         is_joint = len(found) > 1 and self._is_joint(arc, found)
         size = BARE if self.noun == arc.dependent else self.size
         choices: list[Choice] = []
-        for word, score, negated in found[:1] if is_joint else found:
+        for each in found[:1] if is_joint else found:
+            word = each.word
             first, last = words.phrase(word, boundary, size, is_joint)
             if words.forms[first - 1] == "whose" and (owners := words.determiners(word)):
                 first = min(first, words.leftmost(owners[0], -1))  # "the man whose son | left"
-            choices.append((Part(first, last, word, score), negated))
+            elif words.forms[word + 2] in ("which", "whom") and (whole := words.edge(word, "part")):
+                first = min(first, words.leftmost(whole.dependent, -1))  # "men, two of whom | left"
+                last = max(last, word + 2)
+            choices.append((Part(first, last, word, each.score), each.negated))
         return choices
 
     def _is_joint(self, arc: Arc, found: list[Conjunct]) -> bool:
@@ -167,7 +194,14 @@ class _Clause(Predication):
         is_counted = "CD" in words.tags[max(first - 2, 0) : first]  # "30 pupils and teachers"
         is_counted = is_counted and words.is_plural(last) and "CD" not in words.tags[first:last]
         is_shared = is_counted or (bool(words.determiners(first)) and not words.is_name(first))
-        return is_followed or is_shared
+        is_described = (
+            words.tags[first - 1] == "JJ"
+            and all(  # "different skills and interests"
+                words.is_plural(each.word) and words.leftmost(each.word, first) == each.word
+                for each in found[1:]
+            )
+        )
+        return is_followed or is_shared or is_described
 
 
 def _stance(words: Phrases, group: Group) -> Stance:
@@ -176,14 +210,31 @@ def _stance(words: Phrases, group: Group) -> Stance:
         return stance._replace(mood="possible")
     if stance.mood == "stated" and group.subject and _is_claimed(words, group.subject.dependent):
         return stance._replace(mood="reported")
+    if stance.mood == "stated" and group.kind == "infinitive" and group.subject:
+        return stance._replace(mood=_mood_of_object(words, group.subject.dependent))
     if group.is_order and stance.mood in ("stated", "wanted"):
         return stance._replace(mood="ordered")
     return stance
 
 
+def _mood_of_object(words: Phrases, doer: int) -> Mood:
+    """As in "ordered them to leave", where the parser may give "leave" no edge from "ordered"."""
+    verbs = {words.forms[arc.head] for arc in words.incoming[doer] if arc.label == "ARG2"}
+    if verbs & english.ORDERING:
+        return "ordered"
+    return "wanted" if verbs & english.WANTING else "stated"
+
+
+def _follows_not_that(words: Phrases, group: Group) -> bool:
+    """As in "not that anybody cares"."""
+    if not group.subject or words.forms[(doer := group.subject.dependent) - 1] != "that":
+        return False
+    return words.forms[doer - 2] == "not" and words.forms[doer - 3] not in english.COPULAS
+
+
 def _is_claimed(words: Phrases, subject: int) -> bool:
     """As in "the claim that it fell", where the parser often gives the noun no edge."""
-    if english.CLAIMS.isdisjoint(words.used):
+    if "that" not in words.used or english.CLAIMS.isdisjoint(words.used):
         return False
     that = words.leftmost(subject, -1) - 1
     return words.forms[that] == "that" and words.forms[that - 1] in english.CLAIMS
@@ -191,5 +242,8 @@ def _is_claimed(words: Phrases, subject: int) -> bool:
 
 def _opened(words: Phrases, stance: Stance, opener: int) -> Stance:
     """The stance after a "whether" or an "if", which has no edges if it opens a question."""
+    is_governed = words.kinds[opener - 1] in (VERB, ADJECTIVE) or words.tags[opener - 1] == "PRP"
+    if words.forms[opener] == "if" and not is_governed and stance.mood == "stated":
+        return stance._replace(mood="conditional")
     is_asked = stance.mood == "stated" or (stance.mood != "conditional" and words.is_free(opener))
     return stance._replace(mood="asked") if is_asked else stance

@@ -44,7 +44,8 @@ _BY_FRAME = {
 
 MAX_SENTENCE = 250  # words; a longer one is taken for text that was never split
 GUESSED = 0.5  # the score of an edge that the parser didn't give
-_ARGUMENTS = frozenset(f"ARG{n}" for n in range(1, 10))
+ARGUMENTS = frozenset(f"ARG{n}" for n in range(1, 10))
+_NO_ARGUMENTS: dict[str, int] = {}  # shared, and never changed
 _by_score = itemgetter(3)
 _BLANKS = [
     "",
@@ -67,9 +68,11 @@ class Words(Hierarchy):
         if "May" in texts or "Will" in texts or "whether" in self.used:
             self._mend()
         self._starts: list[int] = []
+        self._sentence = range(0)
         self.questions = [w for w, t in enumerate(texts) if "?" in t] if "?" in whole else []
         self.kinds = [*map(_KINDS.__getitem__, zip(self.frames, self.tags, strict=True))]
         self._index_arcs()
+        self.roots: list[int] = []  # the words that hang from nothing at first
         super().__init__(self.arcs, self.tops)
         if not english.CONTRASTING.isdisjoint(self.used):
             for word in self.parents:
@@ -77,24 +80,42 @@ class Words(Hierarchy):
                     self.kinds[word] = LINK
 
     def _index_arcs(self) -> None:
-        self.arguments: list[dict[str, int]] = [{} for _ in self.forms]
+        self.arguments: list[dict[str, int]] = [_NO_ARGUMENTS] * len(self.forms)
         self.coordinating: set[str] = set()  # labels
         self.earlier: dict[int, int] = {}  # the conjunct before each
         self.continued: set[int] = set()  # the words that have a conjunct after them
         self.mains: dict[int, int] = {}  # the main verb of each participle
-        arguments, kinds = self.arguments, self.kinds
-        for head, dependent, label, _ in sorted(self.arcs, key=_by_score):
-            if label in _ARGUMENTS:
-                arguments[head][label] = dependent
-                is_verb = kinds[head] is NOUN and self.tags[head].startswith("VB")
-                if is_verb and (self.frames[head] == "n:x" or self.frames[head][:5] == "named"):
-                    kinds[head] = VERB  # its edge and its tag outvote its frame
+        arguments, kinds, rivals = self.arguments, self.kinds, []
+        for arc in self.arcs:
+            if (label := arc.label) in ARGUMENTS:
+                own = arguments[head := arc.head]
+                if not own:
+                    arguments[head] = {label: arc.dependent}
+                    if kinds[head] is NOUN and self._is_misread_verb(head):
+                        kinds[head] = VERB
+                elif label not in own:
+                    own[label] = arc.dependent
+                else:
+                    rivals.append(arc)
+            elif label == "BV":
+                if kinds[arc.dependent] is ADJECTIVE:  # "said the 30-year-old"
+                    kinds[arc.dependent] = NOUN
             elif label == "subord":
-                self.mains[head] = dependent
-            elif label == "conj" or label[-2:] == "_c":
-                self._coordinate(head, dependent, label)
+                self.mains[arc.head] = arc.dependent
+            elif label == "conj" or (label[0] == "_" and label[-2:] == "_c"):
+                self._coordinate(arc.head, arc.dependent, label)
+        if rivals:  # of a word's edges with one label, the likeliest holds
+            heads = {arc.head for arc in rivals}
+            for head, dependent, label, _ in sorted(self.arcs, key=_by_score):
+                if head in heads and label in ARGUMENTS:
+                    arguments[head][label] = dependent
         # The top of "left, saying nothing" is the participle, but its clause is the lesser.
         self.tops = [self.mains.get(top, top) for top in self.tops]
+
+    def _is_misread_verb(self, word: int) -> bool:
+        """With an argument, its tag outvotes its frame."""
+        frame = self.frames[word]
+        return self.tags[word][:2] == "VB" and (frame == "n:x" or frame[:5] == "named")
 
     def _coordinate(self, head: int, dependent: int, label: str) -> None:
         self.coordinating.add(label)
@@ -118,6 +139,8 @@ class Words(Hierarchy):
                     added.append(Arc(word - 1, word, "mwe"))
                 elif word in scopes:
                     added.append(Arc(scopes[word], word, "ARG1", GUESSED))
+        if not idle:
+            return
         ends = ((arc, idle.get(arc.dependent, arc.dependent)) for arc in self.arcs)
         kept = [a._replace(dependent=d) for a, d in ends if a.head not in idle and d is not None]
         self.arcs = kept + added
@@ -141,7 +164,12 @@ class Words(Hierarchy):
                 if not is_modifier or own[0].dependent in self.parents:
                     break
                 words = [own[0].dependent]
+        self.roots += words
         super()._hang(words)
+
+    def _reach(self, word: int) -> int:
+        """A word that another leads to reaches less far than that one, and needn't be counted."""
+        return 0 if self.incoming[word] else super()._reach(word)
 
     def attach(self, root: int, arc: Arc) -> None:
         """Hang a word, with all that is under it, from the other end of a new edge."""
@@ -149,26 +177,36 @@ class Words(Hierarchy):
             self.children[old] = [each for each in self.children[old] if each[0] != root]
         self.parents[root] = parent = arc.head + arc.dependent - root
         self.children[parent].append((root, arc))
+        self.add(arc)
+
+    def add(self, arc: Arc) -> None:
+        """An edge that moves no word in the tree."""
         self.outgoing[arc.head].append(arc)
         self.incoming[arc.dependent].append(arc)
         self.arcs.append(arc)
-        if arc.label in _ARGUMENTS:
-            self.arguments[arc.head][arc.label] = arc.dependent
+        if arc.label in ARGUMENTS:
+            self.arguments[arc.head] = self.arguments[arc.head] | {arc.label: arc.dependent}
         elif arc.label.endswith("_c"):
             self._coordinate(*arc[:3])
 
     def sentence(self, word: int) -> range:
+        if word in self._sentence:  # most often, the same one as before
+            return self._sentence
         if not self._starts:
-            later = (w for w, token in enumerate(self.tokens) if w and token.is_sent_start)
+            later = [w for w, token in enumerate(self.tokens) if token.is_sent_start and w]
             self._starts = [0, *later, len(self.tokens)]
         place = bisect_right(self._starts, word)
-        return range(self._starts[place - 1], self._starts[place])
+        self._sentence = range(self._starts[place - 1], self._starts[place])
+        return self._sentence
 
-    def find(self, wanted: Set[str], column: list[str] | None = None) -> list[int]:
-        """The words that have one of these forms, or of these values in another column."""
-        if wanted.isdisjoint(column or self.used):
-            return []
-        return [word for word, value in enumerate(column or self.forms) if value in wanted]
+    def find(self, wanted: Set[str]) -> list[int]:
+        """The words that have one of these forms."""
+        found = []
+        for form in wanted & self.used:
+            word = -1
+            for _ in range(self.forms.count(form)):
+                found.append(word := self.forms.index(form, word + 1))
+        return sorted(found)
 
     def is_glued(self, word: int) -> bool:
         """Whether the next word follows with no space."""
@@ -193,7 +231,7 @@ class Words(Hierarchy):
     def edge(self, word: int, label: str) -> Arc | None:
         """The likeliest of a word's edges with this label."""
         found = None
-        for arc in self.outgoing.get(word, ()):
+        for arc in self.outgoing[word]:
             if arc.label == label and (found is None or arc.score > found.score):
                 found = arc
         return found
@@ -202,7 +240,9 @@ class Words(Hierarchy):
         """Whether a word means nothing by itself, as an auxiliary, a particle or a mark doesn't."""
         if word not in self.parents:
             return 0 <= word < len(self.tokens)
-        return not self.outgoing[word] and [arc.label for arc in self.incoming[word]] == ["neg"]
+        if self.outgoing[word]:
+            return False
+        return len(arcs := self.incoming[word]) == 1 and arcs[0].label == "neg"
 
     def determiners(self, word: int) -> list[int]:
         return [arc.head for arc in self.incoming[word] if arc.label in ("BV", "poss")]

@@ -138,10 +138,7 @@ READINGS = {
         "the firm | Had sold | the plant, conditional",
         "it | would have survived |  | Had the firm sold the plant, conditional",
     ],
-    "It's rare for a judge to resign.": [
-        "for a judge to resign | 's | rare",
-        "a judge | resign | , possible",
-    ],
+    "It's rare for a judge to resign.": ["for a judge to resign | 's | rare"],
     "He'd never been to Paris.": ["He | 'd never been to | Paris, negated"],
     "There were no injuries.": ["There | were | no injuries, negated"],
     "What he wants is a new car.": ["What he wants | is | a new car"],
@@ -244,6 +241,102 @@ READINGS = {
         "Ann Lee | joined | Boston-based Acme",
         "Acme | is based in | Boston",
     ],
+    "Ann noted that the firm has been losing money.": [
+        "Ann | noted | that the firm has been losing money",
+        "the firm | has been losing | money, reported, source='Ann'",
+    ],
+    "The plan turned out to be a failure.": ["The plan | turned out to be | a failure"],
+    "The deal allowed the firm to sell the plant.": [
+        "The deal | allowed | the firm to sell the plant",
+        "the firm | sell | the plant",
+    ],
+    "The union urged that the firm keep the plant.": [
+        "The union | urged | that the firm keep the plant",
+        "the firm | keep | the plant, ordered",
+    ],
+    "They must know each other.": ["They | must know | each other, possible"],
+    "Prices will rise when demand returns.": [
+        "Prices | will rise |  | when demand returns",
+        "demand | returns | , possible",
+    ],
+    "In May, the firm said, it sold the plant.": [
+        "the firm | said | it sold the plant | In May",
+        "it | sold | the plant, reported, source='the firm'",
+    ],
+    '"It was a good win," said the 30-year-old.': [
+        "It | was | a good win, reported, source='the 30-year-old'",
+        "the 30-year-old | said | It was a good win",
+    ],
+    "Not long ago, they sold the farm.": ["they | sold | the farm | Not long ago"],
+    "Smith & Jones, a law firm, won the case.": [
+        "Smith & Jones | is | a law firm",
+        "Smith & Jones | won | the case",
+    ],
+    "The World Health Organization (WHO) approved the drug.": [
+        "WHO | stands for | World Health Organization",
+        "The World Health Organization | approved | the drug",
+    ],
+    "Ann Lee of Acme signed the deal.": [
+        "Ann Lee | is from | Acme",
+        "Ann Lee of Acme | signed | the deal",
+    ],
+    "On the desk was a lamp.": ["a lamp | was on | the desk"],
+    "The race took place in Lima.": ["The race | took place in | Lima"],
+    "They thanked Ann for finding the dog.": [
+        "They | thanked | Ann | for finding the dog",
+        "Ann | finding | the dog",
+    ],
+    "She was the only pilot who flew the plane.": ["She | was | the only pilot who flew the plane"],
+    "They praised the judge's decision.": ["They | praised | the judge's decision"],
+    "The General Assembly approved the plan.": ["The General Assembly | approved | the plan"],
+    "They hired six cooks, two of whom left the firm.": [
+        "They | hired | six cooks",
+        "six cooks, two of whom | left | the firm",
+    ],
+    "He washed and dried the dishes.": ["He | washed | the dishes", "He | dried | the dishes"],
+    "We talked about what they wanted.": ["We | talked about | what they wanted"],
+    "She wrote the number down.": ["She | wrote down | the number"],
+    "I like the way she sings.": ["I | like | the way she sings"],
+    "She knows how to fix the car.": ["She | knows | how to fix the car"],
+    "They sell red apples, pears and plums.": ["They | sell | red apples, pears and plums"],
+    "According to Ann, the storm would have forced them to sell the farm.": [
+        "the storm | would have forced | them | to sell the farm, possible, source='Ann'",
+        "them | sell | the farm, possible, source='Ann'",
+    ],
+    "It was closed, not that anybody noticed it.": [
+        "It | was | closed",
+        "anybody | not noticed | it, negated",
+    ],
+    "Police said the man, 34, was arrested on Friday and remains in custody.": [
+        "Police | said | the man, 34, was arrested on Friday and remains in custody",
+        "the man | is | 34",
+        "the man | was arrested on | Friday, reported, source='Police'",
+        "the man | remains in | custody, reported, source='Police'",
+    ],
+    "Tom Reed, 45, from Leeds, denied the charge.": [
+        "Tom Reed | is | 45",
+        "Tom Reed | is from | Leeds",
+        "Tom Reed | denied | the charge",
+    ],
+    "Jones, of Cardiff, denies murder.": ["Jones | is from | Cardiff", "Jones | denies | murder"],
+    "Her son, aged nine, was hurt.": ["Her son | is aged | nine", "Her son | was hurt | "],
+    "Secretary of State Tom Reed met the king.": [
+        "Tom Reed | is | Secretary of State",
+        "Secretary of State Tom Reed | met | the king",
+    ],
+    "The US-led coalition bombed the city.": [
+        "coalition | is led by | US",
+        "The US-led coalition | bombed | the city",
+    ],
+    "Speaking to the press, Reed denied the charge.": [
+        "Reed | Speaking to | the press",
+        "Reed | denied | the charge",
+    ],
+    "Two people were killed and six injured in the crash.": [
+        "Two people | were killed | ",
+        "six | were injured in | the crash",
+    ],
+    "The Royal Bank of Peru cut rates.": ["The Royal Bank of Peru | cut | rates"],
 }
 
 
@@ -307,6 +400,42 @@ def tagged(text, tags, edges):
             "top 5; 2 compound 3; 3 compound 5; 4 compound 5; 0 compound 5",
             ["Ann Lee|is|Bank of Peru President"],
         ),
+        (  # a phrase that goes on, with no edge to its preposition
+            "Ann spent millions on trains",
+            "NNP VBD NNS IN NNS",
+            "top 1; 1 ARG1 0; 1 ARG2 2; 3 ARG2 4; 4 loc 0",
+            ["Ann|spent|millions|on trains"],
+        ),
+        (  # a comparison whose "than" has no edge
+            "Ann has more luck than Bo",
+            "NNP VBZ JJR NN IN NNP",
+            "top 1; 1 ARG1 0; 1 ARG2 3; 2 ARG1 3; 5 loc 0",
+            ["Ann|has|more luck than Bo"],
+        ),
+        (  # a loose phrase before the subject
+            "On Sundays Ann sells fish",
+            "IN NNPS NNP VBZ NN",
+            "top 3; 0 ARG2 1; 3 ARG1 2; 3 ARG2 4",
+            ["Ann|sells|fish|On Sundays"],
+        ),
+        (  # a relative clause with no subject
+            "Ann met Bo , who sells fish",
+            "NNP VBD NNP , WP VBZ NN",
+            "top 1; 1 ARG1 0; 1 ARG2 2; 5 ARG2 6",
+            ["Ann|met|Bo", "Bo|sells|fish"],
+        ),
+        (  # a name that hangs from the wrong noun
+            "The head at the time , Ann Lee",
+            "DT NN IN DT NN , NNP NNP",
+            "top 1; 0 BV 1; 2 ARG1 1; 2 ARG2 4; 3 BV 4; 6 compound 7; 7 appos 4",
+            ["Ann Lee|is|The head at the time"],
+        ),
+        (  # a participle with nothing after it
+            "The workers involved left",
+            "DT NNS VBN VBD",
+            "top 3; 0 BV 1; 2 ARG2 1; 3 ARG1 1",
+            ["The workers involved|left|"],
+        ),
         (  # a "not" with no edge
             "Ann told Bo not to sell it",
             "NNP VBD NNP RB TO VB PRP",
@@ -328,6 +457,15 @@ def test_what_follows_a_colon_has_its_speaker(is_split):
         ("stated", None),
         ("reported", "Ann"),
     ]
+
+
+@pytest.mark.parametrize(("link", "source"), [("and", "Ann"), (", but", None)])
+def test_a_report_goes_on_until_the_writer_may_take_over(link, source):
+    n = len(link.split())
+    text, tags = f"Ann said Bo left {link} Cy stayed", f"NNP VBD NNP VBD {', ' * (n - 1)}CC NNP VBD"
+    edges = f"top 1; top {n + 5}; 1 ARG1 0; 1 ARG2 3; 3 ARG1 2; {n + 5} ARG1 {n + 4}"
+    last = facts(tagged(text, tags, edges))[-1]
+    assert (last.relation, last.source and last.source.text) == ("stayed", source)
 
 
 def test_a_word_that_was_left_out_lowers_the_score():
@@ -426,8 +564,8 @@ def test_a_long_list_gives_a_bounded_number_of_facts():
 def test_any_graph_gives_facts_inside_its_text(seed):
     rng = Random(seed)
     forms = "Ann 's is was not may to by of , “ ” ? said there in and sold Lyon if why".split()
-    forms += "it May whether or according such as - than what ago up".split()
-    tags = "NN NNP VB VBD VBN VBG JJ RB IN MD DT POS".split()
+    forms += "it May whether or according such as - than what ago up ( ) WHO aged who".split()
+    tags = "NN NNP VB VBD VBN VBG JJ RB IN MD DT POS VBZ CD RP PRP".split()
     frames = "v:e-i-i v:e-i-h a:e-i p:e-i-i n:x named:x-c v_modal:e-h x:e-h-h neg:e-h a:i-h".split()
     labels = "ARG1 ARG1 ARG2 ARG2 ARG3 _and_c neg BV appos poss compound loc subord mwe".split()
     for _ in range(25):
