@@ -12,7 +12,7 @@ from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
 from zlib import crc32
@@ -72,7 +72,7 @@ def write_layer(
 ) -> None:
     """Replace a layer with a record for each pair of token indices and values."""
     text, bounds = doc.text, char_ranges(doc)
-    records = {}
+    records: dict[Key, dict[str, Any]] = {}
     for words, values in sentences:
         own = [bounds[word] for word in words]
         origin = own[0][0]
@@ -83,7 +83,14 @@ def write_layer(
         name = f"{_PREFIX}{layer}:{checksum(sentence)}"
         place = {"version": FORMAT_VERSION, "text": sentence, "starts": starts, "ends": ends}
         records["._.", name, origin, None] = place | values
-    _replace(doc, [key for key in _keys(doc) if _layer_of(key) == layer], records)
+    keys = _keys(doc)
+    placed = read_layers(doc) if keys else {}
+    _replace(doc, [key for key in keys if _layer_of(key) == layer], records)
+    # In the usual case, with no strays and no overlaps, the layers needn't be placed again.
+    new = [Record(key, values, range(len(values["starts"]))) for key, values in records.items()]
+    is_in_order = all(first.end_char <= second.origin for first, second in pairwise(new))
+    if new and is_in_order and len(keys) == sum(r.is_whole for own in placed.values() for r in own):
+        _layers_cache[doc] = placed | {layer: new}
 
 
 def checksum(text: str) -> str:

@@ -38,6 +38,8 @@ class _Bounds(NamedTuple):
 
 # Reading a Doc piece by piece finds its turns once.
 _bounds_cache: WeakKeyDictionary[Doc, _Bounds] = WeakKeyDictionary()
+# Every component asks for them. They hold while the records and the tokens' offsets do.
+_placed_cache: WeakKeyDictionary[Doc, tuple[object, bytes, list[PlacedTurn]]] = WeakKeyDictionary()
 
 
 def make_dialogue(nlp: Language, turns: Iterable[GivenTurn], *, id: str | int | None = None) -> Doc:
@@ -88,7 +90,14 @@ def _sentence_starts(forms: list[str], sentences: list[int] | None) -> list[bool
 
 def place_turns(doc: Doc) -> list[PlacedTurn]:
     """The stored turns. In text that they don't cover, each line is a turn."""
-    records = storage.read_layers(doc).get(_LAYER, [])
+    records, cuts = storage.read_layers(doc).get(_LAYER), doc.to_array("IDX").tobytes()
+    known = _placed_cache.get(doc)
+    if not (known and known[0] is records and known[1] == cuts):
+        known = _placed_cache[doc] = records, cuts, _place(doc, records or [])
+    return list(known[2])
+
+
+def _place(doc: Doc, records: list[storage.Record]) -> list[PlacedTurn]:
     if not records:
         return [PlacedTurn(line, None) for line in _lines(doc, 0, len(doc))]
     turns: list[PlacedTurn] = []

@@ -1,7 +1,7 @@
 """The `signal_detector` component."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy
@@ -128,10 +128,12 @@ class SignalDetector(Learner):
 
     def _read_edus(self, doc: Doc, lexicon: Lexicon) -> list[Edu]:
         turns = turn_words(doc)
+        texts = [doc.vocab.strings[orth] for orth in doc.to_array("ORTH").tolist()]
         forms: list[list[str]] = []
         for words, edus in zip(turns, read_edus(doc, turns), strict=True):
             if edus:
-                forms += ([doc[i].text for i in edu] for edu in numpy.split(words, edus.starts[1:]))
+                own = [texts[word] for word in words.tolist()]
+                forms += (own[start:end] for start, end in pairwise([*edus.starts, len(own)]))
             elif len(words):
                 raise SdpError(
                     f"'{self.name}' needs EDUs. Put an edu_segmenter before it, and in training "

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 import numpy
@@ -82,6 +83,7 @@ class Lexicon:
         self.entries = list(spellings.values())
         self._numbers = {key: number for number, key in enumerate(spellings)}
         self._max_length = max(map(len, spellings), default=0)
+        self._beginnings = {key[:end] for key in spellings for end in range(len(key) + 1)}
         # (entries and then "none", signals)
         self.members: Floats = numpy.zeros((len(spellings) + 1, len(self.signals)), "float32")
         self.members[-1, self.signals.index(default)] = 1
@@ -93,6 +95,9 @@ class Lexicon:
         keys = [_key(word) for word in words]
         start = 0
         while start < len(keys):
+            if keys[start] not in self._beginnings:
+                start += 1
+                continue
             spellings = enumerate(accumulate(keys[start : start + self._max_length]), start + 1)
             found = [
                 Match(self._numbers[s], start, end) for end, s in spellings if s in self._numbers
@@ -123,5 +128,6 @@ def read_lexicon(path: StrPath) -> dict[str, list[str]]:
     return lexicon
 
 
+@lru_cache(maxsize=1 << 16)
 def _key(word: str) -> str:
     return "".join(unicodedata.normalize("NFKC", word).casefold().split())
