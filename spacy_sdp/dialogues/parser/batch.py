@@ -1,6 +1,6 @@
 """The turns of several dialogues, with their words in one sequence of rows."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from torch import Tensor
 
 from spacy_sdp.dialogues.parser.links import Turns
 from spacy_sdp.dialogues.signals import Scores, read_signals
-from spacy_sdp.dialogues.turns import place_turns
+from spacy_sdp.dialogues.turns import PlacedTurn, place_turns
 from spacy_sdp.dialogues.units import find_units
 from spacy_sdp.ml.encoders.encoding import Segment
 from spacy_sdp.ml.segments import windows
@@ -28,6 +28,7 @@ class BatchTurn(NamedTuple):
     rows: range
     segments: range  # one, unless the turn is parsed in windows
     offset: int = 0  # its first word, counted within the turn
+    given_head: int | None = None  # the turn that it is said to reply to; its own starts a thread
 
 
 @dataclass
@@ -45,14 +46,16 @@ class Batch:
         batch = cls(docs)
         for index, doc in enumerate(docs):
             signals = read_signals(doc)
-            placed = place_turns(doc)
-            for position, (number, offset, words) in enumerate(find_units(doc, unit)):
+            placed, units = place_turns(doc), list(find_units(doc, unit))
+            heads = _given_heads(placed, {each.turn for each in units})
+            for position, (number, offset, words) in enumerate(units):
                 parts = windows(words, max_length, "turn" if unit == "turn" else "turn's sentence")
                 speaker = placed[number].speaker
                 rows = range(len(batch.tokens), len(batch.tokens) + len(words))
                 segments = range(len(batch.segments), len(batch.segments) + len(parts))
+                head = None if offset else heads.get(number)
                 batch.turns.append(
-                    BatchTurn(index, number, position, speaker, rows, segments, offset)
+                    BatchTurn(index, number, position, speaker, rows, segments, offset, head)
                 )
                 batch.segments += (Segment(index, part) for part in parts)
                 batch.tokens += words.tolist()
@@ -86,3 +89,15 @@ class Batch:
         positions = [position for _, units in groups for position, _ in enumerate(units)]
         unknown = torch.full_like(turns.speakers, -1)
         return turns._replace(speakers=unknown, positions=torch.tensor(positions, device=device))
+
+
+def _given_heads(turns: Sequence[PlacedTurn], with_words: Collection[int]) -> dict[int, int]:
+    """A reply to an empty turn, such as a picture, goes to what that replies to, if anything."""
+    numbers: dict[str | None, int] = {}
+    heads: dict[int, int] = {}
+    for number, turn in enumerate(turns):
+        if (head := numbers.get(turn.details.get("reply_to"))) is not None:
+            head = head if head in with_words else heads.get(head, number)
+            heads[number] = head if head in with_words else number
+        numbers[turn.details.get("message_id", "")] = number
+    return heads

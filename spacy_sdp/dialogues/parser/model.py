@@ -63,7 +63,7 @@ def build_threaded_parser(
     reply_width: int = 128,
     reply_window: int = 60,
     reply_rows: int = 8000,
-    reply_dropout: float = 0.3,
+    reply_dropout: float = 0.4,
     learn_rate_scale: float = 1.0,
     mixed_precision: bool = False,
 ) -> Model[Segmented, Tensor]:

@@ -150,9 +150,14 @@ class Predictor:
             yield batch.turns[chats.units[turn].start], arc
 
     def _rule_links(self, batch: Batch, roots: list[Arc]) -> Links:
-        """Each root hangs from the one before. The score is the probability that both are roots."""
-        for (earlier, head), (turn, root) in pairwise(zip(batch.turns, roots, strict=True)):
+        """Each root hangs from the one before, unless the input names another turn. The score is
+        the probability that both are roots."""
+        units = list(zip(batch.turns, roots, strict=True))
+        by_turn = {(turn.doc, turn.number): (turn, root) for turn, root in reversed(units)}
+        for before, (turn, root) in pairwise(units):
             if turn.position:
+                is_given = turn.given_head not in (None, turn.number)
+                earlier, head = by_turn[turn.doc, turn.given_head or 0] if is_given else before
                 same_speaker = turn.speaker is not None and turn.speaker == earlier.speaker
                 same_speaker |= turn.number == earlier.number
                 signals = [batch.signals[row] for row in earlier.rows]

@@ -88,6 +88,24 @@ def test_a_reply_to_no_earlier_turn_is_found_as_any_other(nlp, reply_to):
     assert tree_links(doc_to_dialogue(nlp(spacy_sdp.make_dialogue(nlp, turns)))) == LINKS
 
 
+@pytest.mark.parametrize(("picture_replies_to", "head"), [(0, 0), (None, 3)])
+def test_a_reply_to_an_empty_turn_goes_past_it_or_starts_a_thread(nlp, picture_replies_to, head):
+    turns = [{"text": ["钥匙"], "id": 0}, {"text": ["好"]}]
+    turns += [
+        {"text": "", "id": 2, "reply_to": picture_replies_to},
+        {"text": ["好"], "reply_to": 2},
+    ]
+    assert tree_links(doc_to_dialogue(nlp(spacy_sdp.make_dialogue(nlp, turns))))[-1].head == head
+
+
+def test_the_rule_follows_a_given_reply_too(nlp):
+    ruled = make_pipeline().from_bytes(nlp.to_bytes())
+    ruled.get_pipe("dialogue_parser").links = "rule"
+    turns = [{"text": ["钥匙"], "id": 0}, {"text": ["好"]}, {"text": ["好"], "reply_to": 0}]
+    links = tree_links(doc_to_dialogue(ruled(spacy_sdp.make_dialogue(ruled, turns))))
+    assert [link.head for link in links] == [0, 0, 0]
+
+
 def test_sentences_of_one_turn_are_joined_without_a_scorer_for_them(nlp):
     copy = spacy.blank("zh")
     for name in nlp.pipe_names:

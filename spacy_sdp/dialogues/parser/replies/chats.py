@@ -13,6 +13,7 @@ from spacy_sdp.dialogues.parser.replies.cues import Cues, Message, find_cues
 from spacy_sdp.dialogues.turns import place_turns
 from spacy_sdp.ml.layers.embedding import FixedVectors
 
+NOT_GIVEN = -1
 _ATTRS = ("ORTH", "LOWER", "IS_STOP", "IS_PUNCT")
 
 
@@ -21,7 +22,7 @@ class Chats(NamedTuple):
     n_words: Tensor
     forms: Tensor  # a hash of each word, in lower case
     vectors: Tensor  # (words, width): pre-trained, and 0 wide if the encoder has none
-    given: Tensor  # how many turns back the input says that each replies, or 0
+    given: Tensor  # how many turns back the input says that each replies, or NOT_GIVEN
     cues: Cues
 
 
@@ -35,7 +36,7 @@ def read_chats(
     for index, own in groupby(enumerate(batch.turns), key=lambda unit: unit[1].doc):
         doc = batch.docs[index]
         placed, values, text = place_turns(doc), columns(doc, *_ATTRS).T, doc.text
-        numbers: dict[str | None, int] = {}
+        positions: dict[int | None, int] = {}
         for position, (number, group) in enumerate(groupby(own, key=lambda unit: unit[1].number)):
             places = [place for place, _ in group]
             units.append(range(places[0], places[-1] + 1))
@@ -49,8 +50,8 @@ def read_chats(
             messages.append(
                 Message(position, said, len(words), [forms[w] for w in content], speaker, time)
             )
-            given.append(position - numbers.get(details.get("reply_to"), position))
-            numbers[details.get("message_id", "")] = position
+            positions[number], head = position, batch.turns[places[0]].given_head
+            given.append(NOT_GIVEN if head is None else position - positions[head])
     words = numpy.concatenate(arrays)
     spellings = torch.as_tensor(words[:, :2].copy(), device=device)
     vectors = fixed(spellings) if fixed else torch.zeros(len(words), 0, device=device)

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from spacy_sdp.dialogues.links import read_links
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.gold import Gold
-from spacy_sdp.dialogues.parser.replies.chats import Chats
+from spacy_sdp.dialogues.parser.replies.chats import NOT_GIVEN, Chats
 from spacy_sdp.dialogues.parser.replies.cues import N_TIME_CUES
 from spacy_sdp.dialogues.parser.replies.network import ReplyScorer
 from spacy_sdp.dialogues.records import Link
@@ -127,5 +127,5 @@ def _hide(chats: Chats, window: int) -> Chats:
     pairs[hides.repeat_interleave(positions.clamp(max=window) + 1), -N_TIME_CUES:] = 0
     cues = chats.cues._replace(turns=turns, pairs=pairs)
     return chats._replace(
-        given=torch.zeros_like(chats.given), vectors=chats.vectors.float(), cues=cues
+        given=torch.full_like(chats.given, NOT_GIVEN), vectors=chats.vectors.float(), cues=cues
     )

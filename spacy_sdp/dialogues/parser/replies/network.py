@@ -9,7 +9,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from spacy_sdp.dialogues.parser.replies.chats import Chats
+from spacy_sdp.dialogues.parser.replies.chats import NOT_GIVEN, Chats
 from spacy_sdp.dialogues.parser.replies.cues import N_PAIR_CUES, N_TURN_CUES
 from spacy_sdp.dialogues.parser.replies.structure import N_STRUCTURE_CUES, structure_cues
 from spacy_sdp.ml.layers.lstm import BiLSTM
@@ -46,7 +46,7 @@ class TurnEncoder(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.context = BiLSTM(width, width=width, depth=1, dropout=dropout, residual=True)
         self.dropout = nn.Dropout(dropout)
-        self.word_dropout = nn.Dropout1d(dropout / 2)
+        self.word_dropout = nn.Dropout1d(dropout)
 
     def forward(self, words: Tensor, is_root: Tensor, chats: Chats) -> tuple[Tensor, Tensor]:
         forms = self.forms(chats.forms % self.forms.num_embeddings)
@@ -132,7 +132,7 @@ class ReplyScorer(nn.Module):
         hidden = hidden.new_zeros(*is_real.shape, hidden.shape[1]).index_put((is_real,), hidden)
         prior = quick.detach().gather(1, distances.clamp(max=self.window))
         scores = (self.link(hidden)[..., 0] + prior / 2).masked_fill(~is_real, _NEVER)
-        is_ruled_out = (chats.given[:, None] > 0) & (distances != chats.given[:, None])
+        is_ruled_out = (chats.given[:, None] != NOT_GIVEN) & (distances != chats.given[:, None])
         scores = scores.masked_fill(is_ruled_out, _NEVER).log_softmax(dim=1)
         labels = self.label(hidden).log_softmax(dim=-1)
         return Replies(quick, answers, distances, scores, labels, self.anchor(words))
@@ -141,7 +141,7 @@ class ReplyScorer(nn.Module):
         self, quick: Tensor, answers: Tensor, chats: Chats, exists: Tensor, wanted: Tensor | None
     ) -> tuple[Tensor, Tensor]:
         """Each turn's candidates and their cues. A given link is the first, however far it goes."""
-        is_given, nearest = chats.given[:, None] > 0, chats.given.clamp(max=self.window)
+        is_given, nearest = chats.given[:, None] != NOT_GIVEN, chats.given.clamp(0, self.window)
         links = torch.where(is_given, nn.functional.one_hot(nearest, self.window + 1), quick.exp())
         ranks = quick + 2 * -_NEVER * is_given * links
         if wanted is not None:
