@@ -59,7 +59,7 @@ def registry() -> Iterator[str]:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     for group, entries in project["entry-points"].items():
         is_component = group == "spacy_factories"
-        yield "## " + ("Components" if is_component else group.removeprefix("spacy_").title())
+        yield "## " + ("Components" if is_component else group.partition("_")[2].title())
         for name, target in entries.items():
             yield f"### `{name}`"
             function = resolve_name(target)

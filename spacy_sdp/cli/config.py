@@ -7,7 +7,6 @@ from spacy.language import DEFAULT_CONFIG
 from thinc.api import Config
 
 from spacy_sdp.cli.options import Changes, Preset, argument
-from spacy_sdp.core.errors import SdpError
 from spacy_sdp.files import atomic_output
 from spacy_sdp.training.configs import find_config, parse_overrides, read_config, read_preset
 from spacy_sdp.training.corpora import graphs as corpora
@@ -27,8 +26,6 @@ def config(
     """Print a starting config for `spacy train`."""
     overrides = read_preset(preset)
     if corpus:
-        if corpus not in (names := [*corpora.CORPORA, *rst.CORPORA]):
-            raise SdpError(f"There is no corpus {corpus!r}. Choose from {', '.join(names)}.")
         known = rst.CORPORA.get(corpus)
         overrides |= {"nlp.lang": known.lang} if known else corpora.find(corpus).overrides
         name = name.replace("{lang}", overrides["nlp.lang"])

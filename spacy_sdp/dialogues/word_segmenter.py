@@ -101,7 +101,14 @@ class WordSegmenter:
             yield from map(_join_units, units, scores)
 
     def initialize(
-        self, get_examples: Any = None, *, nlp: Language | None = None, source: Path | None = None
+        self,
+        get_examples: Any = None,
+        *,
+        nlp: Language | None = None,
+        source: Path | None = None,
+        # spaCy's Chinese adds these two to every [initialize.tokenizer].
+        pkuseg_model: str | None = None,
+        pkuseg_user_dict: str | None = None,
     ) -> None:
         """Take the weights of the `senter` in the pipeline at `source`."""
         if source is not None:

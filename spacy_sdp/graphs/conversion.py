@@ -13,7 +13,7 @@ from spacy_sdp.core.edge import cycles
 from spacy_sdp.graphs.records import DEFAULT_KEY, EmptyNodes, Sentence, Word
 from spacy_sdp.graphs.view import get_graph, graph_keys, set_graph
 
-_SOURCE_LAYER = "source"  # what a file says of a sentence, and a Doc has no attribute for
+SOURCE_LAYER = "source"  # what a file says of a sentence, and a Doc has no attribute for
 
 
 def to_doc(
@@ -37,7 +37,7 @@ def to_doc(
         **_syntax(placed),
     )
     sources = [(range(at, at + len(s.words)), _source(s)) for at, s in placed]
-    storage.write_layer(doc, _SOURCE_LAYER, sources)
+    storage.write_layer(doc, SOURCE_LAYER, sources)
     if graph_key is not None:
         set_graph(
             doc,
@@ -59,7 +59,7 @@ def to_sentences(doc: Doc, *, graph_key: str | None = None) -> list[Sentence]:
         raise SdpError(f"The Doc has no graph {graph_key!r}, only: {', '.join(keys)}.")
     edges = graph.edges if graph else []
     joined = [(edge.head.i, edge.dependent.i) for edge in edges]
-    joined += [(tokens[0], tokens[-1]) for tokens in storage.token_ranges(doc, _SOURCE_LAYER)]
+    joined += [(tokens[0], tokens[-1]) for tokens in storage.token_ranges(doc, SOURCE_LAYER)]
     sentences = []
     places: dict[int, tuple[Sentence, int]] = {}
     for indices in sentence_words(doc, joined):
@@ -76,7 +76,7 @@ def to_sentences(doc: Doc, *, graph_key: str | None = None) -> list[Sentence]:
     for token, frame in graph.frames.items() if graph else []:
         sentence, position = places[token.i]
         sentence.words[position].frame = frame
-    for record in storage.read_layers(doc).get(_SOURCE_LAYER, []):
+    for record in storage.read_layers(doc).get(SOURCE_LAYER, []):
         sentence, _ = places[storage.token_at(doc, record.start_char).i]
         sentence.id, sentence.metadata = record.values["id"], dict(record.values["metadata"])
         if stored := record.values.get("empty_nodes"):
@@ -98,7 +98,7 @@ def name_sentences(doc: Doc, id: str) -> Doc:
         )
         for n, words in enumerate(sentence_words(doc), start=1)
     )
-    storage.write_layer(doc, _SOURCE_LAYER, records)
+    storage.write_layer(doc, SOURCE_LAYER, records)
     return doc
 
 

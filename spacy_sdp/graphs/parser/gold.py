@@ -4,7 +4,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_sdp.core import storage, warn
-from spacy_sdp.graphs.conversion import _SOURCE_LAYER
+from spacy_sdp.graphs.conversion import SOURCE_LAYER
 from spacy_sdp.graphs.records import DEFAULT_KEY
 from spacy_sdp.graphs.view import SemanticGraph, get_graph, gold_key, graph_keys, set_graph
 from spacy_sdp.ml.checks import align_tokens
@@ -40,7 +40,7 @@ def gold_graph(example: Example, graph_key: str) -> SemanticGraph | None:
 def unannotated_tokens(doc: Doc) -> list[int]:
     return [
         storage.token_at(doc, record.offset(word)).i
-        for record in storage.read_layers(doc).get(_SOURCE_LAYER, [])
+        for record in storage.read_layers(doc).get(SOURCE_LAYER, [])
         for word, column, value in record.values["columns"]
         if column == "misc" and word in record.present and UNANNOTATED in value.split("|")
     ]

@@ -56,7 +56,7 @@ def clean_docs(doc: Doc, groups: list[Indices], *, reuse: bool = False) -> list[
     forms = list(map(plain_form, originals))
     has_space, is_space = columns[1:].astype(bool)
     if reuse and len(groups[0]) == len(doc) and forms == originals and not has_space[-1]:
-        return [doc]
+        return [doc] * len(groups)
     has_space[:-1] |= is_space[1:]
     attrs: list[int | str] = [attr for attr in ANNOTATED_ATTRS if doc.has_annotation(attr)]
     values: Any = doc.to_array(attrs).reshape(len(doc), len(attrs)) if attrs else None
