@@ -2,18 +2,22 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import tee
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from spacy_sdp.cli import score_tables
-from spacy_sdp.cli.dialogue_job import parses_dialogues, without_links
+from spacy_sdp.cli.dialogue_job import without_links
 from spacy_sdp.cli.options import argument, option
 from spacy_sdp.core import FormatError, SdpError, warn
-from spacy_sdp.dialogues import DialogueScores, doc_to_dialogue, score_dialogues
+from spacy_sdp.core.schemes import find_scheme
+from spacy_sdp.dialogues import Dialogue, DialogueScores, doc_to_dialogue, score_dialogues
 from spacy_sdp.dialogues import formats as dialogue_formats
+from spacy_sdp.dialogues.adapting import adapt
+from spacy_sdp.dialogues.parser.component import DialogueParser
+from spacy_sdp.dialogues.schemes import corpus_scheme
 from spacy_sdp.files import corpus_files, input_name
 from spacy_sdp.graphs import GraphScores, Sentence, score_graphs
 from spacy_sdp.graphs import formats as graph_formats
@@ -21,6 +25,8 @@ from spacy_sdp.graphs.facts import benchmark_files
 from spacy_sdp.graphs.facts.benchmarks import score_benchie, score_carb
 from spacy_sdp.jobs.documents import make_doc
 from spacy_sdp.pipelines import load
+
+_SAMPLE_SIZE = 200  # dialogues, which tell the scheme of a file of parses
 
 
 def evaluate(
@@ -49,6 +55,11 @@ def evaluate(
         if not (tops and punct):
             raise SdpError("--no-tops and --no-punct are for semantic graphs, not dialogues")
         scores = _score_dialogues(gold, system)
+    elif _is_pipeline(system):
+        raise SdpError(
+            f"{input_name(gold)} was read as graphs, so SYSTEM must be a file of parses, "
+            f"and '{system}' is not one; `spacy-sdp parse` writes them"
+        )
     else:
         scores = score_graphs(
             _require_edges(graph_formats.read(gold, graph_key=graph_key), gold),
@@ -74,13 +85,20 @@ def _has_dialogues(path: str) -> bool:
 def _score_dialogues(gold: str, system: str) -> DialogueScores:
     right = dialogue_formats.read(gold)
     if _is_pipeline(system):
-        if not parses_dialogues(nlp := load(system)):
+        nlp = load(system)
+        parsers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, DialogueParser)]
+        if not parsers:
             raise SdpError(f"the gold has dialogues, and '{system}' has no dialogue_parser")
         right, given = tee(right)
-        found = map(doc_to_dialogue, nlp.pipe(make_doc(nlp, without_links(d)) for d in given))
-        scores = score_dialogues(right, found)
+        found: Iterator[Dialogue] = map(
+            doc_to_dialogue, nlp.pipe(make_doc(nlp, without_links(d)) for d in given)
+        )
+        scheme = find_scheme(parsers[-1].scheme)
     else:
-        scores = score_dialogues(right, dialogue_formats.read(system))
+        sample = list(islice(found := dialogue_formats.read(system), _SAMPLE_SIZE))
+        labels = {arc.label for each in sample for arc in each.arcs}
+        found, scheme = chain(sample, found), corpus_scheme(labels) if labels else None
+    scores = score_dialogues(adapt(right, scheme, input_name(gold)), found)
     if not any(c.gold for c in (scores.inner, scores.inter, scores.edus, scores.replies.links)):
         raise FormatError(
             "the gold has no arcs or EDUs or links to score against", input_name(gold)

@@ -5,6 +5,7 @@ its checksum and its distance, so it counts only while that text stands there.
 """
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -21,6 +22,7 @@ from spacy_sdp.dialogues.turns import turn_words
 from spacy_sdp.drawing.media import draw
 
 _LAYER = "tree"
+_Heads = dict[storage.Key, dict[int, int]]  # each word's head in its turn, for the records seen
 
 
 class Confidence(NamedTuple):
@@ -114,8 +116,12 @@ def get_tree(text: Doc | Span) -> DialogueTree | None:
     roots: list[Token] = []
     for record in (records := storage.read_records(doc, _LAYER, start, end)):
         words = _leading_words(doc, record, start, end)
-        roots += (token for word, token in words.items() if word in record.values["roots"])
-        edges += (edge for edge in _edges(doc, record, words) if start <= edge.head.idx < end)
+        own = list(_edges(doc, record, words))
+        is_root = {edge.dependent.i: _crosses_turns(record, edge) for edge in own}
+        roots += (
+            t for word, t in words.items() if is_root.get(t.i, word in record.values["roots"])
+        )
+        edges += (edge for edge in own if start <= edge.head.idx < end)
     edges.sort(key=lambda edge: edge.dependent.i)
     return DialogueTree(edges, roots, text, named_scheme(records))
 
@@ -162,20 +168,65 @@ def _linked_record(
     return storage.find_record(doc, _LAYER, checksum, record.origin + distance)
 
 
+def _crosses_turns(record: storage.Record, edge: Edge) -> bool:
+    """A merged token is in the first of the turns that it has words of."""
+    start, end = record.start_char, record.end_char
+    if start <= edge.head.idx < end and start <= edge.dependent.idx < end:
+        return False
+    return _records_of(edge.head)[0].key != _records_of(edge.dependent)[0].key
+
+
+def _records_of(token: Token) -> list[storage.Record]:
+    return storage.read_records(token.doc, _LAYER, token.idx, token.idx + len(token))
+
+
+def _words_within(record: storage.Record, start: int, end: int) -> range:
+    first, last = (bisect_left(record.present, at, key=record.offset) for at in (start, end))
+    return record.present[first:last]
+
+
 def _leading_words(doc: Doc, record: storage.Record, start: int, end: int) -> dict[int, Token]:
     """The token of each word in a range of characters. In a merged token, only the word that is
-    nearest the root has it."""
-    first, last = (bisect_left(record.present, at, key=record.offset) for at in (start, end))
-    tokens = {w: storage.token_at(doc, record.offset(w)) for w in record.present[first:last]}
-    if len({token.i for token in tokens.values()}) == len(tokens):
+    nearest the root has it, and that may be another turn's."""
+    words = _words_within(record, start, end)
+    tokens = {word: storage.token_at(doc, record.offset(word)) for word in words}
+    sizes = Counter(token.i for token in tokens.values())
+    outermost = (tokens[word] for word in {*words[:1], *words[-1:]})
+    shared = {token.i for token in outermost if len(_records_of(token)) > 1}
+    if not (merged := shared.union(i for i, size in sizes.items() if size > 1)):
         return tokens
-    heads = {dependent: head for head, dependent, *_ in record.values["edges"]}
+    heads: _Heads = {}
+    leaders = {_leader(doc[i], heads) for i in merged}
+    return {w: t for w, t in tokens.items() if t.i not in merged or record.offset(w) in leaders}
 
-    def depth(word: int) -> int:
-        n_steps = 0
-        while word in heads:
-            word, n_steps = heads[word], n_steps + 1
-        return n_steps
 
-    leaders = {tokens[word].i: word for word in sorted(tokens, key=depth, reverse=True)}
-    return {word: tokens[word] for word in sorted(leaders.values())}
+def _leader(token: Token, heads: _Heads) -> int:
+    """Where a merged token's word that is nearest the root starts. The last wins a tie."""
+    start, end = token.idx, token.idx + len(token)
+    words = [(r, word) for r in _records_of(token) for word in _words_within(r, start, end)]
+    climbs = {r.offset(word): _climb(r, word, heads) for r, word in reversed(words)}
+    if len({(record.key, top) for record, top, _ in climbs.values()}) == 1:
+        return min(climbs, key=lambda offset: climbs[offset][2])
+    return min(climbs, key=lambda offset: _depth(token.doc, *climbs[offset], heads))
+
+
+def _climb(record: storage.Record, word: int, heads: _Heads) -> tuple[storage.Record, int, int]:
+    """A word's highest ancestor in its turn, and the number of steps to it."""
+    if record.key not in heads:
+        heads[record.key] = {dependent: head for head, dependent, *_ in record.values["edges"]}
+    own, n_steps = heads[record.key], 0
+    while word in own:
+        word, n_steps = own[word], n_steps + 1
+    return record, word, n_steps
+
+
+def _depth(doc: Doc, record: storage.Record, top: int, n_steps: int, heads: _Heads) -> int:
+    """Go on with a climb through other turns, and count all its steps."""
+    seen = set()  # turns that were joined from different parses may link in a circle
+    while (record.key, top) not in seen:
+        seen.add((record.key, top))
+        link = next((row for row in record.values["links"] if row[1] == top), None)
+        if link and (source := _linked_record(doc, record, *link[4:])):
+            record, top, more = _climb(source, link[0], heads)
+            n_steps += more + 1
+    return n_steps

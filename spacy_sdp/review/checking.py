@@ -9,8 +9,11 @@ from itertools import chain, islice
 from spacy.language import Language
 
 from spacy_sdp.core import FormatError, SdpError
-from spacy_sdp.core.schemes import SCHEMES
+from spacy_sdp.core.schemes import GUM, SCHEMES, find_scheme
 from spacy_sdp.dialogues import Dialogue
+from spacy_sdp.dialogues.adapting import needs_mapping
+from spacy_sdp.dialogues.formats import gather
+from spacy_sdp.dialogues.parser.component import DialogueParser
 from spacy_sdp.files import StrPath
 from spacy_sdp.pipelines import load
 from spacy_sdp.review.faults import Fault, Kind, graph_faults, split_faults, tree_faults
@@ -42,7 +45,7 @@ class Report:
 def check(paths: Sequence[StrPath], base: str | None, graph_key: str | None = None) -> Report:
     """Judge by the `base` pipeline or, without one, by the scheme that the labels suggest."""
     report = Report()
-    gold = _read_gold(paths, graph_key, report)
+    gold = _read_gold(gather(paths), graph_key, report)
     if not (sample := list(islice(gold, _SAMPLE_SIZE))):
         return report
     items = [item for item, _ in sample]
@@ -98,6 +101,11 @@ def _choose_formalism(
 ) -> Formalism:
     """A base whose labels are mostly not the gold's says nothing about the gold's formalism."""
     labels = [arc.label for item in items for arc in item.parse.arcs]
+    parsers = (
+        [pipe for _, pipe in base.pipeline if isinstance(pipe, DialogueParser)] if base else []
+    )
+    if has_turns and any(needs_mapping(labels, find_scheme(each.scheme)) for each in parsers):
+        return Formalism.of_scheme(GUM)  # training maps it to the base's
 
     def n_known(formalism: Formalism) -> int:
         return sum(map(formalism.knows, labels))

@@ -58,3 +58,9 @@ def test_errors(arguments, message):
     result = evaluate(arguments)
     assert (result.exit_code, result.stdout) == (1, "")
     assert message in result.stderr
+
+
+def test_graphs_are_not_scored_against_a_pipeline():
+    result = evaluate("gold.sdp en_dm")
+    assert result.exit_code == 1
+    assert "gold.sdp was read as graphs, so SYSTEM must be a file of parses" in result.stderr

@@ -1,5 +1,6 @@
 import pickle
 import random
+from itertools import product
 
 import pytest
 import spacy
@@ -10,6 +11,7 @@ import spacy_sdp
 from spacy_sdp import SdpError
 from spacy_sdp.dialogues import dialogue_to_doc, doc_to_dialogue, formats
 from spacy_sdp.dialogues.pre_transformation import rule_pipeline
+from spacy_sdp.dialogues.view import get_edge
 from tests.dialogues.helpers import CHATS, chat, edges, texts
 from tests.helpers import run_python
 
@@ -131,6 +133,22 @@ def test_any_merge_inside_a_turn_leaves_a_tree(doc, seed):
     assert sorted([tree.root, *(edge.dependent for edge in tree.edges)]) == words
     assert [token for edu in doc._.edus for token in edu] == words
     spacy_sdp.set_tree(doc, tree.edges)  # refuses cycles
+
+
+def test_any_merge_across_turns_leaves_a_tree(doc):
+    first, _, third, _ = doc._.turns
+    for start, end in product(range(third.start - 1), range(first.end + 2, len(doc) + 1, 2)):
+        if end - start < 2 or doc[start].is_space:
+            continue
+        merged = doc.copy()
+        with merged.retokenize() as retokenizer:
+            retokenizer.merge(merged[start:end])
+        tree = merged._.dialogue_tree
+        words = [token for token in merged if not token.is_space]
+        assert sorted([tree.root, *(edge.dependent for edge in tree.edges)]) == words
+        assert list(filter(None, map(get_edge, words))) == tree.edges
+        spacy_sdp.set_tree(merged, tree.edges, [tree.root])  # refuses cycles
+        assert merged._.dialogue_tree.turn_roots == tree.turn_roots
 
 
 def test_every_slice_keeps_just_its_own_edges(doc):

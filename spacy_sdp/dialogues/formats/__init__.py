@@ -69,7 +69,10 @@ def read(
 
 def gather(files: Sequence[StrPath]) -> list[StrPath]:
     """The inputs among some files, without those that only go with another."""
-    return exports.gather(irc.without_companions(files))
+    trees = (str(file).removesuffix(".gz") for file in files if suffix(file) == ".rsd")
+    syntax = {Path(tree).with_suffix(".conllu") for tree in trees}
+    others = [file for file in files if Path(str(file).removesuffix(".gz")) not in syntax]
+    return exports.gather(irc.without_companions(others))
 
 
 def find_parts(

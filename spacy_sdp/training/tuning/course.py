@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_sdp.core.counts import normalize
+from spacy_sdp.files import corpus_files
 from spacy_sdp.ml.learner import Learner, Parser
 from spacy_sdp.training.tuning.comparison import Marks
 
@@ -29,6 +30,10 @@ class Course(ABC, Generic[Item]):
     @abstractmethod
     def read(self, path: Path) -> Iterator[Item]:
         """The annotated items of a file."""
+
+    def read_corpus(self, path: Path) -> list[Item]:
+        """The items to learn from, of a file or a folder."""
+        return [item for each in corpus_files(path) for item in self.read(each)]
 
     @abstractmethod
     def examples(self, items: Sequence[Item]) -> list[Example]:

@@ -10,11 +10,14 @@ from spacy.training import Example
 
 from spacy_sdp.core import FormatError, warn
 from spacy_sdp.core.counts import Counts
+from spacy_sdp.core.schemes import find_scheme
 from spacy_sdp.dialogues import Dialogue, dialogue_to_doc, doc_to_dialogue, formats
+from spacy_sdp.dialogues.adapting import adapt
 from spacy_sdp.dialogues.parser.component import DialogueParser
 from spacy_sdp.dialogues.scoring import Accuracy, score_dialogues
 from spacy_sdp.dialogues.segmenter.component import EduSegmenter
 from spacy_sdp.dialogues.view import has_tree
+from spacy_sdp.files import StrPath, corpus_files
 from spacy_sdp.ml.learner import Learner
 from spacy_sdp.training.tuning.comparison import Marks, counted
 from spacy_sdp.training.tuning.course import Course
@@ -26,7 +29,7 @@ class DialogueCourse(Course[Dialogue]):
     unit = "dialogue"
     parser: DialogueParser
 
-    def read(self, path: Path) -> Iterator[Dialogue]:
+    def read(self, path: StrPath) -> Iterator[Dialogue]:
         n_skipped, has_replies = 0, self.parser.model.attrs.get("has_replies")
         for dialogue in formats.read(path):
             if dialogue.arcs or dialogue.turn_roots or (dialogue.links and has_replies):
@@ -38,6 +41,10 @@ class DialogueCourse(Course[Dialogue]):
                 n_skipped += 1
         if n_skipped:
             warn(f"{path}: left out {counted(n_skipped, self.unit)} with no tree and no links")
+
+    def read_corpus(self, path: Path) -> list[Dialogue]:
+        gold = (each for file in formats.gather(corpus_files(path)) for each in self.read(file))
+        return list(adapt(gold, find_scheme(self.parser.scheme), str(path), reshape=True))
 
     def examples(self, items: Sequence[Dialogue]) -> list[Example]:
         names = self.nlp.pipe_names

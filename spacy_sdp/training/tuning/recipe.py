@@ -16,7 +16,6 @@ from thinc.api import Config, ConfigValidationError, fix_random_seed
 
 from spacy_sdp.core import FormatError, SdpError, warn
 from spacy_sdp.core.schemes import find_scheme
-from spacy_sdp.files import corpus_files
 from spacy_sdp.ml import anchoring  # noqa: F401  (registers the config's optimizer)
 from spacy_sdp.ml.learner import Learner
 from spacy_sdp.training.configs import STEPS, Overrides, read_config, read_preset
@@ -36,7 +35,7 @@ Say = Callable[[str], object]
 
 
 def read_examples(course: Course, path: Path) -> list[Example]:
-    items = [item for each in corpus_files(path) for item in course.read(each)]
+    items = course.read_corpus(path)
     if not items:
         raise FormatError(f"found no annotated {course.unit}s", path)
     return course.examples(items)
