@@ -6,7 +6,8 @@ description: >
   are in docs/training/.
 
 vars:
-  # redwoods, redwoods-all, ldc-dm, ldc-pas, ldc-psd, trial-dm, trial-pas, trial-psd, ewt, semeval16
+  # redwoods, redwoods-all, ldc-dm, ldc-pas, ldc-psd, trial-dm, trial-pas, trial-psd, ewt, semeval16,
+  # or your own file or folder in assets/
   corpus: "redwoods"
   # A file in configs/: default, paper, dyngl, cnn or transformer
   config: "default"
@@ -20,7 +21,7 @@ vars:
   # For en-dm-student and en-formalisms: how long each parser learns
   student_steps: 28000
   formalism_steps: 300
-  # For facts: the pipeline to score
+  # For facts, the pipeline to score; for fine-tune, the base
   pipeline: "en_dm"
 
   # For dialogues. A file in configs/dialogue/: small, transformer or paper
@@ -37,6 +38,11 @@ vars:
   selection: "none"
   # The config of a parser that labels the unlabelled chats for dialogue-learned, such as transformer
   teacher: ""
+
+  # For en-conversations: 0 leaves out the sources that don't allow commercial use
+  noncommercial: 1
+  # For en-conversations and zh-conversations: how many times as long each stage trains
+  scale: 1.0
 
   # For en-dialogue: minilm, or on a GPU roberta
   encoder: "minilm"
@@ -69,6 +75,9 @@ workflows:
   en-formalisms: [en-pas-trf, en-psd-trf]
   dialogue: [dialogue-corpus, dialogue-learned]
   dialogue-rules: [dialogue-corpus, dialogue-paper]
+  en-conversations: [en-conversations-bundle, en-conversations-evaluate]
+  zh-conversations: [dialogue-corpus, zh-conversations-bundle, zh-conversations-evaluate]
+  zh-folds: [dialogue-corpus, zh-conversations-folds]
   zh-dialogue: [dialogue-corpus, zh-dialogue-bundle]
   en-dialogue: [gum-corpus, en-dialogue-train, en-dialogue-evaluate]
   edus: [edus-corpus, edus-train, edus-evaluate]
@@ -226,9 +235,16 @@ commands:
   - name: facts-fit
     help: "Fit the weights of a fact's score to en_dm, and put them inside the package"
     script:
-      - python -m spacy_sdp workflow facts fit en_dm corpus/redwoods-all/dev.spacy spacy_sdp/graphs/facts/weights.json --source "${vars.source}" --gpu-id ${vars.gpu_id}
-    deps: ["corpus/redwoods-all", "spacy_sdp/pipelines/en_dm"]
+      - python -m spacy_sdp workflow facts fit en_dm corpus/redwoods-all/dev.spacy spacy_sdp/training/fact_labels.txt spacy_sdp/training/fact_labels_blind.txt spacy_sdp/graphs/facts/weights.json --source "${vars.source}" --gpu-id ${vars.gpu_id}
+    deps: ["corpus/redwoods-all", "spacy_sdp/pipelines/en_dm", "spacy_sdp/training/fact_labels.txt", "spacy_sdp/training/fact_labels_blind.txt"]
     outputs: ["spacy_sdp/graphs/facts/weights.json"]
+
+  - name: fine-tune
+    help: "Go on from the pipeline in `pipeline` with your corrections in `gold`, and compare the two"
+    script:
+      - python -m spacy_sdp workflow fine-tune training/fine-tuned --base "${vars.pipeline}" --gold "${vars.gold}" --dev "${vars.dev}" --raw "${vars.raw}" --gpu-id ${vars.gpu_id} ${vars.overrides}
+    outputs: ["training/fine-tuned"]
+    no_skip: true
 
   - name: dialogue-corpus
     help: "Fetch and split CDDT, CODT and the unlabelled chats"
@@ -250,8 +266,43 @@ commands:
     deps: ["corpus/dialogue", "configs/dialogue"]
     outputs: ["training/dialogue/paper", "metrics/dialogue/paper"]
 
+  - name: en-conversations-bundle
+    help: "Train en_dialogue and its teacher, and put it inside the package"
+    script:
+      - python -m spacy_sdp workflow conversations english spacy_sdp/pipelines/en_dialogue --source "${vars.source}" --noncommercial ${vars.noncommercial} --scale ${vars.scale} --gpu-id ${vars.gpu_id}
+    deps: ["assets/written-chats", "configs/conversations/en.cfg"]
+    outputs: ["spacy_sdp/pipelines/en_dialogue"]
+
+  - name: en-conversations-evaluate
+    help: "Score its links on the development sets, and its trees on GUM's test set"
+    script:
+      - python -m spacy_sdp workflow conversations evaluate spacy_sdp/pipelines/en_dialogue metrics/en_dialogue.json --gpu-id ${vars.gpu_id}
+    deps: ["spacy_sdp/pipelines/en_dialogue"]
+    outputs: ["metrics/en_dialogue.json"]
+
+  - name: zh-conversations-bundle
+    help: "Train zh_dialogue and its teachers, and put it inside the package"
+    script:
+      - python -m spacy_sdp workflow conversations chinese spacy_sdp/pipelines/zh_dialogue --source "${vars.source}" --scale ${vars.scale} --gpu-id ${vars.gpu_id}
+    deps: ["assets/written-chats", "corpus/dialogue", "configs/conversations/zh.cfg"]
+    outputs: ["spacy_sdp/pipelines/zh_dialogue"]
+
+  - name: zh-conversations-evaluate
+    help: "Score its links on the development sets"
+    script:
+      - python -m spacy_sdp workflow conversations evaluate spacy_sdp/pipelines/zh_dialogue metrics/zh_dialogue.json --gpu-id ${vars.gpu_id}
+    deps: ["spacy_sdp/pipelines/zh_dialogue"]
+    outputs: ["metrics/zh_dialogue.json"]
+
+  - name: zh-conversations-folds
+    help: "Score zh_dialogue's recipe on CDDT by cross-validation"
+    script:
+      - python -m spacy_sdp workflow conversations folds metrics/zh_dialogue-folds.json --source "${vars.source}" --scale ${vars.scale} --gpu-id ${vars.gpu_id}
+    deps: ["assets/written-chats", "corpus/dialogue", "configs/conversations/zh.cfg"]
+    outputs: ["metrics/zh_dialogue-folds.json"]
+
   - name: zh-dialogue-bundle
-    help: "Train zh_dialogue and its teachers, with word vectors from zh_core_web_md, and put it inside the package"
+    help: "Train version 1 of zh_dialogue and its teachers, with word vectors from zh_core_web_md, and put it inside the package"
     script:
       - python -m spacy_sdp workflow dialogue release spacy_sdp/pipelines/zh_dialogue --gpu-id ${vars.gpu_id} paths.vectors=zh_core_web_md edus:paths.vectors=zh_core_web_md ${vars.overrides}
     deps: ["corpus/dialogue", "configs/dialogue"]

@@ -12,7 +12,7 @@ from spacy_sdp.cli.dialogue_job import DialogueJob
 from spacy_sdp.cli.graph_job import GraphJob, find_parsers
 from spacy_sdp.cli.messages import say
 from spacy_sdp.core import SdpError
-from spacy_sdp.dialogues.formats import is_dialogue_file
+from spacy_sdp.dialogues.formats import gather, is_dialogue_file
 from spacy_sdp.dialogues.parser.component import DialogueParser
 from spacy_sdp.files import StrPath, corpus_files
 from spacy_sdp.jobs.documents import make_doc
@@ -62,7 +62,7 @@ def train_from_base(
 
 def holds_dialogues(gold: Path) -> bool:
     gold.stat()
-    return is_dialogue_file(corpus_files(gold)[0])
+    return is_dialogue_file(gather(corpus_files(gold))[0])
 
 
 def _dialogues(nlp: Language, base: str) -> Course:

@@ -48,3 +48,9 @@ _EMOJI = (
 LITERAL = re.compile(
     rf"{_EMOJI}|(?=[{_ALNUM}¥￥$＄€£])(?:{EMAIL}|{URL}|{_DATE}|{_TIME}|{_NUMBER}|{_IDENTIFIER})"
 )
+
+# For the `token_match` of spaCy's tokenizer, which sees the text between two spaces.
+WHOLE_TOKEN = re.compile(
+    rf"(?:{_EMOJI}|(?i:https?|ftp)://[^\s()]*(?:[\w/=#]|\([^\s()]*\))"
+    r"|\d{4}-\d\d-\d\d|[A-Z]{1,6}\d*(?:-[A-Z]*\d{3,}[A-Z]*)+)$"
+)

@@ -8,6 +8,7 @@ from typing import Any
 import spacy
 from spacy.util import load_config
 
+from spacy_sdp.dialogues.literals import WHOLE_TOKEN
 from spacy_sdp.ml.shim import TorchShim
 from spacy_sdp.pipelines import load
 from spacy_sdp.pipelines.stacking import BASE_KEY, split_capitals
@@ -26,6 +27,8 @@ _ZH_DIALOGUE = {
     "version": "1.0.0",
     "description": "One tree of syntax and discourse over a Chinese chat. For research use.",
 }
+LITERAL_SEGMENTER = {"nlp.tokenizer.@tokenizers": "spacy_sdp.WordSegmenter.v2"}
+_CONVERSATIONS = {"en": ("an English", "1.0.0"), "zh": ("a Chinese", "2.0.0")}
 
 
 def bundle(parser: Path, senter: Path, target: Path) -> None:
@@ -52,6 +55,27 @@ def bundle_stacked(parser: Path, target: Path) -> None:
 
 def bundle_dialogue(pipeline: Path, target: Path) -> None:
     _save(spacy.load(pipeline), _ZH_DIALOGUE, target)
+
+
+def bundle_conversations(pipeline: Path, target: Path, *, for_research: bool = True) -> None:
+    """Save a recipe's components in a fresh pipeline. A Chinese one keeps zh_dialogue's words."""
+    trained = spacy.load(pipeline)
+    lang, settings = trained.meta["lang"], {"batch_size": 64}
+    if lang == "zh":
+        words: Any = load("zh_dialogue", config=LITERAL_SEGMENTER)
+        settings["tokenizer"] = words.config["nlp"]["tokenizer"]
+        nlp: Any = spacy.blank(lang, config={"nlp": settings})
+        nlp.tokenizer.from_bytes(words.tokenizer.to_bytes())
+    else:
+        nlp = spacy.blank(lang, config={"nlp": settings})
+        split_capitals(nlp.tokenizer)
+        nlp.tokenizer.token_match = WHOLE_TOKEN.match
+    for name in trained.pipe_names:
+        copy_component(trained, nlp, name)
+    language, version = _CONVERSATIONS[lang]
+    description = f"One tree of syntax and discourse over {language} chat."
+    description += " For research use." * for_research
+    _save(nlp, {"name": "dialogue", "version": version, "description": description}, target)
 
 
 def finish(trained: Path, target: Path, *, add_senter: bool = False) -> None:

@@ -24,6 +24,7 @@ from spacy_sdp.graphs.parser.loss import Target, gold_graph, graph_loss, make_ta
 from spacy_sdp.ml.encoders.encoding import Segment
 from spacy_sdp.ml.layers.batching import length_batches
 from spacy_sdp.ml.layers.losses import sigmoid
+from spacy_sdp.ml.learner import Learner
 
 _PARSER = "semantic_parser"
 _LAYERS = {"embed": "spacy_sdp.WordEmbed.v1", "encode": "spacy_sdp.BiLSTM.v1"}
@@ -62,7 +63,7 @@ def distil(teacher: Language, corpus: Path, output: Path, width: int, n_steps: i
 
 
 def fit(
-    student: SemanticParser, backprops: Iterable[object], n_steps: int, learn_rate: float
+    student: Learner, backprops: Iterable[object], n_steps: int, learn_rate: float
 ) -> Iterator[int]:
     """Update the student after each batch's backward pass, and give the number of the step."""
     shims: list[Any] = [shim for node in student.model.walk() for shim in node.shims]

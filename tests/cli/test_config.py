@@ -28,7 +28,7 @@ def test_the_corpus_chooses_a_config_and_a_preset_changes_one():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["defualt"], "Choose from cnn, default"),
+        (["defualt"], "Choose from cnn, conversations/en"),
         (["default", "seed"], "An override looks like"),
         (["default", "trainig.seed=1"], "trainig"),
         (["default", "--corpus", "ewtt"], "no corpus 'ewtt'"),

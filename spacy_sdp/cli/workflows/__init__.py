@@ -6,7 +6,7 @@ from collections.abc import Callable
 import typer
 
 from spacy_sdp.cli.messages import plain_messages
-from spacy_sdp.cli.workflows import dialogues, english, facts, few_shot, graphs
+from spacy_sdp.cli.workflows import conversations, dialogues, english, facts, few_shot, graphs
 from spacy_sdp.training.bundling import bundle, finish
 
 
@@ -21,13 +21,22 @@ def _group(name: str, help: str, *commands: Callable) -> typer.Typer:
 
 _GRAPHS = graphs.fetch, graphs.convert, graphs.distil, graphs.evaluate, graphs.package_meta, bundle
 _CHATS = dialogues.make_corpus, dialogues.run_paper, dialogues.run_learned, dialogues.release
+_BUNDLED = conversations.run_english, conversations.run_chinese, conversations.folds
 _FEW_SHOT = few_shot.make_corpus, few_shot.train, few_shot.run_grid
 _EN_GNN = few_shot.make_text, few_shot.bundle
 _ENGLISH = english.prepare, english.prepare_text, english.adapt, english.teach, english.bundle
 _RST = dialogues.make_rst_corpus, finish, dialogues.evaluate
 
-app = _group("workflow", "The steps of the workflows in project.yml.", *_GRAPHS)
+app = _group("workflow", "The steps of the workflows in project.yml.", *_GRAPHS, graphs.fine_tune)
 app.add_typer(_group("dialogue", "The steps for Chinese dialogues.", *_CHATS))
+app.add_typer(
+    _group(
+        "conversations",
+        "The steps for en_dialogue and zh_dialogue.",
+        *_BUNDLED,
+        conversations.evaluate,
+    )
+)
 app.add_typer(_group("few-shot", "The few-shot workflow, and its experiments.", *_FEW_SHOT))
 app.add_typer(_group("en-gnn", "The steps that make the bundled weights.", *_EN_GNN))
 app.add_typer(_group("english", "The steps on en_core_web_trf.", *_ENGLISH))

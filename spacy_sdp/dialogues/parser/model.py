@@ -83,7 +83,7 @@ def build_threaded_parser(
     replies = {"width": reply_width, "window": reply_window, "rows": reply_rows}
     make_module = partial(
         ThreadedScorer,
-        make_link_scorer=links if link_width else lambda *_: None,
+        make_link_scorer=links if link_width else _no_scorer,
         make_reply_scorer=partial(ReplyScorer, dropout=reply_dropout, **replies),
         edge_width=edge_width,
         label_width=label_width,
@@ -98,6 +98,10 @@ def build_threaded_parser(
         dims={"nO": None, "n_signals": None},
         attrs={"has_replies": True},
     )
+
+
+def _no_scorer(*sizes: int) -> None:
+    return None
 
 
 def fixed_vectors(model: Model) -> FixedVectors | None:

@@ -33,7 +33,7 @@ def convert(assets: Path, max_length: int) -> None:
         _write(train, f"{name}/train")
         if test:
             _write(test, f"{name}/test")
-    _write(list(_read_chats(assets / "csds" / "val_proc.json")), "chats")
+    _write(list(read_chats(assets / "csds" / "val_proc.json")), "chats")
     _write(list(dialogue_formats.read(assets / "codt" / "BC-Dev.conll", "codt")), "treebank-dev")
     paths = sorted((assets / "codt").glob("*-Train-full.conll"))
     sentences = (sentence for path in paths for sentence in dialogue_formats.read(path, "codt"))
@@ -77,7 +77,7 @@ def _split(folder: Path) -> dict[str, tuple[list[Dialogue], list[Dialogue]]]:
     }
 
 
-def _read_chats(path: Path) -> Iterator[Dialogue]:
+def read_chats(path: Path) -> Iterator[Dialogue]:
     """A placeholder such as `[数字]` is one word here, and three in the treebank."""
     for dialogue in dialogue_formats.read(path):
         for turn in dialogue.turns:

@@ -128,7 +128,7 @@ _DYNGL = "LiBinNLP/DynGL@9465abf1be1c5c0a99fa20e1301c1a3e71944b29"
 _TRIAL_FILES = "DM/dm.sdp", "PAS/pas.sdp", "PSD/psd.sdp"
 _TRIAL = Upstream("sdp-trial", _DYNGL, _TRIAL_FILES, "data/sdp/trial", is_flattened=True)
 _UD = "UniversalDependencies/UD_English-EWT@15d613d8447b3478787d4c278730a1e48a945efb"
-_EWT = Upstream("ud-ewt", _UD, ("*.conllu",))
+EWT = Upstream("ud-ewt", _UD, ("*.conllu",))
 _SCIR = "HIT-SCIR/SemEval-2016@921da4871874b9aa2adea3ab6b9b2c754ea78a16"
 _SEMEVAL16 = Upstream("semeval2016", _SCIR, ("*/*.conll",))
 _FORMALISMS = ("dm", "pas", "psd")
@@ -141,7 +141,7 @@ CORPORA = {
         f"trial-{key}": Corpus(_TRIAL, partial(_split_trial, formalism=key), key)
         for key in _FORMALISMS
     },
-    "ewt": Corpus(_EWT, _split_ewt, "eud", allow_cycles=True, has_text=True),
+    "ewt": Corpus(EWT, _split_ewt, "eud", allow_cycles=True, has_text=True),
     "semeval16": Corpus(_SEMEVAL16, _split_semeval16, "semeval16", lang="zh"),
 }
 
