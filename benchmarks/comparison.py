@@ -34,6 +34,7 @@ def compare(
     n_chats: int = 100,
     n_runs: Annotated[int, typer.Option(min=1)] = 3,
     trf: Annotated[bool, typer.Option(help="Also en_dm_trf and en_core_web_trf.")] = False,
+    en_chats: Annotated[Path | None, typer.Option(help="Also en_dialogue, on these.")] = None,
 ) -> None:
     """Time parsing and training. SUPAR is the Python of an environment that has SuPar 1.1.4."""
     with TemporaryDirectory() as name:
@@ -45,10 +46,13 @@ def compare(
         )
         graph_formats.write(islice(alike, n_training), folder / "train.conllu")
         srsly.write_json(folder / "en.json", [sentence.text for sentence in sentences])
-        found = islice(dialogue_formats.read(chats), n_chats)
-        srsly.write_json(folder / "zh.json", ["\n".join(t.text for t in d.turns) for d in found])
+        for own, path in {"zh": chats, "en-chats": en_chats}.items():
+            found = islice(dialogue_formats.read(path), n_chats) if path else []
+            texts = ["\n".join(turn.text for turn in dialogue.turns) for dialogue in found]
+            srsly.write_json(folder / f"{own}.json", texts)
 
-        training, parsing = _commands(name, supar, trf)
+        more = ["en_dialogue"] * bool(en_chats) + ["en_dm_trf", "en_core_web_trf"] * trf
+        training, parsing = _commands(name, supar, more)
         print("| Training | Words a second | Range | Peak memory |\n" + "| --- " * 4 + "|")
         _show(training, n_runs)
         print("\n| Parsing | Words a second | Range | One input | Start-up | Peak memory |")
@@ -56,7 +60,7 @@ def compare(
         _show(parsing, n_runs)
 
 
-def _commands(folder: str, supar: Path | None, trf: bool) -> tuple[Commands, Commands]:
+def _commands(folder: str, supar: Path | None, more: list[str]) -> tuple[Commands, Commands]:
     """Those that train, and those that parse."""
     train, parse = (
         [sys.executable, "-m", "benchmarks.with_spacy", step, folder] for step in ("train", "parse")
@@ -67,8 +71,7 @@ def _commands(folder: str, supar: Path | None, trf: bool) -> tuple[Commands, Com
     for own, spacys in (("en_dm", "en_core_web_sm"), ("zh_dialogue", "zh_core_web_sm")):
         parsing |= {f"{own}, {p} precision": [*parse, own, p] for p in precisions}
         parsing[spacys] = [*parse, spacys]
-    if trf:
-        parsing |= {name: [*parse, name] for name in ("en_dm_trf", "en_core_web_trf")}
+    parsing |= {name: [*parse, name] for name in more}
     if supar:
         training["SuPar"] = [str(supar), "-m", "benchmarks.with_supar", "train", folder]
         parsing["SuPar"] = [str(supar), "-m", "benchmarks.with_supar", "parse", folder]

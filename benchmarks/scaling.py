@@ -18,13 +18,19 @@ from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.files import text as raw_text
 
 
-def scale(text: Path, chats: Path, n_documents: int = 2000, n_turns: int = 500) -> None:
+def scale(
+    text: Path,
+    chats: Path,
+    n_documents: int = 2000,
+    n_turns: int = 500,
+    pipeline: str = "zh_dialogue",
+) -> None:
     """Parse so many documents of raw text, and a dialogue of so many turns, then ten times each."""
     print("| Input | Seconds | Peak memory |\n| --- | --- | --- |")
     for count in (1, n_documents, 10 * n_documents):
         seconds, megabytes = _parse_documents(list(islice(cycle(raw_text.read(text)), count)))
         print(f"| {count:,} documents | {seconds:.1f} | {megabytes:,.0f} MB |", flush=True)
-    nlp = spacy_sdp.load("zh_dialogue")
+    nlp = spacy_sdp.load(pipeline)
     turns = [
         (turn.speaker, turn.text) for chat in dialogue_formats.read(chats) for turn in chat.turns
     ]

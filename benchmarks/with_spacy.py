@@ -9,7 +9,8 @@ import spacy
 
 from benchmarks import timing
 
-_PARSERS = {"en_dm": "semantic_parser", "zh_dialogue": "dialogue_parser"}
+_PARSERS = {"en_dm": "semantic_parser"}
+_PARSERS |= dict.fromkeys(["en_dialogue", "zh_dialogue"], "dialogue_parser")
 
 
 def train(folder: Path, precision: str = "full") -> None:
@@ -32,7 +33,7 @@ def train(folder: Path, precision: str = "full") -> None:
 
 
 def parse(folder: Path, name: str, precision: str = "full") -> None:
-    """From raw text: a sentence at a time in English, and a chat with a turn a line in Chinese."""
+    """From raw text: sentences or, for Chinese and for en_dialogue, chats with a turn a line."""
     if name in _PARSERS or name == "en_dm_trf":
         import spacy_sdp
 
@@ -41,7 +42,8 @@ def parse(folder: Path, name: str, precision: str = "full") -> None:
         nlp = spacy.load(name)
     else:
         nlp = spacy.load(name, enable=["tok2vec", "parser"])
-    texts = json.loads((folder / f"{nlp.lang}.json").read_text(encoding="utf-8"))
+    inputs = "en-chats" if name == "en_dialogue" else nlp.lang
+    texts = json.loads((folder / f"{inputs}.json").read_text(encoding="utf-8"))
     timing.measure_parsing(lambda inputs: sum(map(_count_words, nlp.pipe(inputs))), texts)
 
 

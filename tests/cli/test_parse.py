@@ -89,7 +89,7 @@ def test_progress_goes_to_standard_error(monkeypatch):
     [
         (
             "en_xx in.txt",
-            "Can't find the pipeline 'en_xx'. Give a bundled name (en_dm, en_dm_trf,",
+            "Can't find the pipeline 'en_xx'. Give a bundled name (en_dialogue, en_dm,",
         ),
         ("numpy in.txt", "Can't find the pipeline 'numpy'"),
         ("en_dm --text \udce9", "not valid UTF-8"),

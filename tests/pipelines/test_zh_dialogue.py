@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 import spacy
 
 import spacy_sdp
@@ -30,6 +31,38 @@ def test_syntax_and_discourse_in_one_tree(zh_dialogue):
     assert {"到 subj 订单", "订单 att 我", "到 qst-ans 请", "等 adv 稍"} <= edges
 
 
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        *((f"{word}尺码不对，您可以换一件", "cond") for word in ("如果", "要是", "只要")),
+        *((f"{word}路上堵车，所以我迟到了", "cause") for word in ("因为", "由于")),
+        *((f"{word}我付了钱，可是订单没有生成", "cont") for word in ("虽然", "尽管")),
+    ],
+)
+def test_a_connective_tells_the_relation(zh_dialogue, text, label):
+    assert [edge.label for edge in zh_dialogue(text)._.dialogue_tree.by_edu()] == [label]
+
+
+@pytest.mark.parametrize("word", ["12,999", "18:00", "14：30"])
+def test_a_number_is_one_word_in_one_edu(zh_dialogue, word):
+    doc = zh_dialogue(f"我们改到{word}了")
+    assert word in [token.text for token in doc] and len(doc._.edus) == 1
+
+
+@pytest.mark.parametrize(
+    ("later", "pairs"),
+    [
+        (["我先去吃饭了", "打印机在前台旁边"], [(0, 2)]),
+        (["明天几点开会？", "打印机在前台旁边", "上午十点"], [(0, 2), (1, 3)]),
+        (["明天几点开会？", "上午十点", "打印机在前台旁边"], [(1, 2), (0, 3)]),
+    ],
+)
+def test_an_answer_finds_its_question_in_a_group(zh_dialogue, later, pairs):
+    turns = zip("甲乙丙丁", ["打印机放在哪里？", *later], strict=False)
+    tree = zh_dialogue(spacy_sdp.make_dialogue(zh_dialogue, turns))._.dialogue_tree
+    assert [(pair.question_turn, pair.answer_turn) for pair in tree.qa_pairs()] == pairs
+
+
 def test_its_components_move_to_another_pipeline(zh_dialogue):
     nlp = spacy.blank("zh")
     for name in zh_dialogue.pipe_names:
@@ -39,6 +72,6 @@ def test_its_components_move_to_another_pipeline(zh_dialogue):
     assert str(moved._.dialogue_tree) == str(own._.dialogue_tree)
 
 
-def test_it_fits_in_25_megabytes():
+def test_it_fits_in_20_megabytes():
     folder = Path(spacy_sdp.__file__).with_name("pipelines") / "zh_dialogue"
-    assert sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) <= 25e6
+    assert sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) <= 20e6
