@@ -54,6 +54,8 @@ nav:
       - guides/extraction.md
       - guides/drawings.md
       - guides/files.md
+      - guides/correcting.md
+      - guides/editor.md
       - guides/large-corpora.md
       - guides/upgrading.md
   - Training:
@@ -67,6 +69,7 @@ nav:
       - spacy_sdp/pipelines/en_dm_trf/README.md
       - spacy_sdp/pipelines/en_pas_trf/README.md
       - spacy_sdp/pipelines/en_psd_trf/README.md
+      - spacy_sdp/pipelines/en_dialogue/README.md
       - spacy_sdp/pipelines/zh_dialogue/README.md
       - spacy_sdp/pipelines/en_gnn/README.md
   - Reference:
