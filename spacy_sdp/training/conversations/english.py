@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import islice, pairwise
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import spacy
 from spacy.language import Language
