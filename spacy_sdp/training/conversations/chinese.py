@@ -5,7 +5,7 @@ the teacher with the split's dialogues, and the student with those and the teach
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
@@ -33,6 +33,7 @@ from spacy_sdp.training.conversations.typed import unpunctuated
 from spacy_sdp.training.corpora import dialogues as corpora
 from spacy_sdp.training.corpora import replies, rst
 from spacy_sdp.training.corpora.sources import ASSETS
+from spacy_sdp.training.dialogue.runs import parse
 from spacy_sdp.training.runner import run_step
 
 # Besides those that the other dialogue workflows use.
@@ -212,5 +213,5 @@ def _has_rare(sentence: Dialogue) -> bool:
 
 
 def _label(nlp: Language, dialogues: Iterable[Dialogue]) -> list[Dialogue]:
-    parsed = networks.parse(nlp, (replace(each, links=[]) for each in dialogues))
+    parsed = parse(nlp, dialogues)
     return connectives.follow_connectives(parsed, connectives.CHINESE, _OVERRULED)

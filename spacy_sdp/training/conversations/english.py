@@ -32,6 +32,7 @@ from spacy_sdp.training.conversations.pieces import sentences, stretches
 from spacy_sdp.training.conversations.typed import addressed, run_on, typed, typed_text
 from spacy_sdp.training.corpora import graphs, replies, rst
 from spacy_sdp.training.corpora.sources import Upstream
+from spacy_sdp.training.dialogue.runs import parse
 from spacy_sdp.training.runner import run_step
 
 _WORDS_OF_SIGNALS = {
@@ -104,9 +105,9 @@ class Recipe:
             *rng.sample(sgd, self._steps(2500)),
             *(turn for dialogue in self.written for turn in dialogue.turns),
         ]
-        found = sentences(networks.parse(senter, (Dialogue([turn]) for turn in turns)))
+        found = sentences(parse(senter, (Dialogue([turn]) for turn in turns)))
         packs = lessons.packs((each for each in found if len(each.words) <= _MAX_LENGTH), 5000)
-        parsed = networks.parse(spacy.load(self.folder / "teacher"), packs)
+        parsed = parse(spacy.load(self.folder / "teacher"), packs)
         connectives.follow_connectives(parsed, connectives.ENGLISH, _OVERRULED)
         dialogue_formats.write(sentences(parsed), self.folder / "chats", "conllu")
 
@@ -260,9 +261,7 @@ def _with_sentences(nlp: Language, dialogues: Iterable[Dialogue]) -> list[Dialog
     """Each turn is split alone, as en_dm's splitter doesn't know turns."""
     with nlp.select_pipes(enable="senter"):
         return [
-            Dialogue(
-                [each.turns[0] for each in networks.parse(nlp, (Dialogue([t]) for t in d.turns))]
-            )
+            Dialogue([each.turns[0] for each in parse(nlp, (Dialogue([t]) for t in d.turns))])
             for d in dialogues
         ]
 

@@ -1,6 +1,5 @@
 """The pipelines that a recipe trains, before they have learned anything."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import spacy
@@ -8,7 +7,7 @@ from spacy.language import Language
 from spacy.vectors import Vectors
 
 from spacy_sdp.core.schemes import Scheme
-from spacy_sdp.dialogues import Dialogue, dialogue_to_doc, doc_to_dialogue
+from spacy_sdp.dialogues import Dialogue
 from spacy_sdp.dialogues.parser.model import fixed_vectors
 from spacy_sdp.dialogues.transformation import ROOT
 from spacy_sdp.ml.shim import get_shim
@@ -57,8 +56,3 @@ def untrained(
         get_shim(parser.model).build(**get_shim(parser.model).cfg | {"vectors_width": width})
     nlp.vocab.vectors = Vectors(strings=nlp.vocab.strings)  # the layers have their own copies
     return nlp
-
-
-def parse(nlp: Language, dialogues: Iterable[Dialogue]) -> list[Dialogue]:
-    docs = (dialogue_to_doc(nlp, dialogue, annotated=False) for dialogue in dialogues)
-    return [doc_to_dialogue(doc) for doc in nlp.pipe(docs)]

@@ -36,7 +36,7 @@ def read_chats(
     for index, own in groupby(enumerate(batch.turns), key=lambda unit: unit[1].doc):
         doc = batch.docs[index]
         placed, values, text = place_turns(doc), columns(doc, *_ATTRS).T, doc.text
-        positions: dict[int | None, int] = {}
+        positions: dict[int, int] = {}
         for position, (number, group) in enumerate(groupby(own, key=lambda unit: unit[1].number)):
             places = [place for place, _ in group]
             units.append(range(places[0], places[-1] + 1))

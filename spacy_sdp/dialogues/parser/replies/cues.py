@@ -18,7 +18,7 @@ from spacy_sdp.ml.layers.losses import Floats
 
 N_TURN_CUES, N_PAIR_CUES = 23, 25
 N_TIME_CUES = 3  # the last of each kind
-_QUESTION_MARKS = ("?", "？")
+QUESTION_MARKS = ("?", "？")
 
 
 class Message(NamedTuple):
@@ -59,8 +59,8 @@ def find_cues(messages: Sequence[Message], vectors: Floats, window: int) -> Cues
     texts = [message.text.rstrip() for message in messages]
     turns = [
         _log(numpy.array([message.n_words for message in messages])),
-        [any(mark in text for mark in _QUESTION_MARKS) for text in texts],
-        [text.endswith(_QUESTION_MARKS) for text in texts],
+        [any(mark in text for mark in QUESTION_MARKS) for text in texts],
+        [text.endswith(QUESTION_MARKS) for text in texts],
         [text[-1:].isalnum() for text in texts],
         [text.startswith("!") for text in texts],  # a command to a bot
         [read_text(text).asks for text in texts],

@@ -11,7 +11,7 @@ from spacy_sdp.dialogues.links import read_links
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.gold import Gold
 from spacy_sdp.dialogues.parser.replies.chats import NOT_GIVEN, Chats
-from spacy_sdp.dialogues.parser.replies.cues import N_TIME_CUES
+from spacy_sdp.dialogues.parser.replies.cues import N_TIME_CUES, QUESTION_MARKS
 from spacy_sdp.dialogues.parser.replies.network import ReplyScorer
 from spacy_sdp.dialogues.records import Link
 from spacy_sdp.dialogues.schemes import ANSWER, NEW_THREAD
@@ -19,7 +19,6 @@ from spacy_sdp.ml.checks import number_labels
 
 _NO_LINK, _NO_LABEL = -2, -1
 _HIDING_RATE = 0.4  # how often training hides a dialogue's times
-_QUESTION_MARKS = ("?", "？")
 
 
 class GoldReplies(NamedTuple):
@@ -82,7 +81,7 @@ def _given_links(examples: Sequence[Example], batch: Batch, chats: Chats) -> Ite
 
 def _asks(batch: Batch, unit: int) -> bool:
     turn = batch.turns[unit]
-    return batch.docs[turn.doc][batch.tokens[turn.rows[-1]]].text.endswith(_QUESTION_MARKS)
+    return batch.docs[turn.doc][batch.tokens[turn.rows[-1]]].text.endswith(QUESTION_MARKS)
 
 
 def reply_loss(
@@ -122,10 +121,8 @@ def _hide(chats: Chats, window: int) -> Chats:
     positions, _, turns, pairs = chats.cues
     dialogues = (positions == 0).cumsum(0) - 1
     hides = (torch.rand(len(positions), device=positions.device) < _HIDING_RATE)[dialogues]
-    turns, pairs = turns.float().clone(), pairs.float().clone()
+    turns, pairs = turns.clone(), pairs.clone()
     turns[hides, -N_TIME_CUES:] = 0
     pairs[hides.repeat_interleave(positions.clamp(max=window) + 1), -N_TIME_CUES:] = 0
     cues = chats.cues._replace(turns=turns, pairs=pairs)
-    return chats._replace(
-        given=torch.full_like(chats.given, NOT_GIVEN), vectors=chats.vectors.float(), cues=cues
-    )
+    return chats._replace(given=torch.full_like(chats.given, NOT_GIVEN), cues=cues)
