@@ -48,7 +48,7 @@ def doc_to_dialogue(doc: Doc) -> Dialogue:
         turn = Turn(placed.speaker, text, [doc[token].text for token in words], **placed.details)
         if edus:
             turn.edus = edus.starts
-            scores = [signals.get(token, {}) for token in words[edus.starts].tolist()]
+            scores = [signals[token] for token in words[edus.starts].tolist()]
             turn.signals = [max(s, key=s.__getitem__) for s in scores] if all(scores) else None
         dialogue.turns.append(turn)
     starts = set(sentence_starts(doc))

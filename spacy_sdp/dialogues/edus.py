@@ -1,7 +1,8 @@
 """Elementary discourse units (EDUs) on a Doc. They are stored turn by turn."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy
 from spacy.tokens import Doc, Span
@@ -47,10 +48,10 @@ def set_edus(doc: Doc, edus: Iterable[Span]) -> None:
 def get_edus(doc: Doc) -> list[Span]:
     turns = turn_words(doc)
     return [
-        doc[words[0] : words[-1] + 1]
-        for turn, edus in zip(turns, read_edus(doc, turns), strict=True)
+        doc[words[start] : words[end - 1] + 1]
+        for words, edus in zip(map(numpy.ndarray.tolist, turns), read_edus(doc, turns), strict=True)
         if edus
-        for words in numpy.split(turn, edus.starts[1:])
+        for start, end in pairwise([*edus.starts, len(words)])
     ]
 
 
@@ -65,15 +66,19 @@ def write_edus(doc: Doc, turns: Sequence[Indices], edus: Sequence[TurnEdus | Non
 
 def read_edus(doc: Doc, turns: Sequence[Indices]) -> list[TurnEdus | None]:
     """Each turn's EDUs, or None where it has none."""
-    starts = {
-        record.offset(word): record.values["given"]
-        for record in storage.read_layers(doc).get(_LAYER, [])
-        for word in {record.present[0], *record.values["edus"]}
-        if word in record.present
-    }
-    given_at = dict(zip(storage.indices_at(doc, list(starts)), starts.values(), strict=True))
-    edus: list[TurnEdus | None] = []
-    for words in turns:
-        found = {n: given_at[token] for n, token in enumerate(words.tolist()) if token in given_at}
-        edus.append(TurnEdus(sorted({0, *found}), all(found.values())) if found else None)
+    edus: list[Any] = [None] * len(turns)
+    if not (records := storage.read_layers(doc).get(_LAYER)):
+        return edus
+    offsets, given = [], []
+    for record in records:
+        origin, values, present = record.origin, record.values, record.present
+        for word in (present.start, *values["edus"]):
+            if word in present:
+                offsets.append(origin + values["starts"][word])
+                given.append(values["given"])
+    given_at = dict(zip(storage.indices_at(doc, offsets), given, strict=True))
+    for turn, words in enumerate(map(numpy.ndarray.tolist, turns)):
+        if starts := [place for place, token in enumerate(words) if token in given_at]:
+            is_given = given_at[words[starts[0]]] and all(given_at[words[n]] for n in starts)
+            edus[turn] = TurnEdus([0, *starts] if starts[0] else starts, is_given)
     return edus

@@ -45,11 +45,11 @@ def transform_treebank(
                 elif head is not None:
                     incoming[word] = Arc(words[head], word, label)
         dialogue.arcs = [incoming[word] for word in sorted(incoming)]
-        dialogue.find_edus(set(DISCOURSE_LABELS).union(*signals.values()))
+        dialogue.find_edus(set(DISCOURSE_LABELS).union(*signals))
         yield dialogue
 
 
-def _turn_trees(doc: Doc, dialogue: Dialogue, signals: dict[int, Scores]) -> list[TurnTree]:
+def _turn_trees(doc: Doc, dialogue: Dialogue, signals: list[Scores]) -> list[TurnTree]:
     incoming = {arc.dependent: arc for arc in dialogue.arcs}
     trees = []
     turns = zip(doc_to_dialogue(doc).turns, dialogue.ranges, turn_words(doc), strict=True)

@@ -30,6 +30,8 @@ class _Syntax(NamedTuple):
     names: set[int]  # of those who are spoken to
 
 
+_NO_SYNTAX = _Syntax([], set(), set(), set())
+
 # Code, links and quotations aren't the speaker's own questions.
 _NOT_SAID = re.compile(
     rf"(?s:```.*?(?:```|\Z))|`[^`\n]+`|{EMAIL}|{URL}|(?m:^>.*)"
@@ -41,6 +43,7 @@ _SENTENCE = re.compile(r"(?:[^.!?。！？;；\n]|\.(?=\w))*+[.!?。！？;；]*
 _CLAUSE = re.compile(r"[^,，:：…~～]+")
 _MARK = re.compile("[?？❓❔⁉]")
 _WORD = re.compile(r"\w")
+_LATIN = re.compile("[a-z]")
 
 _PERSON = r"(?:i|you|u|ya|y'?all|we|they)\b"
 _SUBJECT = rf"(?:{_PERSON}|(?:he|she|there|any(?:one|body|1)|some(?:one|body|1)|everyone)\b)"
@@ -138,14 +141,20 @@ def read_turn(
 
 def read_text(text: str) -> Reading:
     """Without a tree."""
-    return _read(_fold(text), _Syntax([], set(), set(), set()))
+    return _read(_fold(text), _NO_SYNTAX)
+
+
+def is_question(text: str) -> bool:
+    """`read_text(text).asks`, without the work for the rest."""
+    said = _said(_fold(text))
+    sentences = (_clauses(sentence) for sentence in _SENTENCE.finditer(said) if sentence[0])
+    return bool(_MARK.search(said)) or any(any(_cues(each, _NO_SYNTAX)) for each in sentences)
 
 
 def _read(text: str, syntax: _Syntax) -> Reading:
-    said = _NOT_SAID.sub(lambda match: "_" * len(match[0]), text)
     asks = states = False
-    for sentence in _SENTENCE.finditer(said):
-        clauses = [c for c in _CLAUSE.finditer(said, *sentence.span()) if _WORD.search(c[0])]
+    for sentence in _SENTENCE.finditer(_said(text)):
+        clauses = _clauses(sentence)
         first = next((n for n, cue in enumerate(_cues(clauses, syntax)) if cue), None)
         if first is None and _MARK.search(sentence[0]):
             first = max(len(clauses) - 1, 0)
@@ -153,6 +162,14 @@ def _read(text: str, syntax: _Syntax) -> Reading:
         states |= any(_is_statement(clause, syntax) for clause in clauses[:first])
     is_nudge = asks and bool(_ONLY_NUDGES.fullmatch(text))
     return Reading(asks, states, is_nudge, bool(_ONLY_REACTIONS.fullmatch(text)))
+
+
+def _said(text: str) -> str:
+    return _NOT_SAID.sub(lambda match: "_" * len(match[0]), text)
+
+
+def _clauses(sentence: re.Match[str]) -> list[re.Match[str]]:
+    return [c for c in _CLAUSE.finditer(sentence.string, *sentence.span()) if _WORD.search(c[0])]
 
 
 def _fold(text: str) -> str:
@@ -180,6 +197,8 @@ def _cues(clauses: list[re.Match[str]], syntax: _Syntax) -> Iterator[bool]:
 
 def _asks_in_english(clause: re.Match[str], syntax: _Syntax, is_opening: bool) -> bool:
     text, (start, end) = clause.string, clause.span()
+    if not _LATIN.search(text, start, end):
+        return False
     inner = syntax.edu_starts[
         bisect_right(syntax.edu_starts, start) : bisect_left(syntax.edu_starts, end)
     ]

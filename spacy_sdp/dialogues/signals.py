@@ -22,14 +22,19 @@ def write_signals(doc: Doc, turns: Sequence[Indices], signals: Sequence[TurnSign
     storage.write_layer(doc, _LAYER, records)
 
 
-def read_signals(doc: Doc) -> dict[int, Scores]:
-    """The scores of each word's EDU, by token index."""
-    scores = {
-        record.offset(word): _scores_at(record, word)
-        for record in storage.read_layers(doc).get(_LAYER, [])
-        for word in reversed(record.present)
-    }
-    return dict(zip(storage.indices_at(doc, list(scores)), scores.values(), strict=True))
+def read_signals(doc: Doc) -> list[Scores]:
+    """The scores of each token's EDU, which are empty if it has none. In a merged token, they
+    are the first word's."""
+    signals: list[Scores] = [{}] * len(doc)
+    offsets = doc.to_array("IDX").tolist()
+    for record in storage.read_layers(doc).get(_LAYER, []):
+        first, end = record.present.start, record.present.stop
+        for start, scores in reversed(record.values["signals"]):
+            if (start := max(start, first)) < end:
+                left = bisect_right(offsets, record.offset(start)) - 1
+                right = bisect_right(offsets, record.end_offset(end - 1) - 1)
+                signals[left:right], end = [scores] * (right - left), start
+    return signals
 
 
 def signal_names(doc: Doc) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span, Token
 from spacy.util import get_words_and_spaces
 
 from spacy_sdp.core import storage
-from spacy_sdp.core.words import Indices, char_range, space_mask, tokenize
+from spacy_sdp.core.words import Indices, char_range, columns, space_mask, tokenize
 from spacy_sdp.dialogues.given import GivenTurn, read_name, read_turns
 from spacy_sdp.dialogues.records import Turn, join_words
 from spacy_sdp.dialogues.word_segmenter import WordSegmenter
@@ -27,19 +27,20 @@ class PlacedTurn(NamedTuple):
     details: Mapping[str, Any] = MappingProxyType({})
 
 
-class _Bounds(NamedTuple):
-    """Each turn's characters, and the state of the Doc for which they hold."""
+class _Layout(NamedTuple):
+    """A Doc's turns, and the records and the tokens for which they hold."""
 
-    starts: list[int]
-    ends: list[int]
-    layers: object
+    records: object
+    offsets: bytes
     n_tokens: int
+    turns: list[PlacedTurn]
+    words: list[Indices]
+    starts: list[int]  # each turn's characters
+    ends: list[int]
 
 
-# Reading a Doc piece by piece finds its turns once.
-_bounds_cache: WeakKeyDictionary[Doc, _Bounds] = WeakKeyDictionary()
-# Every component asks for them. They hold while the records and the tokens' offsets do.
-_placed_cache: WeakKeyDictionary[Doc, tuple[object, bytes, list[PlacedTurn]]] = WeakKeyDictionary()
+# Every component and every Span's view asks for the turns, which are found once.
+_layouts: WeakKeyDictionary[Doc, _Layout] = WeakKeyDictionary()
 
 
 def make_dialogue(nlp: Language, turns: Iterable[GivenTurn], *, id: str | int | None = None) -> Doc:
@@ -90,32 +91,47 @@ def _sentence_starts(forms: list[str], sentences: list[int] | None) -> list[bool
 
 def place_turns(doc: Doc) -> list[PlacedTurn]:
     """The stored turns. In text that they don't cover, each line is a turn."""
-    records, cuts = storage.read_layers(doc).get(_LAYER), doc.to_array("IDX").tobytes()
-    known = _placed_cache.get(doc)
-    if not (known and known[0] is records and known[1] == cuts):
-        known = _placed_cache[doc] = records, cuts, _place(doc, records or [])
-    return list(known[2])
-
-
-def _place(doc: Doc, records: list[storage.Record]) -> list[PlacedTurn]:
-    if not records:
-        return [PlacedTurn(line, None) for line in _lines(doc, 0, len(doc))]
-    turns: list[PlacedTurn] = []
-    end = 0
-    for record, tokens in zip(records, storage.token_ranges(doc, _LAYER), strict=True):
-        turns += (PlacedTurn(line, None) for line in _lines(doc, end, tokens.start) if line)
-        start, end = max(tokens.start, end), tokens.stop
-        own = range(start, start if record.values["empty"] else end)
-        details = {name: record.values[name] for name in DETAILS if name in record.values}
-        turns.append(PlacedTurn(own, record.values["speaker"], details))
-    return turns + [PlacedTurn(line, None) for line in _lines(doc, end, len(doc)) if line]
+    return list(_layout(doc).turns)
 
 
 def turn_words(doc: Doc) -> list[Indices]:
     """The token indices of each turn's words. An empty turn has none."""
-    words = numpy.flatnonzero(~space_mask(doc))
-    bounds = [(turn.tokens.start, turn.tokens.stop) for turn in place_turns(doc)]
-    return [words[start:end] for start, end in words.searchsorted(bounds).tolist()]
+    return list(_layout(doc).words)
+
+
+def _layout(doc: Doc, *, only_chars: bool = False) -> _Layout:
+    """Turns keep their characters where tokens change, so a Span needn't compare all of those."""
+    records, known = storage.read_layers(doc).get(_LAYER), _layouts.get(doc)
+    is_known = known and known.records is records and known.n_tokens == len(doc)
+    if known and is_known and (only_chars or known.offsets == doc.to_array("IDX").tobytes()):
+        return known
+    is_space = space_mask(doc)
+    spaces, words = numpy.flatnonzero(is_space), numpy.flatnonzero(~is_space)
+    breaks = [token for token in spaces.tolist() for _ in range(doc[token].text.count("\n"))]
+    turns = _place(doc, records or [], breaks)
+    bounds = numpy.array([(t.tokens.start, t.tokens.stop) for t in turns], int).reshape(-1, 2)
+    offsets, lengths = columns(doc, "IDX", "LENGTH")
+    starts = offsets.take(bounds[:, 0], mode="clip")
+    ends = numpy.where(bounds[:, 0] < bounds[:, 1], (offsets + lengths)[bounds[:, 1] - 1], starts)
+    own = [words[start:end] for start, end in words.searchsorted(bounds).tolist()]
+    _layouts[doc] = layout = _Layout(
+        records, offsets.tobytes(), len(doc), turns, own, starts.tolist(), ends.tolist()
+    )
+    return layout
+
+
+def _place(doc: Doc, records: list[storage.Record], breaks: list[int]) -> list[PlacedTurn]:
+    if not records:
+        return [PlacedTurn(line, None) for line in _lines(breaks, 0, len(doc))]
+    turns: list[PlacedTurn] = []
+    end = 0
+    for record, tokens in zip(records, storage.token_ranges(doc, _LAYER), strict=True):
+        turns += (PlacedTurn(line, None) for line in _lines(breaks, end, tokens.start) if line)
+        start = max(tokens.start, end)
+        end = start if record.values["empty"] else tokens.stop
+        details = {name: record.values[name] for name in DETAILS if name in record.values}
+        turns.append(PlacedTurn(range(start, end), record.values["speaker"], details))
+    return turns + [PlacedTurn(line, None) for line in _lines(breaks, end, len(doc)) if line]
 
 
 def get_turns(doc: Doc) -> list[Span]:
@@ -127,7 +143,7 @@ def touched_turns(span: Span) -> dict[int, Span]:
     doc = span.doc
     if len(span) == len(doc):
         return dict(enumerate(get_turns(doc)))
-    starts, ends, *_ = _bounds(doc)
+    *_, starts, ends = _layout(doc, only_chars=True)
     start, end = char_range(span)
     turns = {}
     first = min(bisect_right(ends, start), bisect_left(starts, start))  # the second, if it's empty
@@ -143,18 +159,9 @@ def touched_turns(span: Span) -> dict[int, Span]:
 def get_turn_number(text: Span | Token) -> int | None:
     """The place in `doc._.turns` of the turn in which this starts."""
     doc, start = text.doc, text.i if isinstance(text, Token) else text.start
-    number = bisect_right(_bounds(doc).starts, doc[start].idx) - 1 if start < len(doc) else -1
+    starts = _layout(doc, only_chars=True).starts
+    number = bisect_right(starts, doc[start].idx) - 1 if start < len(doc) else -1
     return None if number < 0 else number
-
-
-def _bounds(doc: Doc) -> _Bounds:
-    layers, known = storage.read_layers(doc) or None, _bounds_cache.get(doc)
-    if not (known and known.layers is layers and known.n_tokens == len(doc)):
-        turns = get_turns(doc)
-        starts = [doc[turn.start].idx for turn in turns]
-        ends = [max(start, char_range(turn)[1]) for start, turn in zip(starts, turns, strict=True)]
-        known = _bounds_cache[doc] = _Bounds(starts, ends, layers, len(doc))
-    return known
 
 
 def get_speaker(text: Span | Token) -> str | None:
@@ -196,11 +203,10 @@ def _tokenize(nlp: Language, turns: Sequence[Turn]) -> Iterator[tuple[list[str],
             yield get_words_and_spaces(turn.words, turn.text)
 
 
-def _lines(doc: Doc, start: int, end: int) -> Iterator[range]:
-    for index in range(start, end):
-        text = doc[index].text
-        for _ in range(text.count("\n") if text.isspace() else 0):
-            yield range(min(start, index), index)
-            start = index + 1
+def _lines(breaks: list[int], start: int, end: int) -> Iterator[range]:
+    """`breaks` has a whitespace token once for each line break in it."""
+    for index in breaks[bisect_left(breaks, start) : bisect_left(breaks, end)]:
+        yield range(min(start, index), index)
+        start = index + 1
     if start < end:
         yield range(start, end)

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, Token
@@ -15,13 +16,14 @@ from spacy.tokens import Doc, Span, Token
 from spacy_sdp.core import SdpError, storage
 from spacy_sdp.core.edge import Edge, cycles, to_arc, to_index
 from spacy_sdp.core.storage import name_scheme, named_scheme
-from spacy_sdp.core.words import char_range
+from spacy_sdp.core.words import char_range, char_ranges
 from spacy_sdp.dialogues.discourse import Discourse
 from spacy_sdp.dialogues.figure import make_figures
 from spacy_sdp.dialogues.turns import turn_words
 from spacy_sdp.drawing.media import draw
 
 _LAYER = "tree"
+_Found = tuple[list[Edge], list[Token]]  # a tree's edges, and its turns' roots
 _Heads = dict[storage.Key, dict[int, int]]  # each word's head in its turn, for the records seen
 
 
@@ -75,46 +77,88 @@ def set_tree(
     heads = {arc.dependent: arc.head for arc in arcs}
     if len(heads) < len(arcs) or any(cycles(heads)):
         raise SdpError("A dialogue tree has no cycle, and no word with two heads.")
-    turns = [words.tolist() for words in turn_words(doc)]
-    places = {i: (turn, word) for turn, each in enumerate(turns) for word, i in enumerate(each)}
     roots = set(map(to_index, turn_roots))
-    if outside := {*heads, *heads.values(), *roots} - places.keys():
+    words = (word for turn in turn_words(doc) for word in turn.tolist())
+    if outside := {*heads, *heads.values(), *roots}.difference(words):
         raise SdpError(
             f"A tree joins words, but token {min(outside)} is whitespace or outside the Doc, "
             f"which has {len(doc)} tokens."
         )
-    text = doc.text
-    ranges = [char_range(doc[words[0] : words[-1] + 1] if words else []) for words in turns]
-    checksums = [storage.checksum(text[start:end]) for start, end in ranges]
+    write_tree(doc, arcs, roots, confidences, scheme)
+
+
+def write_tree(
+    doc: Doc,
+    arcs: Iterable[tuple[int, int, str, float]],
+    turn_roots: Iterable[int],
+    confidences: Sequence[Confidence | None] | None,
+    scheme: str | None,
+) -> None:
+    """As `set_tree`, for arcs that are known to be a tree over words."""
+    turns = [words.tolist() for words in turn_words(doc)]
+    turn_of, place_of = [0] * len(doc), [0] * len(doc)
+    for turn, words in enumerate(turns):
+        for place, word in enumerate(words):
+            turn_of[word], place_of[word] = turn, place
+    text, bounds, named = doc.text, char_ranges(doc), name_scheme(scheme)
     records: list[dict[str, Any]] = [
-        {"edges": [], "links": [], "roots": [], "confidence": list(each) if each else None}
-        | name_scheme(scheme)
+        {"edges": [], "links": [], "roots": [], "confidence": list(each) if each else None, **named}
         for each in confidences or [None] * len(turns)
     ]
-    for arc in arcs:
-        (head_turn, head), (turn, dependent) = places[arc.head], places[arc.dependent]
-        row = [head, dependent, arc.label, arc.score]
-        if head_turn == turn:
+    roots = set(turn_roots)
+    for head, dependent, label, score in arcs:
+        turn, row = turn_of[dependent], [place_of[head], place_of[dependent], label, score]
+        if turn_of[head] == turn:
             records[turn]["edges"].append(row)
-            roots.discard(arc.dependent)
+            roots.discard(dependent)
         else:
-            distance = ranges[head_turn][0] - ranges[turn][0]
-            records[turn]["links"].append([*row, distance, checksums[head_turn]])
-            roots.add(arc.dependent)
-    for turn, word in sorted(places[root] for root in roots):
-        records[turn]["roots"].append(word)
+            source = turns[turn_of[head]]
+            start, end = bounds[source[0]][0], bounds[source[-1]][1]
+            row += start - bounds[turns[turn][0]][0], storage.checksum(text[start:end])
+            records[turn]["links"].append(row)
+            roots.add(dependent)
+    for root in sorted(roots):
+        records[turn_of[root]]["roots"].append(place_of[root])
     storage.write_layer(doc, _LAYER, (pair for pair in zip(turns, records, strict=True) if pair[0]))
 
 
 def get_tree(text: Doc | Span) -> DialogueTree | None:
     """The Doc's tree, if it has one. A Span's has the edges inside it."""
-    doc = text.doc
-    if not has_tree(doc):
+    if not has_tree(text.doc):
         return None
-    start, end = char_range(text)
+    records = storage.read_records(text.doc, _LAYER, *char_range(text))
+    edges, roots = _read_whole_turns(text, records) or _read_parts(text, records)
+    edges.sort(key=attrgetter("dependent.i"))
+    return DialogueTree(edges, roots, text, named_scheme(records))
+
+
+def _read_whole_turns(text: Doc | Span, records: list[storage.Record]) -> _Found | None:
+    """The usual case, which is quick: the text has all of each turn, and no words are merged."""
+    tokens = {token.idx: token for token in text}
+    turns: dict[tuple[int, str], list[Token]] = {}
+    for record in records:
+        origin, values = record.origin, record.values
+        words = [tokens[at] for start in values["starts"] if (at := origin + start) in tokens]
+        if not record.is_whole or len(words) < len(record.present):
+            return None
+        turns[origin, storage.checksum(values["text"])] = words
+    edges, roots = [], []
+    for record, words in zip(records, turns.values(), strict=True):
+        values = record.values
+        edges += [Edge(words[h], words[d], label, score) for h, d, label, score in values["edges"]]
+        for head, dependent, label, score, distance, checksum in values["links"]:
+            source = turns.get((record.origin + distance, checksum), ())
+            if head < len(source):
+                edges.append(Edge(source[head], words[dependent], label, score))
+        roots += [words[root] for root in values["roots"]]
+    return edges, roots
+
+
+def _read_parts(text: Doc | Span, records: list[storage.Record]) -> _Found:
+    doc, (start, end) = text.doc, char_range(text)
     edges: list[Edge] = []
     roots: list[Token] = []
-    for record in (records := storage.read_records(doc, _LAYER, start, end)):
+    for record in records:
         words = _leading_words(doc, record, start, end)
         own = list(_edges(doc, record, words))
         is_root = {edge.dependent.i: _crosses_turns(record, edge) for edge in own}
@@ -122,8 +166,7 @@ def get_tree(text: Doc | Span) -> DialogueTree | None:
             t for word, t in words.items() if is_root.get(t.i, word in record.values["roots"])
         )
         edges += (edge for edge in own if start <= edge.head.idx < end)
-    edges.sort(key=lambda edge: edge.dependent.i)
-    return DialogueTree(edges, roots, text, named_scheme(records))
+    return edges, roots
 
 
 def get_edge(token: Token) -> Edge | None:
@@ -143,6 +186,12 @@ def get_confidence(turn: Span) -> Confidence | None:
 
 def has_tree(doc: Doc) -> bool:
     return _LAYER in storage.read_layers(doc)
+
+
+def tree_labels(doc: Doc) -> set[str]:
+    """The labels that are stored, which is quicker to tell than the tree's."""
+    records = storage.read_layers(doc).get(_LAYER, [])
+    return {row[2] for each in records for kind in ("edges", "links") for row in each.values[kind]}
 
 
 def without_tree(doc: Doc) -> Doc:

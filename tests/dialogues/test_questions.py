@@ -1,6 +1,7 @@
 import pytest
 
 from spacy_sdp import make_dialogue, set_tree
+from spacy_sdp.dialogues.questions import is_question
 from tests.query.helpers import EN, ZH
 
 QUESTIONS = """
@@ -34,6 +35,11 @@ def asks(text, edges=()):
 
 def test_questions_are_known_with_or_without_a_mark():
     assert [text for text in split(QUESTIONS) if not asks(text)] == []
+
+
+def test_the_text_alone_tells_the_same():
+    assert [text for text in split(QUESTIONS) if not is_question(text)] == []
+    assert [text for text in split(STATEMENTS) if is_question(text)] == []
 
 
 def test_question_words_and_marks_that_ask_nothing():

@@ -151,6 +151,23 @@ def test_any_merge_across_turns_leaves_a_tree(doc):
         assert merged._.dialogue_tree.turn_roots == tree.turn_roots
 
 
+def test_a_word_merged_with_an_empty_turn_stays_in_its_own():
+    doc = spacy_sdp.make_dialogue(nlp, [("甲", ""), ("乙", "好的")])
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    assert texts(doc._.turns) == ["", "\n好的"]
+
+
+def test_turns_follow_tokens_that_change_but_stay_as_many():
+    doc = spacy_sdp.make_dialogue(nlp, [("甲", ["你", "好"]), ("乙", ["好的"])])
+    assert list(map(len, doc._.turns)) == [2, 1]
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+        retokenizer.split(doc[3], ["好", "的"], heads=[(doc[3], 0)] * 2)
+    assert [token._.turn_number for token in doc] == [0, 0, 1, 1]
+    assert list(map(len, doc._.turns)) == [1, 2]
+
+
 def test_every_slice_keeps_just_its_own_edges(doc):
     for start in range(len(doc)):
         for end in range(start + 1, len(doc) + 1):

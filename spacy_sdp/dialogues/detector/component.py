@@ -1,7 +1,7 @@
 """The `signal_detector` component."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 import numpy
@@ -142,18 +142,17 @@ class SignalDetector(Learner):
         return [Edu(words, list(lexicon.find(words))) for words in forms]
 
 
-def detect_again(docs: Iterable[Doc], detectors: Sequence[SignalDetector] = ()) -> None:
-    """Have the detector that gave each Doc its signals, if it is among these, read its new EDUs."""
+def find_detectors(
+    docs: Iterable[Doc], detectors: Sequence[SignalDetector]
+) -> list[SignalDetector | None]:
+    """The detector that gave each Doc its signals, if it is among these."""
     signals = [(detector, detector.labels) for detector in detectors]
 
     def find(doc: Doc) -> SignalDetector | None:
         fitting = [detector for detector, names in signals if names == signal_names(doc)]
         return max(fitting, key=lambda detector: detector.vocab is doc.vocab, default=None)
 
-    for detector, group in groupby(docs, key=find):
-        if detector is not None:
-            batch = list(group)
-            detector.set_annotations(batch, detector.predict(batch))
+    return list(map(find, docs))
 
 
 @Language.factory(

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy
@@ -57,14 +57,19 @@ class Batch:
                 batch.turns.append(
                     BatchTurn(index, number, position, speaker, rows, segments, offset, head)
                 )
-                batch.segments += (Segment(index, part) for part in parts)
+                batch.segments += [Segment(index, part) for part in parts]
                 batch.tokens += words.tolist()
-                batch.signals += (signals.get(token, {}) for token in words.tolist())
+            batch.signals += [signals[token] for token in batch.tokens[len(batch.signals) :]]
         return batch
 
     @property
     def lengths(self) -> list[int]:
         return [len(segment.words) for segment in self.segments]
+
+    def whole_turns(self) -> list[range]:
+        """Each turn's places in `turns`."""
+        firsts = [place for place, unit in enumerate(self.turns) if not unit.offset]
+        return [range(*pair) for pair in pairwise([*firsts, len(self.turns)])]
 
     def signal_scores(self, names: Sequence[str], device: torch.device) -> Tensor:
         """(rows, signals). The words of an EDU share one dict, which is read once."""
@@ -85,8 +90,7 @@ class Batch:
         turns = Turns(*torch.tensor(columns, device=device).T.contiguous())
         if not within_turns:
             return turns
-        groups = groupby(self.turns, key=lambda unit: (unit.doc, unit.number))
-        positions = [position for _, units in groups for position, _ in enumerate(units)]
+        positions = [position for units in self.whole_turns() for position in range(len(units))]
         unknown = torch.full_like(turns.speakers, -1)
         return turns._replace(speakers=unknown, positions=torch.tensor(positions, device=device))
 

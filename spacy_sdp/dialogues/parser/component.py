@@ -12,7 +12,7 @@ from thinc.api import Model
 from spacy_sdp.core import SdpError, warn
 from spacy_sdp.core.schemes import CDDT, Scheme
 from spacy_sdp.dialogues.conversion import doc_to_dialogue
-from spacy_sdp.dialogues.detector.component import SignalDetector, detect_again
+from spacy_sdp.dialogues.detector.component import SignalDetector, find_detectors
 from spacy_sdp.dialogues.links import has_links
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.lesson import Lesson
@@ -181,11 +181,16 @@ class DialogueParser(Parser):
 
     def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
         docs = list(docs)
-        for doc, parse in zip(docs, parses, strict=True):
+        detectors = find_detectors(docs, self._detectors)
+        for doc, parse, detector in zip(docs, parses, detectors, strict=True):
             parse.write(doc, self.scheme)
+            if detector is None:
+                parse.write_signals(doc)
             if self.set_syntax:
                 parse.write_syntax(doc)
-        detect_again(docs, self._detectors)
+        for detector in filter(None, dict.fromkeys(detectors)):  # it reads the new EDUs
+            own = [doc for doc, each in zip(docs, detectors, strict=True) if each is detector]
+            detector.set_annotations(own, detector.predict(own))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         kwargs["discourse_labels"] = self.discourse_labels

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy_sdp.dialogues.conversion import doc_to_dialogue
 from spacy_sdp.dialogues.links import read_links
 from spacy_sdp.dialogues.schemes import LabelCounts
-from spacy_sdp.dialogues.view import get_tree
+from spacy_sdp.dialogues.view import tree_labels
 
 
 class NewLabels(NamedTuple):
@@ -19,8 +19,8 @@ class NewLabels(NamedTuple):
 def find_new_labels(docs: Iterable[Doc], known: Collection[str]) -> NewLabels:
     counts = LabelCounts()
     for doc in docs:
-        tree, links = get_tree(doc), [link.label for link in read_links(doc) if link.label]
-        if {*links, *(edge.label for edge in (tree.edges if tree else []))}.difference(known):
+        links = [link.label for link in read_links(doc) if link.label]
+        if tree_labels(doc).union(links).difference(known):
             counts.add(doc_to_dialogue(doc))
             counts.labels.update(links)
             counts.between.update(links)

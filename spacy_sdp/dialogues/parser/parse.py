@@ -10,26 +10,34 @@ from spacy_sdp.core import Arc, sentence_starts
 from spacy_sdp.dialogues.edus import TurnEdus, write_edus
 from spacy_sdp.dialogues.signals import TurnSignals, write_signals
 from spacy_sdp.dialogues.turns import turn_words
-from spacy_sdp.dialogues.view import Confidence, set_tree
+from spacy_sdp.dialogues.view import Confidence, write_tree
 
 
 @dataclass
 class Parse:
     """Arcs and roots are by token index, and the rest by the turn's number."""
 
-    arcs: list[Arc] = field(default_factory=list)
+    columns: list[list[Any]] = field(default_factory=list)  # one for each field of the arcs
     turn_roots: list[int] = field(default_factory=list)
     edus: dict[int, TurnEdus] = field(default_factory=dict)
     signals: dict[int, TurnSignals] = field(default_factory=dict)
     confidences: dict[int, Confidence] = field(default_factory=dict)
 
+    @property
+    def arcs(self) -> list[Arc]:
+        return [Arc(*arc) for arc in zip(*self.columns, strict=True)]
+
     def write(self, doc: Doc, scheme: str | None) -> None:
+        """Store the tree and the EDUs."""
         turns = turn_words(doc)
         numbers = range(len(turns))
         confidences = [self.confidences.get(number) for number in numbers]
-        set_tree(doc, self.arcs, self.turn_roots, confidences=confidences, scheme=scheme)
+        write_tree(doc, zip(*self.columns, strict=True), self.turn_roots, confidences, scheme)
         write_edus(doc, turns, [self.edus.get(number) for number in numbers])
-        write_signals(doc, turns, [self.signals.get(number, []) for number in numbers])
+
+    def write_signals(self, doc: Doc) -> None:
+        turns = turn_words(doc)
+        write_signals(doc, turns, [self.signals.get(number, []) for number in range(len(turns))])
 
     def write_syntax(self, doc: Doc) -> None:
         """Set `Token.head` and `Token.dep_`. spaCy derives sentences from heads, so an arc that

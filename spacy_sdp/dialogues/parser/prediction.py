@@ -1,34 +1,30 @@
 """From a batch's word vectors to each dialogue's tree."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain, groupby, pairwise
-from statistics import fmean
+from itertools import pairwise
 from typing import Any
 
 import numpy
 import torch
 from torch import Tensor
 
-from spacy_sdp.core import Arc, Indices, positions_of, sentence_starts
+from spacy_sdp.core import Arc, Indices, SdpError
 from spacy_sdp.dialogues.edus import TurnEdus, read_edus
-from spacy_sdp.dialogues.parser.batch import Batch, BatchTurn
-from spacy_sdp.dialogues.parser.decoding import Draft, TurnDecoder
+from spacy_sdp.dialogues.parser.batch import Batch
+from spacy_sdp.dialogues.parser.decoding import TurnDecoder
+from spacy_sdp.dialogues.parser.forest import Forest, Mask
 from spacy_sdp.dialogues.parser.network import ThreadedScorer, TreeScorer
 from spacy_sdp.dialogues.parser.parse import Parse
 from spacy_sdp.dialogues.parser.replies.chats import read_chats
 from spacy_sdp.dialogues.parser.replies.decoding import choose_replies
 from spacy_sdp.dialogues.parser.trees import best_links
 from spacy_sdp.dialogues.schemes import NEW_THREAD
-from spacy_sdp.dialogues.transformation import REPLY_LABELS, ROOT, TurnTree, link_label
+from spacy_sdp.dialogues.transformation import REPLY_LABELS, TurnTree, link_label
 from spacy_sdp.dialogues.turns import turn_words
 from spacy_sdp.dialogues.view import Confidence
 from spacy_sdp.ml.layers.embedding import FixedVectors
 from spacy_sdp.ml.layers.losses import Floats
-
-Links = Iterator[tuple[BatchTurn, Arc]]  # by rows, each with the unit that it ends in
 
 
 @dataclass(frozen=True)
@@ -47,109 +43,75 @@ class Predictor:
     @torch.no_grad()
     def __call__(self, batch: Batch, words: Tensor) -> list[Parse]:
         stored = [read_edus(doc, turn_words(doc)) for doc in batch.docs]
-        edus = [stored[turn.doc][turn.number] for turn in batch.turns]
-        drafts = list(self._drafts(batch, words, edus))
         signals = batch.signal_scores(self.signal_names, words.device)
-        score_labels = partial(self._score_labels, self.scorer.with_signals(words, signals))
-        TurnDecoder(self.labels, self.discourse_labels, score_labels, self.transform)(drafts)
-
-        parses = [Parse() for _ in batch.docs]
-        roots: list[Arc] = []
-        for (doc, number), group in groupby(batch.turns, key=lambda unit: (unit.doc, unit.number)):
-            units = [[drafts[i] for i in unit.segments] for unit in group]
-            old = stored[doc][number]
-            roots += _add_turn(parses[doc], batch, number, units, old, self.default_label)
-        if not self.learned_links:
-            links = self._rule_links(batch, roots)
-        elif isinstance(self.scorer, ThreadedScorer):
-            links = chain(
-                self._sentence_links(batch, words, signals, roots),
-                self._replies(self.scorer, batch, words, roots, drafts),
+        decode = TurnDecoder(
+            self.scorer, self.labels, self.discourse_labels, self.transform, self.keep_edus
+        )
+        forest, starts = decode(batch, words, signals, stored)
+        if numpy.isnan(forest.arc_scores).any():
+            raise SdpError("The parser's scores aren't numbers. Train it at a lower learning rate.")
+        parses = _describe_turns(batch, forest, starts, stored)
+        tops = numpy.flatnonzero(forest.is_root).tolist()  # one for each segment
+        roots = [tops[unit.segments.start] for unit in batch.turns]
+        links = list(self._links(batch, words, signals, roots, forest))
+        for unit, root in zip(batch.turns, roots, strict=True):
+            parses[unit.doc].turn_roots.append(batch.tokens[root])
+            links += (
+                Arc(root, tops[later], self.default_label, 0.0) for later in unit.segments[1:]
             )
-        else:
-            links = self._learned_links(batch, words, signals, roots)
-        for turn, arc in links:
-            parses[turn.doc].arcs.append(_to_tokens(arc, batch))
+        for head, row, label, score in links:
+            forest.heads[row], forest.labels[row], forest.arc_scores[row] = head, label, score
+        _add_arcs(parses, batch, forest)
         return parses
 
-    def _drafts(self, batch: Batch, words: Tensor, edus: list[TurnEdus | None]) -> Iterator[Draft]:
-        lengths = batch.lengths
-        scores = {}
-        for indices, _, padded in self.scorer.arcs(words, lengths):
-            for i, each in zip(indices, padded.numpy(force=True), strict=True):
-                scores[i] = each[: lengths[i] + 1, : lengths[i]]
-        sentences = [set(sentence_starts(doc)) for doc in batch.docs]
-        odds = None
-        if isinstance(self.scorer, ThreadedScorer):
-            odds = self.scorer.starts(words).numpy(force=True)
-        for turn, old in zip(batch.turns, edus, strict=True):
-            doc, row = batch.docs[turn.doc], turn.rows.start
-            old_starts = _given_starts(batch, turn, old.starts) if old else set()
-            is_fixed = old is not None and (old.given or self.keep_edus)
-            for index in turn.segments:
-                tokens = batch.segments[index].words
-                starts = positions_of(old_starts, tokens)
-                forms = [doc[token].text for token in tokens.tolist()]
-                tree = TurnTree(forms, [], [], starts, batch.signals[row : row + len(tokens)])
-                cuts = starts if is_fixed else positions_of(sentences[turn.doc], tokens)
-                own_odds = None if odds is None else odds[row : row + len(tokens)]
-                yield Draft(tree, row, scores[index], cuts, is_fixed, own_odds)
-                row += len(tokens)
-
-    def _score_labels(self, words: Tensor, pairs: list[tuple[int, int]]) -> Floats:
-        return self.scorer.labels(words, torch.tensor(pairs, device=words.device)).numpy(force=True)
+    def _links(
+        self, batch: Batch, words: Tensor, signals: Tensor, roots: list[int], forest: Forest
+    ) -> Iterator[Arc]:
+        """By rows, given each unit's root."""
+        if not self.learned_links:
+            yield from self._rule_links(batch, roots, forest)
+        elif not isinstance(self.scorer, ThreadedScorer):
+            yield from self._learned_links(batch, words, signals, roots)
+        else:
+            if later := {
+                root for unit, root in zip(batch.turns, roots, strict=True) if unit.offset
+            }:
+                yield from (
+                    self._learned_links(batch, words, signals, roots)
+                    if self.scorer.links
+                    else (a for a in self._rule_links(batch, roots, forest) if a.dependent in later)
+                )
+            yield from self._replies(self.scorer, batch, words, roots, forest)
 
     def _learned_links(
-        self, batch: Batch, words: Tensor, signals: Tensor, roots: list[Arc]
-    ) -> Links:
-        rows = [root.dependent for root in roots]
+        self, batch: Batch, words: Tensor, signals: Tensor, roots: list[int]
+    ) -> Iterator[Arc]:
         is_threaded = isinstance(self.scorer, ThreadedScorer)
-        units = batch.link_inputs(rows, words.device, within_turns=is_threaded)
+        units = batch.link_inputs(roots, words.device, within_turns=is_threaded)
         turns, heads, scores, labels = (
             t.numpy(force=True) for t in self.scorer.links(words, signals, units)
         )
         only_replies = (*REPLY_LABELS, NEW_THREAD) if is_threaded else ()
         allowed = [n in self.discourse_labels and n not in only_replies for n in self.labels]
-        for best in _choose_links(batch, turns, heads, scores):
-            turn, head, row = batch.turns[turns[best]], int(heads[best]), rows[turns[best]]
-            if head != row:
-                label = self.labels[int(numpy.where(allowed, labels[best], -numpy.inf).argmax())]
-                yield turn, Arc(head, row, label, float(numpy.exp(scores[best])))
-
-    def _sentence_links(
-        self, batch: Batch, words: Tensor, signals: Tensor, roots: list[Arc]
-    ) -> Links:
-        """Those of each turn's later sentences."""
-        if any(turn.offset for turn in batch.turns):
-            if self.scorer.links:
-                yield from self._learned_links(batch, words, signals, roots)
-            else:
-                yield from (link for link in self._rule_links(batch, roots) if link[0].offset)
+        chosen = list(_choose_links(batch, turns, heads, scores))
+        numbers = numpy.where(allowed, labels[chosen], -numpy.inf).argmax(axis=1)
+        columns = (turns[chosen], heads[chosen], numbers, numpy.exp(scores[chosen]))
+        for turn, head, label, score in zip(*(each.tolist() for each in columns), strict=True):
+            if head != roots[turn]:
+                yield Arc(head, roots[turn], self.labels[label], score)
 
     def _replies(
-        self,
-        scorer: ThreadedScorer,
-        batch: Batch,
-        words: Tensor,
-        roots: list[Arc],
-        drafts: list[Draft],
-    ) -> Links:
+        self, scorer: ThreadedScorer, batch: Batch, words: Tensor, roots: list[int], forest: Forest
+    ) -> Iterator[Arc]:
         chats = read_chats(batch, self.vectors, scorer.replies.window, words.device)
         is_root = words.new_zeros(len(words))
-        is_root[[root.dependent for root in roots]] = 1
-        edu_heads = [
-            draft.first_row + word
-            for draft in drafts
-            for word, label in enumerate(draft.tree.labels)
-            if label == ROOT or label in self.discourse_labels
-        ]
+        is_root[roots] = 1
         found = scorer.replies(words, is_root, chats)
-        firsts = [roots[units.start].dependent for units in chats.units]
-        relations = self.discourse_labels
-        for turn, arc in choose_replies(found, chats, firsts, edu_heads, self.labels, relations):
-            yield batch.turns[chats.units[turn].start], arc
+        firsts = [roots[units.start] for units in chats.units]
+        edu_heads = numpy.flatnonzero(forest.heads_edu)
+        return choose_replies(found, chats, firsts, edu_heads, self.labels, self.discourse_labels)
 
-    def _rule_links(self, batch: Batch, roots: list[Arc]) -> Links:
+    def _rule_links(self, batch: Batch, roots: list[int], forest: Forest) -> Iterator[Arc]:
         """Each root hangs from the one before, unless the input names another turn. The score is
         the probability that both are roots."""
         units = list(zip(batch.turns, roots, strict=True))
@@ -163,13 +125,7 @@ class Predictor:
                 signals = [batch.signals[row] for row in earlier.rows]
                 labels: Any = {"default": self.default_label, "replies": self.reply_labels}
                 label = link_label(signals, same_speaker=same_speaker, **labels)
-                yield turn, Arc(head.dependent, root.dependent, label, head.score * root.score)
-
-
-def _given_starts(batch: Batch, unit: BatchTurn, starts: list[int]) -> set[int]:
-    """The tokens of a unit at which its turn's EDUs start."""
-    first, last = (bisect_left(starts, unit.offset + n) for n in (0, len(unit.rows)))
-    return {batch.tokens[unit.rows[start - unit.offset]] for start in starts[first:last]}
+                yield Arc(head, root, label, forest.arc_scores[head] * forest.arc_scores[root])
 
 
 def _choose_links(batch: Batch, turns: Indices, heads: Indices, scores: Floats) -> Iterator[int]:
@@ -186,51 +142,34 @@ def _choose_links(batch: Batch, turns: Indices, heads: Indices, scores: Floats) 
         yield from (start + link for link in links)
 
 
-def _add_turn(
-    parse: Parse,
-    batch: Batch,
-    number: int,
-    units: list[list[Draft]],
-    old: TurnEdus | None,
-    default_label: str,
-) -> list[Arc]:
-    """Add a turn to a parse, and return the arc of each unit's root, from which its later windows
-    hang."""
-    arcs: list[Arc] = []
-    roots = []
-    for unit in units:
-        own = [arc for draft in unit for arc in _arcs(draft)]
-        roots.append(root := next(arc for arc in own if arc.head < 0))
-        parse.turn_roots.append(batch.tokens[root.dependent])
-        for arc in own:
-            if arc is not root:
-                joined = Arc(root.dependent, arc.dependent, default_label, 0.0)
-                parse.arcs.append(_to_tokens(joined if arc.head < 0 else arc, batch))
-        arcs += own
-    drafts = [draft for unit in units for draft in unit]
-    parse.confidences[number] = Confidence(
-        round(fmean(arc.score for arc in arcs), 4),
-        round(fmean(score for draft in drafts for score in draft.label_scores), 4),
-    )
-
-    first = drafts[0].first_row
-    starts = [draft.first_row + start for draft in drafts for start in draft.tree.edus]
-    parse.edus[number] = old if old and old.given else TurnEdus([s - first for s in starts])
+def _describe_turns(
+    batch: Batch, forest: Forest, starts: Mask, stored: list[list[TurnEdus | None]]
+) -> list[Parse]:
+    """Each Doc's EDUs, signals and confidences."""
+    parses = [Parse() for _ in batch.docs]
+    turns = [unit for unit in batch.turns if not unit.offset]
+    bounds = numpy.array([*(turn.rows.start for turn in turns), len(starts)])
+    scores = numpy.stack([forest.arc_scores, forest.label_scores], axis=1)
+    means = numpy.add.reduceat(scores, bounds[:-1]) / numpy.diff(bounds)[:, None]
+    edus = numpy.flatnonzero(starts)
     # Unless the detector is at hand to read it, an EDU has the signal of its head word.
-    for start, end in pairwise([*starts, first + len(arcs)]):
-        head_word = next(a for a in arcs[start - first : end - first] if not start <= a.head < end)
-        if scores := batch.signals[head_word.dependent]:
-            parse.signals.setdefault(number, []).append((start - first, scores))
-    return roots
+    signals = [batch.signals[row] for row in numpy.flatnonzero(forest.heads_edu).tolist()]
+    rows, places = edus.tolist(), pairwise(edus.searchsorted(bounds).tolist())
+    for turn, mean, (first, end) in zip(turns, means.round(4).tolist(), places, strict=True):
+        parse, old = parses[turn.doc], stored[turn.doc][turn.number]
+        own = [row - turn.rows.start for row in rows[first:end]]
+        parse.confidences[turn.number] = Confidence(*mean)
+        parse.edus[turn.number] = old if old and old.given else TurnEdus(own)
+        parse.signals[turn.number] = [e for e in zip(own, signals[first:end], strict=True) if e[1]]
+    return parses
 
 
-def _arcs(draft: Draft) -> Iterator[Arc]:
-    """By row. The root's head is -1."""
-    columns = zip(draft.heads, draft.tree.labels, draft.arc_scores, strict=True)
-    for row, (head, label, score) in enumerate(columns, draft.first_row):
-        yield Arc(-1 if head < 0 else draft.first_row + head, row, label, score)
-
-
-def _to_tokens(arc: Arc, batch: Batch) -> Arc:
+def _add_arcs(parses: list[Parse], batch: Batch, forest: Forest) -> None:
+    rows, tokens = numpy.flatnonzero(~forest.is_root), numpy.array(batch.tokens)
+    docs = numpy.array([segment.doc for segment in batch.segments])[forest.segment_of[rows]]
     # Rounding hides the last bits, which depend on what else is in the batch.
-    return Arc(batch.tokens[arc.head], batch.tokens[arc.dependent], arc.label, round(arc.score, 4))
+    scores = forest.arc_scores[rows].round(4)
+    columns = (tokens[forest.heads[rows]], tokens[rows], forest.labels[rows], scores)
+    bounds = pairwise(docs.searchsorted(range(len(parses) + 1)).tolist())
+    for parse, (start, end) in zip(parses, bounds, strict=True):
+        parse.columns = [column[start:end].tolist() for column in columns]

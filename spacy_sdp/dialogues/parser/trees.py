@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy
-from numpy.typing import NDArray
 
 from spacy_sdp.core import Indices
 from spacy_sdp.core.edge import cycles
@@ -19,16 +18,37 @@ _BLOCK = 400  # turns that are decoded together
 
 
 def best_tree(scores: Floats) -> list[int]:
-    """The maximum spanning tree with exactly one root."""
-    n_words = scores.shape[1]
-    matrix = numpy.zeros((n_words + 1, n_words + 1))
-    matrix[:, 1:] = numpy.nan_to_num(scores, nan=_FLOOR).clip(_FLOOR, -_FLOOR)
-    numpy.fill_diagonal(matrix[1:, 1:], -numpy.inf)
-    heads = _chu_liu_edmonds(matrix)[1:]
-    if numpy.count_nonzero(heads == 0) > 1:
-        matrix[0, 1:] += 2 * _FLOOR * n_words  # no tree gains enough to pay for a second root
-        heads = _chu_liu_edmonds(matrix)[1:]
-    return (heads - 1).tolist()
+    """The maximum spanning tree with exactly one root, by Chu, Liu and Edmonds's method.
+
+    Each cycle among the best heads becomes a group, which then chooses one head. While several
+    groups choose the root, its price rises until one of them prefers another head.
+    """
+    n_nodes = len(scores)
+    gains = numpy.zeros((2 * n_nodes, n_nodes))  # (word's node or later group, head node)
+    gains[1:n_nodes] = numpy.fmin(numpy.fmax(scores.T, _FLOOR), -_FLOOR)
+    numpy.fill_diagonal(gains, -numpy.inf)
+    heads = gains[:n_nodes].argmax(axis=1).tolist()
+    group_of, merged = list(range(n_nodes)), []
+    while True:
+        outer = {group: group_of[heads[group]] for group in group_of[1:]}
+        if cycle := next(cycles(outer), None):
+            entering = gains[cycle]
+            entering -= entering.max(axis=1, keepdims=True)
+            new = len(heads)
+            gains[new] = numpy.where(entering.min(axis=0) > -numpy.inf, entering.max(0), -numpy.inf)
+            group_of = [new if group in cycle else group for group in group_of]
+            heads.append(int(gains[new].argmax()))
+            merged.append((new, cycle, entering))
+        elif len(roots := [group for group, head in outer.items() if not head]) > 1:
+            margins = gains[roots, 0] - gains[roots, 1:].max(axis=1)
+            gains[:, 0] -= margins.min()
+            weakest = roots[margins.argmin()]
+            heads[weakest] = 1 + int(gains[weakest, 1:].argmax())
+        else:
+            break
+    for group, cycle, entering in reversed(merged):
+        heads[cycle[entering[:, heads[group]].argmax()]] = heads[group]
+    return [head - 1 for head in heads[1:n_nodes]]
 
 
 def best_links(dependents: Indices, heads: Indices, scores: Floats) -> list[int]:
@@ -61,36 +81,18 @@ def best_tree_of_units(scores: Floats, starts: Sequence[int]) -> list[int]:
     Each run gets its best subtree first, and then the best tree joins the runs.
     """
     units = [slice(*pair) for pair in pairwise([*starts, scores.shape[1]])]
+    from_units = numpy.maximum.reduceat(scores, [0, *(start + 1 for start in starts)])
     heads: list[int] = []
     roots = []
-    for unit in units:
-        nodes = slice(unit.start + 1, unit.stop + 1)
-        outside = numpy.delete(scores[:, unit], nodes, axis=0).max(axis=0)
-        subtree = best_tree(numpy.vstack([outside, scores[nodes, unit]]))
+    for node, unit in enumerate(units, start=1):
+        from_units[node, unit] = -numpy.inf
+        own = scores[unit.start : unit.stop + 1, unit].copy()
+        own[0] = from_units[:, unit].max(axis=0)
+        subtree = best_tree(own)
         roots.append(unit.start + subtree.index(-1))
         heads += (unit.start + head for head in subtree)
-    to_roots = scores[1:, roots]
-    between = numpy.vstack([scores[0, roots], *(to_roots[unit].max(axis=0) for unit in units)])
+    between = from_units[:, roots]
     for root, head in zip(roots, best_tree(between), strict=True):
         unit = units[head]
         heads[root] = -1 if head < 0 else unit.start + int(scores[1:, root][unit].argmax())
-    return heads
-
-
-def _chu_liu_edmonds(scores: NDArray[numpy.float64]) -> Indices:
-    """Each node's head in the best tree under node 0. Each cycle among the best heads becomes one
-    node until none is left, and is then opened where the tree enters it."""
-    merged, heads = [], scores.argmax(axis=0)
-    while found := next(cycles(dict(enumerate(heads[1:].tolist(), start=1))), None):
-        cycle, rest = numpy.array(found), numpy.delete(numpy.arange(len(scores)), found)
-        entering = scores[rest[:, None], cycle] - scores[heads[cycle], cycle]
-        leaving = scores[cycle[:, None], rest]
-        merged.append((heads, rest, cycle[entering.argmax(axis=1)], cycle[leaving.argmax(axis=0)]))
-        scores = numpy.pad(scores[rest[:, None], rest], (0, 1), constant_values=-numpy.inf)
-        scores[:-1, -1], scores[-1, :-1] = entering.max(axis=1), leaving.max(axis=0)
-        heads = scores.argmax(axis=0)
-    for outer, rest, entries, exits in reversed(merged):
-        outer[rest] = numpy.where(heads[:-1] == len(rest), exits, numpy.append(rest, 0)[heads[:-1]])
-        outer[entries[heads[-1]]] = rest[heads[-1]]
-        heads = outer
     return heads

@@ -67,8 +67,13 @@ class EduSegmenter(Learner):
         starts = [set(sentence_starts(doc)) for doc in docs]
         for chunk in chunks(segments):
             logits = self.model.predict(Segmented(docs, chunk))
-            for (doc, words), each in zip(chunk, logits, strict=True):
-                starts[doc].update(words[to_numpy(each).argmax(axis=1) == 1].tolist())
+            is_start = to_numpy(self.model.ops.xp.concatenate(logits)).argmax(axis=1) == 1
+            tokens = numpy.concatenate([words for _, words in chunk])
+            owners = numpy.repeat([doc for doc, _ in chunk], [len(words) for _, words in chunk])
+            for doc, token in zip(
+                owners[is_start].tolist(), tokens[is_start].tolist(), strict=True
+            ):
+                starts[doc].add(token)
         return starts
 
     def set_annotations(self, docs: Iterable[Doc], starts: Iterable[set[int]]) -> None:

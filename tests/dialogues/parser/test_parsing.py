@@ -9,6 +9,7 @@ import spacy_sdp
 from spacy_sdp import SdpError, SdpWarning
 from spacy_sdp.dialogues import doc_to_dialogue, formats
 from spacy_sdp.dialogues.pre_transformation import rule_pipeline
+from spacy_sdp.ml.parser_model import get_network
 from tests.dialogues.helpers import (
     add_parser,
     assert_whole_tree,
@@ -35,6 +36,13 @@ def test_it_learns_trees_and_links_and_keeps_them_when_saved(nlp, tmp_path):
     for copy in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
         scores = copy.evaluate(chat_examples(copy))
         assert scores["inner_las"] == scores["inter_las"] == scores["edu_f"] == 1
+
+
+def test_a_parser_whose_training_diverged_says_so(nlp):
+    broken = pickle.loads(pickle.dumps(nlp))
+    get_network(broken.get_pipe("dialogue_parser").model).root.data.fill_(float("nan"))
+    with pytest.raises(SdpError, match="learning rate"):
+        broken("订单")
 
 
 def test_an_untrained_parser_says_so():

@@ -7,10 +7,10 @@ import numpy
 import torch
 from torch import Tensor
 
-from spacy_sdp.core.words import columns
+from spacy_sdp.core.words import char_ranges, columns
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.replies.cues import Cues, Message, find_cues
-from spacy_sdp.dialogues.turns import place_turns
+from spacy_sdp.dialogues.turns import place_turns, turn_words
 from spacy_sdp.ml.layers.embedding import FixedVectors
 
 NOT_GIVEN = -1
@@ -29,33 +29,28 @@ class Chats(NamedTuple):
 def read_chats(
     batch: Batch, fixed: FixedVectors | None, window: int, device: torch.device
 ) -> Chats:
-    units: list[range] = []
+    units = batch.whole_turns()
     messages: list[Message] = []
     given: list[int] = []
     arrays = []
-    for index, own in groupby(enumerate(batch.turns), key=lambda unit: unit[1].doc):
-        doc = batch.docs[index]
-        placed, values, text = place_turns(doc), columns(doc, *_ATTRS).T, doc.text
-        positions: dict[int, int] = {}
-        for position, (number, group) in enumerate(groupby(own, key=lambda unit: unit[1].number)):
-            places = [place for place, _ in group]
-            units.append(range(places[0], places[-1] + 1))
-            rows = slice(batch.turns[places[0]].rows.start, batch.turns[places[-1]].rows.stop)
-            tokens, (_, speaker, details) = batch.tokens[rows], placed[number]
-            arrays.append(words := values[tokens])
-            content = words[~words[:, 2:].any(axis=1), 1].view("uint64").tolist()
-            first, last = doc[tokens[0]], doc[tokens[-1]]
-            said, forms = text[first.idx : last.idx + len(last)], doc.vocab.strings
-            time = details.get("time")
-            messages.append(
-                Message(position, said, len(words), [forms[w] for w in content], speaker, time)
-            )
-            positions[number], head = position, batch.turns[places[0]].given_head
+    for index, group in groupby(units, key=lambda own: batch.turns[own.start].doc):
+        doc, turns = batch.docs[index], [batch.turns[own.start] for own in group]
+        placed, words, values = place_turns(doc), turn_words(doc), columns(doc, *_ATTRS)
+        arrays.append(values.T[numpy.concatenate(words)])
+        text, bounds, strings = doc.text, char_ranges(doc), doc.vocab.strings
+        lowered = numpy.where(values[2:].any(axis=0), 0, values[1]).view("uint64").tolist()
+        positions = {turn.number: position for position, turn in enumerate(turns)}
+        for position, turn in enumerate(turns):
+            tokens, head = words[turn.number].tolist(), turn.given_head
+            said = text[bounds[tokens[0]][0] : bounds[tokens[-1]][1]]
+            content = [strings[lowered[token]] for token in tokens if lowered[token]]
+            time = placed[turn.number].details.get("time")
+            messages.append(Message(position, said, len(tokens), content, turn.speaker, time))
             given.append(NOT_GIVEN if head is None else position - positions[head])
-    words = numpy.concatenate(arrays)
-    spellings = torch.as_tensor(words[:, :2].copy(), device=device)
-    vectors = fixed(spellings) if fixed else torch.zeros(len(words), 0, device=device)
-    cues = find_cues(messages, vectors.numpy(force=True)[~words[:, 2:].any(axis=1)], window)
+    rows = numpy.concatenate(arrays)
+    spellings = torch.as_tensor(rows[:, :2].copy(), device=device)
+    vectors = fixed(spellings) if fixed else torch.zeros(len(rows), 0, device=device)
+    cues = find_cues(messages, vectors.numpy(force=True)[~rows[:, 2:].any(axis=1)], window)
     return Chats(
         units,
         torch.tensor([message.n_words for message in messages], device=device),

@@ -12,7 +12,7 @@ import numpy
 from spacy_sdp.core import Indices
 from spacy_sdp.dialogues.parser.replies import overlap
 from spacy_sdp.dialogues.parser.replies.mentions import NOBODY, find_mentions
-from spacy_sdp.dialogues.questions import read_text
+from spacy_sdp.dialogues.questions import is_question
 from spacy_sdp.dialogues.timing import elapsed
 from spacy_sdp.ml.layers.losses import Floats
 
@@ -57,13 +57,14 @@ def find_cues(messages: Sequence[Message], vectors: Floats, window: int) -> Cues
     by_speakers, of_speakers = _speaker_cues(speakers, mentions, earlier, exists)
     by_times, of_times = _time_cues(minutes, earlier, exists)
     texts = [message.text.rstrip() for message in messages]
+    asks = {text: is_question(text) for text in set(texts)}
     turns = [
         _log(numpy.array([message.n_words for message in messages])),
         [any(mark in text for mark in QUESTION_MARKS) for text in texts],
         [text.endswith(QUESTION_MARKS) for text in texts],
         [text[-1:].isalnum() for text in texts],
         [text.startswith("!") for text in texts],  # a command to a bot
-        [read_text(text).asks for text in texts],
+        [asks[text] for text in texts],
         _log(positions.clip(max=30)),
         _log(n_left.clip(max=10)),
         *of_speakers,

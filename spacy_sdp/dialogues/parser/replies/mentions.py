@@ -22,7 +22,7 @@ def find_mentions(texts: Sequence[str], names: Sequence[str | None], speakers: I
     for turn, (text, name, own) in enumerate(zip(texts, names, speakers.tolist(), strict=True)):
         named = [
             (is_first, speaker)
-            for is_first, form in _forms(text.casefold())
+            for is_first, form in (_forms(text.casefold()) if aliases else ())
             if (speaker := aliases.get(form, own)) != own and turn - last_heard[speaker] <= _MEMORY
         ]
         if named:

@@ -151,9 +151,11 @@ class ReplyScorer(nn.Module):
         near = distances * exists.gather(1, distances)
         answers = answers.sigmoid()
         n_pairs = exists.sum(dim=1)
+        reach = int(n_pairs.max())  # short chats leave most of the window empty
+        links, exists = links[:, :reach], exists[:, :reach]
         cues = [
             chats.cues.pairs[(n_pairs.cumsum(0) - n_pairs)[:, None] + near],
-            structure_cues(links, links * answers, chats.cues.speakers, exists, near),
+            structure_cues(links, links * answers[:, :reach], chats.cues.speakers, exists, near),
             torch.stack([each.gather(1, near) for each in (quick.exp(), answers)], dim=-1),
         ]
         distances[:, 0] = torch.where(is_given[:, 0], chats.given, distances[:, 0])
