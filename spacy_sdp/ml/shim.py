@@ -13,6 +13,8 @@ from thinc.api import ArgsKwargs, Model, PyTorchShim, Shim, torch2xp
 from thinc.util import get_torch_default_device
 from torch import Tensor, nn
 
+from spacy_sdp.ml.inference.compiling import forget
+
 
 class TorchShim(PyTorchShim):
     """A module that is built once its sizes are known, and saved with them, without pickle."""
@@ -71,6 +73,7 @@ class TorchShim(PyTorchShim):
         if self.module is not None:
             scaled: Any = partial(optimizer, lr_scale=self.learn_rate_scale)
             super().finish_update(scaled)
+            forget(self.module)
 
     def copy(self) -> "TorchShim":
         """A copy with an id of its own, since optimizers keep their state by id."""
@@ -99,7 +102,10 @@ def get_shim(model: Model) -> TorchShim:
 
 def split_rows(tensor: Tensor, lengths: Sequence[int]) -> list[Any]:
     """Cut concatenated sequences apart, as Thinc's arrays."""
-    rows = torch2xp(tensor)
+    return split_array(torch2xp(tensor), lengths)
+
+
+def split_array(rows: Any, lengths: Sequence[int]) -> list[Any]:
     return [rows[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
 
 

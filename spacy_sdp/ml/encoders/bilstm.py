@@ -1,16 +1,20 @@
 """The paper's BiLSTM, for the `encode` slot of `spacy.Tok2Vec.v2`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import numpy
 from spacy import registry
 from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
 
 from spacy_sdp.core import SdpError
+from spacy_sdp.ml.inference import layers, threads
+from spacy_sdp.ml.inference.compiling import compiled
+from spacy_sdp.ml.inference.program import Graph, Program
 from spacy_sdp.ml.layers.lstm import BiLSTM
-from spacy_sdp.ml.shim import TorchShim, get_shim, split_rows
+from spacy_sdp.ml.shim import TorchShim, get_shim, split_array, split_rows
 
 
 @registry.architectures("spacy_sdp.BiLSTM.v1")
@@ -21,7 +25,7 @@ def build_bilstm(
     check_width(width)
     make_module = partial(BiLSTM, width=width, depth=depth, dropout=dropout, residual=residual)
     dims, shim = {"nI": None, "nO": width}, TorchShim(make_module)
-    return Model("bilstm", run_on_sequences, init=_init, dims=dims, shims=[shim])
+    return Model("bilstm", _forward, init=_init, dims=dims, shims=[shim])
 
 
 def check_width(width: int) -> None:
@@ -33,6 +37,34 @@ def _init(model: Model, X: list[Floats2d] | None = None, Y: Any = None) -> None:
     if X:
         model.set_dim("nI", X[0].shape[1], force=True)
     get_shim(model).build(input_width=model.get_dim("nI"))
+
+
+def compile_bilstm(lstm: BiLSTM) -> Program:
+    """From concatenated sequences and their lengths, none of them 0, to their states."""
+    graph = Graph()
+    return graph.compile(layers.bilstm(graph, lstm, graph.input(), graph.input("int64")))
+
+
+def run_program(program: Program, X: Sequence[Any]) -> list[Floats2d]:
+    """Share sequences among threads, for a program with the inputs of `compile_bilstm`'s.
+
+    At least one sequence must have words.
+    """
+    lengths = [len(sequence) for sequence in X]
+    filled, sizes = [sequence for sequence in X if len(sequence)], list(filter(None, lengths))
+    tasks = (
+        partial(program, numpy.concatenate(filled[share]), sizes[share])
+        for share in threads.shares(sizes)
+    )
+    outputs = [output for (output,) in threads.start(tasks, sum(sizes))]
+    return split_array(numpy.concatenate(outputs), lengths)
+
+
+def _forward(model: Model, X: list[Floats2d], is_train: bool) -> tuple[list[Floats2d], Callable]:
+    predicts = not is_train and any(map(len, X))
+    if predicts and (program := compiled(get_shim(model).module, compile_bilstm)):
+        return run_program(program, X), lambda dY: X
+    return run_on_sequences(model, X, is_train)
 
 
 def run_on_sequences(

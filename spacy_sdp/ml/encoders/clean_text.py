@@ -7,14 +7,17 @@ from typing import Any
 import numpy
 from spacy import registry
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 from thinc.api import Model
 from thinc.types import Floats2d
 
 from spacy_sdp.core import Indices
+from spacy_sdp.ml.inference import window_encoder
 
 ANNOTATED_ATTRS = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_TYPE")
+WORD_ATTRS = {"ORTH", "LOWER", "PREFIX", "SUFFIX", "SHAPE"}  # which depend on the form alone
 
-_FORM_ATTRS = {"ORTH", "LOWER", "PREFIX", "SUFFIX", "SHAPE", "SPACY"}
+_FORM_ATTRS = WORD_ATTRS | {"SPACY"}
 _PLAIN_CHARS = str.maketrans(
     {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full-width ASCII
     | dict.fromkeys("“”„‟«»", '"')
@@ -68,6 +71,14 @@ def clean_docs(doc: Doc, groups: list[Indices], *, reuse: bool = False) -> list[
     return docs
 
 
+def clean_rows(rows: Any, attrs: list[str], vocab: Vocab) -> Any:
+    """Give words their plain forms' values, in place. `attrs` are ORTH and other WORD_ATTRS."""
+    for orth in set(rows[:, 0].tolist()):
+        if (form := plain_form(word := vocab.strings[orth])) != word:
+            rows[rows[:, 0] == orth] = Doc(vocab, words=[form]).to_array(attrs)
+    return rows
+
+
 @registry.architectures("spacy_sdp.CleanText.v1")
 def build_clean_text(
     tok2vec: Model[list[Doc], list[Floats2d]],
@@ -90,7 +101,12 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
         return outputs, lambda d_outputs: []
     reuse = reads_only_forms(model)
     clean = [clean_docs(docs[index], [words[index]], reuse=reuse)[0] for index in filled]
-    vectors, backprop = model.layers[0](clean, is_train)
+    if is_train:
+        vectors, backprop = model.layers[0].begin_update(clean)
+    else:
+        vectors = window_encoder.predict(model.layers[0], clean)
     for index, doc_vectors in zip(filled, vectors, strict=True):
         outputs[index][words[index]] = doc_vectors
+    if not is_train:
+        return outputs, lambda d_outputs: []
     return outputs, lambda d_outputs: backprop([d_outputs[i][words[i]] for i in filled])

@@ -4,13 +4,19 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+import numpy
 from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
 
 from spacy_sdp.core import Indices, SdpError
-from spacy_sdp.ml.encoders import clean_text
+from spacy_sdp.ml.encoders import clean_text, word_embed
+from spacy_sdp.ml.encoders.bilstm import compile_bilstm
+from spacy_sdp.ml.inference import window_encoder
+from spacy_sdp.ml.inference.compiling import compiled
+from spacy_sdp.ml.inference.program import Program
 from spacy_sdp.ml.layers.batching import length_batches
+from spacy_sdp.ml.shim import get_shim, split_array
 
 _TRANSFORMER_BATCH_WORDS = 1000
 _READ: list[int | str] = ["ORTH", "SPACY", *clean_text.ANNOTATED_ATTRS]
@@ -44,18 +50,18 @@ def encode(
 
     An inline layer sees each segment alone, as clean text. A listener has seen the whole Docs.
     """
+    first, rest = _split(tok2vec)
+    if not is_train and (words := _embed_types(first, docs, segments)) is not None:
+        embedded = split_array(words, [len(segment.words) for segment in segments])
+        return rest.predict(embedded) if rest else embedded, lambda d_segments: None
     listener = find_listener(tok2vec)
     if listener is None:
-        reuse = clean_text.reads_only_forms(tok2vec)
-        clean = [
-            sentence
-            for doc, group in groupby(segments, key=lambda segment: segment.doc)
-            for sentence in clean_text.clean_docs(
-                docs[doc], [segment.words for segment in group], reuse=reuse
-            )
-        ]
-        pads_batches = any(node.name == "transformer" for node in tok2vec.walk())
-        return _by_length(tok2vec, clean, is_train) if pads_batches else tok2vec(clean, is_train)
+        clean = _clean(tok2vec, docs, segments)
+        if any(node.name == "transformer" for node in tok2vec.walk()):  # which pads its batches
+            return _by_length(tok2vec, clean, is_train)
+        if is_train:
+            return tok2vec.begin_update(clean)
+        return window_encoder.predict(tok2vec, clean), lambda d_segments: None
     if not is_train:
         _check_upstream(listener, (docs[doc] for doc in {segment.doc for segment in segments}))
     vectors, backprop = tok2vec(docs, is_train)
@@ -71,6 +77,29 @@ def encode(
     ], backprop_segments
 
 
+def _embed_types(embed: Model, docs: Sequence[Doc], segments: Sequence[Segment]) -> Floats2d | None:
+    """The segments' concatenated vectors, if a `WordEmbed` can give them without clean Docs."""
+    reads_forms = embed.name == "word_embed" and clean_text.WORD_ATTRS >= {*embed.attrs["columns"]}
+    vocab = docs[segments[0].doc].vocab if segments else None
+    if not reads_forms or vocab is None:
+        return None
+    if not (embedder := word_embed.type_embedder(embed, vocab.strings)):
+        return None
+    attrs = word_embed.attrs_read(embed)
+    values = {doc: docs[doc].to_array(attrs) for doc in {segment.doc for segment in segments}}
+    rows = numpy.concatenate([values[doc][words] for doc, words in segments])
+    return embedder(clean_text.clean_rows(rows, attrs, vocab))
+
+
+def split_at_bilstm(tok2vec: Model) -> tuple[Model, Program] | None:
+    """An inline encoder's embedding layer and its BiLSTM's program, if it is just those."""
+    embed, rest = _split(tok2vec)
+    if rest is None or rest.name != "bilstm" or find_listener(embed):
+        return None
+    program = compiled(get_shim(rest).module, compile_bilstm)
+    return (embed, program) if program else None
+
+
 def find_listener(tok2vec: Model) -> Model | None:
     return next((node for node in tok2vec.walk() if hasattr(node, "upstream_name")), None)
 
@@ -78,6 +107,22 @@ def find_listener(tok2vec: Model) -> Model | None:
 def annotations_read(tok2vec: Model) -> set[str]:
     """The attributes that a layer embeds and that another component has to set."""
     return clean_text.columns_read(tok2vec).intersection(clean_text.ANNOTATED_ATTRS)
+
+
+def _split(tok2vec: Model) -> tuple[Model, Model | None]:
+    """The two layers of a `spacy.Tok2Vec`, or else the whole and nothing."""
+    parts = [tok2vec.maybe_get_ref(name) for name in ("embed", "encode") if tok2vec.has_ref(name)]
+    is_pair = len(parts) == 2 and parts == tok2vec.layers
+    return (tok2vec.layers[0], tok2vec.layers[1]) if is_pair else (tok2vec, None)
+
+
+def _clean(tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]) -> list[Doc]:
+    reuse = clean_text.reads_only_forms(tok2vec)
+    return [
+        sentence
+        for doc, group in groupby(segments, key=lambda segment: segment.doc)
+        for sentence in clean_text.clean_docs(docs[doc], [s.words for s in group], reuse=reuse)
+    ]
 
 
 def _by_length(tok2vec: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:

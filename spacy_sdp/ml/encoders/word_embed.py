@@ -19,8 +19,10 @@ from thinc.types import Floats2d
 from spacy_sdp.core import SdpError
 from spacy_sdp.ml.encoders.vocabulary import Vocabulary
 from spacy_sdp.ml.growing import append_rows
+from spacy_sdp.ml.inference.compiling import compiled, forget
+from spacy_sdp.ml.inference.word_types import TypeEmbedder
 from spacy_sdp.ml.layers.embedding import UNKNOWN, WordEmbedding
-from spacy_sdp.ml.shim import TorchShim, get_shim, split_rows
+from spacy_sdp.ml.shim import TorchShim, get_shim, split_array, split_rows
 
 _AFFIX_LENGTH = 6  # a longer word is read as its first and last characters
 _MIN_NEW_COUNT = 2  # the row of a word that a user's few sentences have once would learn only noise
@@ -108,6 +110,7 @@ def add_words(model: Model, docs: Sequence[Doc]) -> int:
     tables = [*shim.module.tables, *([shim.module.chars.embed] if shim.module.chars else [])]
     for table, n_rows in zip(tables, n_known, strict=False):
         table.weight.data[1 + n_rows :] = table.weight.data[UNKNOWN]
+    forget(shim.module)
     return sum(len(each.rows) for each in vocabularies) - sum(n_known)
 
 
@@ -120,14 +123,26 @@ def _read_vectors(vocab: Vocab, limit: int) -> tuple[torch.Tensor, torch.Tensor,
     return torch.tensor(keys.astype("int64")), torch.tensor(rows), torch.tensor(vectors)
 
 
+def attrs_read(model: Model) -> list[str]:
+    return ["ORTH", "LOWER", *model.attrs["columns"]]
+
+
+def type_embedder(model: Model, strings: StringStore) -> Callable[[Any], Floats2d] | None:
+    """The fast way from words' rows of `attrs_read` to their vectors, where there is one."""
+    embed: Any = compiled(get_shim(model).module, TypeEmbedder)
+    return embed and partial(embed, read=partial(_read, model, strings=strings))
+
+
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
     lengths = [len(doc) for doc in docs]
     if not any(lengths):
         return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in docs], lambda d_vectors: []
     shim = get_shim(model)
-    attrs = ["ORTH", "LOWER", *model.attrs["columns"]]
+    attrs = attrs_read(model)
     arrays = [doc.to_array(attrs) for doc in docs if len(doc)]
     values, strings = numpy.concatenate(arrays), docs[0].vocab.strings
+    if not is_train and (embed := type_embedder(model, strings)):
+        return split_array(embed(values), lengths), lambda _: []
     if not is_train:  # without dropout, each distinct word needs embedding only once
         rows = values.view(f"V{values.itemsize * len(attrs)}").ravel()
         _, firsts, copies = numpy.unique(rows, return_index=True, return_inverse=True)
@@ -137,6 +152,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     texts = [hash(array[:, 0].tobytes()) for array in arrays]
     places = [text + i for text, each in zip(texts, arrays, strict=True) for i in range(len(each))]
     inputs = _read(model, values, strings, places)
+    forget(shim.module)  # words may have got rows
     output, backprop = shim.run(*map(shim.tensor, inputs), is_train=True)
 
     def backprop_embed(d_vectors: list[Floats2d]) -> list[Doc]:

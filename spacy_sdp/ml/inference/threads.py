@@ -1,0 +1,63 @@
+"""Runs programs in the background, while Python prepares the next batch or stores the last."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from itertools import accumulate, islice, pairwise
+from threading import Thread
+from typing import Any, TypeVar
+
+import torch
+
+Result = TypeVar("Result")
+
+MIN_WORDS = 200  # fewer aren't worth a thread
+_MAX_WORDS = 2000  # of a task, whose arrays then stay in the CPU's caches
+_MAX_THREADS = 8  # Python can't keep more of them busy
+
+
+def n_threads() -> int:
+    """PyTorch's setting holds here too, so a forked worker has one."""
+    return min(torch.get_num_threads(), _MAX_THREADS)
+
+
+def shares(lengths: Sequence[int]) -> list[slice]:
+    """Cut sequences into tasks of about equal size, enough for each thread to have one."""
+    total = sum(lengths)
+    n_tasks = max(-(-total // _MAX_WORDS), min(n_threads(), total // MIN_WORDS))
+    tasks = [start * n_tasks // total for start in accumulate(lengths[:-1], initial=0) if total]
+    cuts = [i for i, task in enumerate(tasks) if i == 0 or task != tasks[i - 1]]
+    return [slice(*ends) for ends in pairwise([*cuts, len(lengths)])]
+
+
+def start(tasks: Iterable[Callable[[], Result]], n_words: int) -> Iterator[Result]:
+    """Start the first tasks now, and another as each result is taken. Results come in order.
+
+    `tasks` is read in the caller's thread. A task should spend its time in programs, since in
+    Python it would wait for the GIL.
+    """
+    if n_threads() == 1 or n_words < MIN_WORDS:
+        return (task() for task in tasks)
+    waiting = map(_in_background, tasks)
+    running = deque(islice(waiting, n_threads()))
+
+    def results() -> Iterator[Result]:
+        while running:
+            running.extend(islice(waiting, 1))
+            yield running.popleft().result()
+
+    return results()
+
+
+def _in_background(task: Callable[[], Any]) -> Future:
+    """A pool's threads would be missing after a fork, and gone once the main thread has ended."""
+    future: Future = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(task())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=run, name="spacy-sdp").start()
+    return future
