@@ -47,7 +47,7 @@ def doc_to_dialogue(doc: Doc) -> Dialogue:
         text = doc[placed.tokens.start : placed.tokens.stop].text
         turn = Turn(placed.speaker, text, [doc[token].text for token in words], **placed.details)
         if edus:
-            turn.edus = edus.starts
+            turn.edus = list(edus.starts)
             scores = [signals[token] for token in words[edus.starts].tolist()]
             turn.signals = [max(s, key=s.__getitem__) for s in scores] if all(scores) else None
         dialogue.turns.append(turn)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy
 from spacy.tokens import Doc, Span
@@ -16,6 +17,17 @@ _LAYER = "edu"
 class TurnEdus(NamedTuple):
     starts: list[int]  # each EDU's first word, counted within the turn
     given: bool = False  # components keep these, and replace predicted ones
+
+
+class _Found(NamedTuple):
+    """A Doc's EDUs, and the very records and turns for which they hold."""
+
+    records: object
+    turns: list[Indices]
+    edus: list[TurnEdus | None]
+
+
+_found: WeakKeyDictionary[Doc, _Found] = WeakKeyDictionary()
 
 
 def set_edus(doc: Doc, edus: Iterable[Span]) -> None:
@@ -57,7 +69,7 @@ def get_edus(doc: Doc) -> list[Span]:
 
 def write_edus(doc: Doc, turns: Sequence[Indices], edus: Sequence[TurnEdus | None]) -> None:
     records = (
-        (words.tolist(), {"edus": each.starts, "given": each.given})
+        (words.tolist(), {"edus": list(each.starts), "given": each.given})
         for words, each in zip(turns, edus, strict=True)
         if each and len(words)
     )
@@ -66,9 +78,18 @@ def write_edus(doc: Doc, turns: Sequence[Indices], edus: Sequence[TurnEdus | Non
 
 def read_edus(doc: Doc, turns: Sequence[Indices]) -> list[TurnEdus | None]:
     """Each turn's EDUs, or None where it has none."""
-    edus: list[Any] = [None] * len(turns)
     if not (records := storage.read_layers(doc).get(_LAYER)):
-        return edus
+        return [None] * len(turns)
+    known = _found.get(doc)
+    if not (known and known.records is records and [*map(id, known.turns)] == [*map(id, turns)]):
+        known = _found[doc] = _Found(records, [*turns], _find_edus(doc, records, turns))
+    return list(known.edus)
+
+
+def _find_edus(
+    doc: Doc, records: list[storage.Record], turns: Sequence[Indices]
+) -> list[TurnEdus | None]:
+    edus: list[TurnEdus | None] = [None] * len(turns)
     offsets, given = [], []
     for record in records:
         origin, values, present = record.origin, record.values, record.present
@@ -79,6 +100,6 @@ def read_edus(doc: Doc, turns: Sequence[Indices]) -> list[TurnEdus | None]:
     given_at = dict(zip(storage.indices_at(doc, offsets), given, strict=True))
     for turn, words in enumerate(map(numpy.ndarray.tolist, turns)):
         if starts := [place for place, token in enumerate(words) if token in given_at]:
-            is_given = given_at[words[starts[0]]] and all(given_at[words[n]] for n in starts)
+            is_given = all(given_at[words[n]] for n in starts)
             edus[turn] = TurnEdus([0, *starts] if starts[0] else starts, is_given)
     return edus

@@ -192,15 +192,13 @@ def has_turns(doc: Doc) -> bool:
 
 def _tokenize(nlp: Language, turns: Sequence[Turn]) -> Iterator[tuple[list[str], list[bool]]]:
     texts = [turn.text for turn in turns if turn.words is None]
-    docs: Iterator[Doc] = (tokenize(nlp, text) for text in texts)  # refuses one that is too long
     if isinstance(nlp.tokenizer, WordSegmenter) and all(len(t) <= nlp.max_length for t in texts):
-        docs = nlp.tokenizer.pipe(texts)
+        split = nlp.tokenizer.split(texts)
+    else:
+        docs = (tokenize(nlp, text) for text in texts)  # refuses one that is too long
+        split = (([t.text for t in doc], [bool(t.whitespace_) for t in doc]) for doc in docs)
     for turn in turns:
-        if turn.words is None:
-            doc = next(docs)
-            yield [token.text for token in doc], [bool(token.whitespace_) for token in doc]
-        else:
-            yield get_words_and_spaces(turn.words, turn.text)
+        yield next(split) if turn.words is None else get_words_and_spaces(turn.words, turn.text)
 
 
 def _lines(breaks: list[int], start: int, end: int) -> Iterator[range]:

@@ -25,6 +25,7 @@ from thinc.api import Model, to_numpy
 from spacy_sdp.core import SdpError
 from spacy_sdp.dialogues.literals import LITERAL
 from spacy_sdp.ml import checks
+from spacy_sdp.ml.inference import window_encoder
 
 # What the model tags: a run of Latin letters, a number, or any other one character with its marks.
 _UNIT = re.compile(r"[A-Za-zÀ-ɏ]+|\d+(?:\.\d+)?|\S[\u0300-\u036f\ufe0f\U0001f3fb-\U0001f3ff]*")
@@ -81,24 +82,34 @@ class WordSegmenter:
 
     def pipe(self, texts: Iterable[str], **_: Any) -> Iterator[Doc]:
         """A Doc for each text. Short texts take far less time together than one by one."""
+        for words, spaces in self.split(texts):
+            yield Doc(self.vocab, words=words, spaces=spaces)
+
+    def split(self, texts: Iterable[str]) -> Iterator[tuple[list[str], list[bool]]]:
+        """Each text's tokens, and whether a space follows each."""
         if not self.is_trained:
             raise SdpError(
                 "The word segmenter is untrained. Name a trained one in [initialize.tokenizer]."
             )
         for batch in _batches(texts):
             lines = [[line for line in text.split("\n") if line.strip()] for text in batch]
-            words = self._split_lines(line for own in lines for line in own)
+            distinct = dict.fromkeys(line for own in lines for line in own)
+            words = dict(zip(distinct, self._split_lines(distinct), strict=True))
             for text, own in zip(batch, lines, strict=True):
-                forms, spaces = get_words_and_spaces(
-                    [w for _line in own for w in next(words)], text
-                )
-                yield Doc(self.vocab, words=forms, spaces=spaces)
+                yield get_words_and_spaces([word for line in own for word in words[line]], text)
 
     def _split_lines(self, lines: Iterable[str]) -> Iterator[list[str]]:
         for batch in _batches(lines):
             units = [list(self._unit.finditer(line)) for line in batch]
-            scores = self.model.predict([unit_doc(self._unit_vocab, own) for own in units])
+            scores = self._tag([unit_doc(self._unit_vocab, own) for own in units])
             yield from map(_join_units, units, scores)
+
+    def _tag(self, docs: list[Doc]) -> list[Any]:
+        """spaCy's tagger has its encoder first, which may have a faster form."""
+        if not self.model.name.endswith(">>with_array(softmax)") or len(self.model.layers) != 2:
+            return self.model.predict(docs)
+        encoder, output = self.model.layers
+        return output.predict(window_encoder.predict(encoder, docs))
 
     def initialize(
         self,

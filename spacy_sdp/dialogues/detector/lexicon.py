@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 import numpy
 
@@ -92,18 +92,14 @@ class Lexicon:
 
     def find(self, words: Sequence[str]) -> Iterator[Match]:
         """The longest match at each place, from left to right and without overlaps."""
-        keys = [_key(word) for word in words]
-        start = 0
-        while start < len(keys):
-            if keys[start] not in self._beginnings:
-                start += 1
-                continue
-            spellings = enumerate(accumulate(keys[start : start + self._max_length]), start + 1)
-            found = [
-                Match(self._numbers[s], start, end) for end, s in spellings if s in self._numbers
-            ]
-            yield from found[-1:]
-            start = found[-1].end if found else start + 1
+        keys, free = list(map(_key, words)), 0
+        for start in [place for place, key in enumerate(keys) if key in self._beginnings]:
+            ahead = accumulate(keys[start : start + self._max_length])
+            spellings = enumerate(takewhile(self._beginnings.__contains__, ahead), start + 1)
+            found = [(self._numbers[s], end) for end, s in spellings if s in self._numbers]
+            if found and start >= free:
+                entry, free = found[-1]
+                yield Match(entry, start, free)
 
 
 def is_lexicon(value: object) -> bool:

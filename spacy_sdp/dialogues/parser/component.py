@@ -39,6 +39,7 @@ from spacy_sdp.ml.setting import Setting, default_config, flag, length_limit
 from spacy_sdp.ml.shim import get_shim
 
 _SAMPLE_SIZE = 200
+_CHUNK_WORDS = 5000  # more take more memory, and no less time
 
 
 class DialogueParser(Parser):
@@ -170,7 +171,7 @@ class DialogueParser(Parser):
             vectors=fixed_vectors(self.model),
         )
         parses: list[Parse] = []
-        for chunk in chunks(docs):
+        for chunk in chunks(docs, _CHUNK_WORDS):
             batch = Batch.of(chunk, self.max_length, self.unit)
             self._check_batch(batch)
             if batch.turns:

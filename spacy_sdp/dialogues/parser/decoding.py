@@ -75,9 +75,8 @@ class TurnDecoder:
     def _transform(
         self, transform: Callable[[TurnTree], None], forest: Forest, batch: Batch, starts: Mask
     ) -> None:
-        for segment, (rows, (doc, tokens)) in enumerate(
-            zip(forest.segments, batch.segments, strict=True)
-        ):
+        for segment, (doc, tokens) in enumerate(batch.segments):
+            rows = forest.segments[segment]
             tree = TurnTree(
                 [batch.docs[doc][token].text for token in tokens.tolist()],
                 [*forest.get_heads(segment)],
@@ -104,9 +103,8 @@ class TurnDecoder:
         scores = self.scorer.labels(words, pairs).numpy(force=True)
         is_discourse = numpy.array([label in self.discourse_labels for label in self.labels])
         if fit_edus:
-            best = numpy.where(
-                is_discourse == forest.heads_edu[rows, None], scores, -numpy.inf
-            ).argmax(1)
+            is_allowed = is_discourse == forest.heads_edu[rows, None]
+            best = numpy.where(is_allowed, scores, -numpy.inf).argmax(axis=1)
         else:
             best = scores.argmax(axis=1)
             forest.heads_edu[rows] = is_discourse[best]

@@ -14,6 +14,7 @@ from spacy_sdp.dialogues.edus import TurnEdus, read_edus
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.decoding import TurnDecoder
 from spacy_sdp.dialogues.parser.forest import Forest, Mask
+from spacy_sdp.dialogues.parser.links import Turns
 from spacy_sdp.dialogues.parser.network import ThreadedScorer, TreeScorer
 from spacy_sdp.dialogues.parser.parse import Parse
 from spacy_sdp.dialogues.parser.replies.chats import read_chats
@@ -25,6 +26,8 @@ from spacy_sdp.dialogues.turns import turn_words
 from spacy_sdp.dialogues.view import Confidence
 from spacy_sdp.ml.layers.embedding import FixedVectors
 from spacy_sdp.ml.layers.losses import Floats
+
+_ONLY_REPLIES = (*REPLY_LABELS, NEW_THREAD)
 
 
 @dataclass(frozen=True)
@@ -56,9 +59,8 @@ class Predictor:
         links = list(self._links(batch, words, signals, roots, forest))
         for unit, root in zip(batch.turns, roots, strict=True):
             parses[unit.doc].turn_roots.append(batch.tokens[root])
-            links += (
-                Arc(root, tops[later], self.default_label, 0.0) for later in unit.segments[1:]
-            )
+            for window in unit.segments[1:]:
+                links.append(Arc(root, tops[window], self.default_label, 0.0))
         for head, row, label, score in links:
             forest.heads[row], forest.labels[row], forest.arc_scores[row] = head, label, score
         _add_arcs(parses, batch, forest)
@@ -69,36 +71,38 @@ class Predictor:
     ) -> Iterator[Arc]:
         """By rows, given each unit's root."""
         if not self.learned_links:
-            yield from self._rule_links(batch, roots, forest)
+            yield from self._rule_links(batch, roots, forest, within_turns=False)
         elif not isinstance(self.scorer, ThreadedScorer):
-            yield from self._learned_links(batch, words, signals, roots)
+            yield from self._learned_links(words, signals, batch.link_inputs(roots, words.device))
         else:
-            if later := {
-                root for unit, root in zip(batch.turns, roots, strict=True) if unit.offset
-            }:
-                yield from (
-                    self._learned_links(batch, words, signals, roots)
-                    if self.scorer.links
-                    else (a for a in self._rule_links(batch, roots, forest) if a.dependent in later)
-                )
+            if not self.scorer.links:
+                yield from self._rule_links(batch, roots, forest, within_turns=True)
+            else:
+                sentences = batch.link_inputs(roots, words.device, within_turns=True)
+                yield from self._learned_links(words, signals, sentences, *_ONLY_REPLIES)
             yield from self._replies(self.scorer, batch, words, roots, forest)
 
     def _learned_links(
-        self, batch: Batch, words: Tensor, signals: Tensor, roots: list[int]
+        self, words: Tensor, signals: Tensor, units: Turns, *excluded: str
     ) -> Iterator[Arc]:
-        is_threaded = isinstance(self.scorer, ThreadedScorer)
-        units = batch.link_inputs(roots, words.device, within_turns=is_threaded)
+        """With no `excluded` label. A unit that is alone, as most sentences are, isn't scored."""
+        is_linked = (units.positions > 0) | (units.positions.roll(-1) > 0)
+        (kept,) = is_linked.repeat_interleave(units.n_words).nonzero().T
+        if not len(kept):
+            return
+        units = Turns(*(column[is_linked] for column in units))
+        rows, roots = kept.tolist(), units.roots.tolist()
+        units = units._replace(roots=torch.searchsorted(kept, units.roots))
         turns, heads, scores, labels = (
-            t.numpy(force=True) for t in self.scorer.links(words, signals, units)
+            t.numpy(force=True) for t in self.scorer.links(words[kept], signals[kept], units)
         )
-        only_replies = (*REPLY_LABELS, NEW_THREAD) if is_threaded else ()
-        allowed = [n in self.discourse_labels and n not in only_replies for n in self.labels]
-        chosen = list(_choose_links(batch, turns, heads, scores))
+        allowed = [n in self.discourse_labels and n not in excluded for n in self.labels]
+        chosen = list(_choose_links(units, turns, heads, scores))
         numbers = numpy.where(allowed, labels[chosen], -numpy.inf).argmax(axis=1)
         columns = (turns[chosen], heads[chosen], numbers, numpy.exp(scores[chosen]))
         for turn, head, label, score in zip(*(each.tolist() for each in columns), strict=True):
-            if head != roots[turn]:
-                yield Arc(head, roots[turn], self.labels[label], score)
+            if rows[head] != roots[turn]:
+                yield Arc(rows[head], roots[turn], self.labels[label], score)
 
     def _replies(
         self, scorer: ThreadedScorer, batch: Batch, words: Tensor, roots: list[int], forest: Forest
@@ -111,13 +115,15 @@ class Predictor:
         edu_heads = numpy.flatnonzero(forest.heads_edu)
         return choose_replies(found, chats, firsts, edu_heads, self.labels, self.discourse_labels)
 
-    def _rule_links(self, batch: Batch, roots: list[int], forest: Forest) -> Iterator[Arc]:
+    def _rule_links(
+        self, batch: Batch, roots: list[int], forest: Forest, *, within_turns: bool
+    ) -> Iterator[Arc]:
         """Each root hangs from the one before, unless the input names another turn. The score is
         the probability that both are roots."""
         units = list(zip(batch.turns, roots, strict=True))
         by_turn = {(turn.doc, turn.number): (turn, root) for turn, root in reversed(units)}
         for before, (turn, root) in pairwise(units):
-            if turn.position:
+            if turn.offset if within_turns else turn.position:
                 is_given = turn.given_head not in (None, turn.number)
                 earlier, head = by_turn[turn.doc, turn.given_head or 0] if is_given else before
                 same_speaker = turn.speaker is not None and turn.speaker == earlier.speaker
@@ -128,15 +134,16 @@ class Predictor:
                 yield Arc(head, root, label, forest.arc_scores[head] * forest.arc_scores[root])
 
 
-def _choose_links(batch: Batch, turns: Indices, heads: Indices, scores: Floats) -> Iterator[int]:
+def _choose_links(units: Turns, turns: Indices, heads: Indices, scores: Floats) -> Iterator[int]:
     """The candidates that make each dialogue a tree."""
-    sources = numpy.searchsorted([turn.rows.start for turn in batch.turns], heads, "right") - 1
+    positions = units.positions.tolist()
+    sources = numpy.searchsorted(units.n_words.cumsum(0).tolist(), heads, "right")
     if (sources < turns).all():  # links that only go back have no cycles
-        bounds = pairwise(turns.searchsorted(range(len(batch.turns) + 1)).tolist())
+        bounds = pairwise(turns.searchsorted(range(len(positions) + 1)).tolist())
         yield from (start + int(scores[start:end].argmax()) for start, end in bounds if start < end)
         return
-    firsts = [number for number, turn in enumerate(batch.turns) if not turn.position]
-    bounds = pairwise(turns.searchsorted([*firsts, len(batch.turns)]).tolist())
+    firsts = [number for number, position in enumerate(positions) if not position]
+    bounds = pairwise(turns.searchsorted([*firsts, len(positions)]).tolist())
     for first, (start, end) in zip(firsts, bounds, strict=True):
         links = best_links(turns[start:end] - first, sources[start:end] - first, scores[start:end])
         yield from (start + link for link in links)

@@ -2,6 +2,8 @@
 
 from torch import Tensor, nn
 
+from spacy_sdp.ml.inference import layers
+from spacy_sdp.ml.inference.program import Graph, Program
 from spacy_sdp.ml.layers.lstm import BiLSTM
 
 
@@ -15,3 +17,10 @@ class BoundaryScorer(nn.Module):
     def forward(self, words: Tensor, lengths: list[int]) -> Tensor:
         """Concatenated sequences (words, input_width) to logits (words, 2)."""
         return self.output(self.lstm(self.dropout(words), lengths))
+
+
+def compile_scorer(scorer: BoundaryScorer) -> Program:
+    """With the inputs and the output of its `forward`."""
+    graph = Graph()
+    states = layers.bilstm(graph, scorer.lstm, graph.input(), graph.input("int64"))
+    return graph.compile(layers.apply(graph, scorer.output, states))

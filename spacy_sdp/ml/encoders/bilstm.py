@@ -48,8 +48,11 @@ def compile_bilstm(lstm: BiLSTM) -> Program:
 def run_program(program: Program, X: Sequence[Any]) -> list[Floats2d]:
     """Share sequences among threads, for a program with the inputs of `compile_bilstm`'s.
 
-    At least one sequence must have words.
+    At least one sequence must have words. Copies, which chats have many of, run once.
     """
+    firsts: dict[bytes, int] = {}
+    sources = [firsts.setdefault(sequence.tobytes(), index) for index, sequence in enumerate(X)]
+    X = [sequence if sources[index] == index else sequence[:0] for index, sequence in enumerate(X)]
     lengths = [len(sequence) for sequence in X]
     filled, sizes = [sequence for sequence in X if len(sequence)], list(filter(None, lengths))
     tasks = (
@@ -57,7 +60,8 @@ def run_program(program: Program, X: Sequence[Any]) -> list[Floats2d]:
         for share in threads.shares(sizes)
     )
     outputs = [output for (output,) in threads.start(tasks, sum(sizes))]
-    return split_array(numpy.concatenate(outputs), lengths)
+    found = split_array(numpy.concatenate(outputs), lengths)
+    return [found[source] for source in sources]
 
 
 def _forward(model: Model, X: list[Floats2d], is_train: bool) -> tuple[list[Floats2d], Callable]:
