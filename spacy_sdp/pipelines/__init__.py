@@ -15,13 +15,17 @@ from spacy_sdp.pipelines.stacking import base_of, stack
 _FOLDER = Path(__file__).parent
 
 
-def load(name: str | Path, **options: Any) -> Language:
+def load(name: str | Path, *, fast: bool = False, **options: Any) -> Language:
     """Load a bundled pipeline by name, or any other as `spacy.load` does, with its options.
 
     Pipelines that run on one transformer can share it, as in "en_dm_trf+en_psd_trf".
+
+    fast: run the transformer of such a pipeline in low precision, on a CPU where that is faster.
     """
     if parts := _stacked(name):
-        return stack(parts, **options)
+        return stack(parts, fast=fast, **options)
+    if fast:
+        raise SdpError(f"fast=True is for pipelines such as en_dm_trf. Load '{name}' without it.")
     return spacy.load(_bundled(name) or require(name), **options)
 
 

@@ -24,8 +24,10 @@ def base_of(folder: Path) -> str | None:
     return util.get_model_meta(folder).get(BASE_KEY) if (folder / PARSER).is_dir() else None
 
 
-def stack(folders: Sequence[Path], config: Any = None, **options: Any) -> Language:
-    """The base pipeline with each folder's parser after it. The options are `spacy.load`'s."""
+def stack(
+    folders: Sequence[Path], config: Any = None, fast: bool = False, **options: Any
+) -> Language:
+    """The base pipeline with each folder's parser after it. The options are `load`'s."""
     metas = [util.get_model_meta(folder) for folder in folders]
     base = _find_base(metas[0])
     whole = util.load_config(base / "config.cfg")
@@ -35,6 +37,8 @@ def stack(folders: Sequence[Path], config: Any = None, **options: Any) -> Langua
         name = f"{PARSER}_{settings['graph_key']}" if parsers else PARSER
         parsers[name], whole["components"][name] = folder / PARSER, settings
     whole["components"]["transformer"]["all_layer_outputs"] = True
+    packed = {"@architectures": "spacy_sdp.PackedSpans.v1", "low_precision": fast}
+    whole["components"]["transformer"]["model"]["with_spans"].update(packed)
     whole["components"]["paragraph_splitter"] = {"factory": "paragraph_splitter"}
     whole["components"]["transformer_tensor"] = {"factory": "transformer_tensor", "free": True}
     transformer, *rest = whole["nlp"]["pipeline"]

@@ -5,11 +5,13 @@ from itertools import islice
 
 import pytest
 import spacy
+from numpy.linalg import norm
 from spacy.tokens import DocBin
 
 import spacy_sdp
 from spacy_sdp import SdpError, pipelines
 from spacy_sdp.graphs import formats, score_graphs, to_doc, to_sentences
+from spacy_sdp.ml.low_precision import has_int8
 from spacy_sdp.training.syntax import only_words
 from tests.helpers import ROOT, named, run
 from tests.pipelines.english import GRAPH, HARD, TEXT, missing_edges
@@ -49,13 +51,21 @@ def test_odd_texts_parse_and_can_be_stored(nlp):
     assert named(docs[2]._.semantic_graphs["dm"]) == GRAPH | {"top Plans"}
 
 
-def test_a_saved_copy_needs_only_spacy_load(nlp, tmp_path):
+def test_a_saved_fast_copy_needs_only_spacy_load(nlp, tmp_path):
     changes = {"components.semantic_parser.threshold": 0.6}
-    spacy_sdp.load("en_dm_trf", exclude=["ner"], config=changes).to_disk(tmp_path)
+    spacy_sdp.load("en_dm_trf", fast=True, exclude=["ner"], config=changes).to_disk(tmp_path)
     loaded = spacy.load(tmp_path)
     assert not loaded.has_pipe("ner") and loaded.get_pipe("semantic_parser").threshold == 0.6
     assert named(loaded(TEXT)._.semantic_graph) == GRAPH
     assert not pipelines.stacking.base_of(tmp_path)
+    if has_int8():
+        fast, full = loaded(TEXT).tensor, nlp(TEXT).tensor
+        assert 1e-4 < norm(fast - full) / norm(full) < 0.05
+
+
+def test_only_a_transformer_can_be_made_fast():
+    with pytest.raises(SdpError, match="Load 'en_dm' without it"):
+        spacy_sdp.load("en_dm", fast=True)
 
 
 def test_the_command_takes_it(nlp):
