@@ -1,101 +1,90 @@
-"""Every system on the same sentences, in turns, each time in a new process."""
+"""Every system on the same texts, in turns, each time in a new process."""
 
-import json
-import subprocess
-import sys
-import time
-from itertools import islice
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import srsly
-import torch
-import typer
+from typer import Option
 
+from benchmarks import arithmetic, inputs, systems, tables
+from benchmarks.systems import EN_CHATS, FEW_SENTENCES, SENTENCES, SUPAR, ZH_CHATS, System
 from spacy_sdp import SdpError
-from spacy_sdp.dialogues import formats as dialogue_formats
-from spacy_sdp.graphs import formats as graph_formats
-from spacy_sdp.ml.precision import has_bfloat16
 
-Commands = dict[str, list[str]]  # by system
+Count = Annotated[int, Option(min=1)]
+Supar = Annotated[Path | None, Option(help="The Python of an environment with SuPar 1.1.4.")]
 
-# Sentences of like length make full batches with little padding, as a large corpus would.
-_TRAINING_LENGTHS = range(20, 26)
+_N_TRAINING = 200
 
 
 def compare(
     graphs: Path,
-    chats: Path,
-    supar: Path | None = None,
-    n_sentences: int = 500,
-    n_training: int = 200,
-    n_chats: int = 100,
-    n_runs: Annotated[int, typer.Option(min=1)] = 3,
-    trf: Annotated[bool, typer.Option(help="Also en_dm_trf and en_core_web_trf.")] = False,
-    en_chats: Annotated[Path | None, typer.Option(help="Also en_dialogue, on these.")] = None,
+    zh_chats: Annotated[Path | None, Option(help="Also zh_dialogue, on these.")] = None,
+    en_chats: Annotated[Path | None, Option(help="Also en_dialogue, on these.")] = None,
+    supar: Supar = None,
+    trf: Annotated[bool, Option(help="Also en_dm_trf and en_core_web_trf.")] = False,
+    only: Annotated[list[str] | None, Option(help="Only this system. May be repeated.")] = None,
+    n_sentences: Count = 500,
+    n_trf_sentences: Count = 64,
+    n_chats: Count = 64,
+    n_runs: Count = 3,
 ) -> None:
-    """Time parsing and training. SUPAR is the Python of an environment that has SuPar 1.1.4."""
+    """Time a first pass of parsing, and print the tables in Markdown."""
+    paths = {SENTENCES: graphs, FEW_SENTENCES: graphs if trf else None}
+    paths |= {ZH_CHATS: zh_chats, EN_CHATS: en_chats}
+    chosen = _choose([kind for kind, path in paths.items() if path], bool(supar), only or [])
     with TemporaryDirectory() as name:
-        folder = Path(name)
-        sentences = list(islice(graph_formats.read(graphs), n_sentences))
-        graph_formats.write(sentences, folder / "test.conllu")
-        alike = (
-            each for each in graph_formats.read(graphs) if len(each.words) in _TRAINING_LENGTHS
+        files = {each.inputs: Path(name, f"{each.inputs}.json") for each in chosen}
+        texts = {}
+        for kind, file in files.items():
+            path = paths[kind] or graphs
+            if lang := {ZH_CHATS: "zh", EN_CHATS: "en"}.get(kind):
+                texts[kind] = inputs.chats(path, n_chats, lang)
+            else:
+                count = n_sentences if kind == SENTENCES else n_trf_sentences
+                texts[kind] = inputs.sentences(path, count, file.with_suffix(".conllu"))
+            srsly.write_json(file, texts[kind])
+        if supar and any(each.name == SUPAR for each in chosen):
+            inputs.write_training(graphs, _N_TRAINING, Path(name, "train.conllu"))
+            systems.run(systems.supar_command(supar, "build", Path(name)))
+        commands = {each: systems.parse_command(each, files[each.inputs], supar) for each in chosen}
+        runs = systems.take_turns(commands, n_runs)
+    _show([tables.Result(each, texts[each.inputs], runs[each]) for each in chosen], texts)
+
+
+def train(
+    graphs: Path, supar: Supar = None, n_sentences: Count = _N_TRAINING, n_runs: Count = 3
+) -> None:
+    """Time training, and print the table in Markdown."""
+    with TemporaryDirectory() as name:
+        inputs.write_training(graphs, n_sentences, Path(name, "train.conllu"))
+        runs = systems.take_turns(systems.train_commands(Path(name), supar), n_runs)
+    print(tables.training(runs))
+
+
+def _choose(kinds: list[str], has_supar: bool, names: list[str]) -> list[System]:
+    """The systems that are named, or all, of those that have what they need."""
+    ready = [each for each in systems.parsers() if each.inputs in kinds]
+    ready = [each for each in ready if has_supar or each.name != SUPAR]
+    known = list(dict.fromkeys(each.name for each in ready))
+    if unknown := [name for name in names if name not in known]:
+        raise SdpError(
+            f"Can't run '{unknown[0]}'. With these options, --only takes {', '.join(known)}."
         )
-        graph_formats.write(islice(alike, n_training), folder / "train.conllu")
-        srsly.write_json(folder / "en.json", [sentence.text for sentence in sentences])
-        for own, path in {"zh": chats, "en-chats": en_chats}.items():
-            found = islice(dialogue_formats.read(path), n_chats) if path else []
-            texts = ["\n".join(turn.text for turn in dialogue.turns) for dialogue in found]
-            srsly.write_json(folder / f"{own}.json", texts)
-
-        more = ["en_dialogue"] * bool(en_chats) + ["en_dm_trf", "en_core_web_trf"] * trf
-        training, parsing = _commands(name, supar, more)
-        print("| Training | Words a second | Range | Peak memory |\n" + "| --- " * 4 + "|")
-        _show(training, n_runs)
-        print("\n| Parsing | Words a second | Range | One input | Start-up | Peak memory |")
-        print("| --- " * 6 + "|")
-        _show(parsing, n_runs)
+    return [each for each in ready if each.name in (names or known)]
 
 
-def _commands(folder: str, supar: Path | None, more: list[str]) -> tuple[Commands, Commands]:
-    """Those that train, and those that parse."""
-    train, parse = (
-        [sys.executable, "-m", "benchmarks.with_spacy", step, folder] for step in ("train", "parse")
-    )
-    precisions = ["full", "mixed"] if has_bfloat16(torch.device("cpu")) else ["full"]
-    training = {f"en_dm, {p} precision": [*train, p] for p in precisions}
-    parsing: Commands = {}
-    for own, spacys in (("en_dm", "en_core_web_sm"), ("zh_dialogue", "zh_core_web_sm")):
-        parsing |= {f"{own}, {p} precision": [*parse, own, p] for p in precisions}
-        parsing[spacys] = [*parse, spacys]
-    parsing |= {name: [*parse, name] for name in more}
-    if supar:
-        training["SuPar"] = [str(supar), "-m", "benchmarks.with_supar", "train", folder]
-        parsing["SuPar"] = [str(supar), "-m", "benchmarks.with_supar", "parse", folder]
-    return training, parsing
+def _show(results: list[tables.Result], texts: Mapping[str, inputs.Inputs]) -> None:
+    ours = [each for each in results if each.system.is_ours]
+    _print([tables.sizes(texts), tables.speeds(results), tables.ratios(results)])
+    _print([tables.stages(results), tables.facts(ours)])
+    if ours:
+        pipelines = {each.system.name: each.inputs for each in ours}
+        counts = {name: arithmetic.per_word(name, own) for name, own in pipelines.items()}
+        _print([tables.limits(ours, counts, arithmetic.matrix_speeds())])
 
 
-def _show(commands: Commands, n_runs: int) -> None:
-    """Print each system's medians. They take turns, so that a machine's slow spells hit all."""
-    rounds = [[_measure(*each) for each in commands.items()] for _ in range(n_runs)]
-    for system, *runs in zip(commands, *rounds, strict=True):
-        figures = {key: median(run[key] for run in runs) for key in runs[0]}
-        speeds = [run["speed"] for run in runs]
-        cells = [system, f"{figures['speed']:,.0f}", f"{min(speeds):,.0f} to {max(speeds):,.0f}"]
-        if "ready" in figures:
-            cells += f"{1000 * figures['latency']:.1f} ms", f"{figures['ready']:.1f} s"
-        print("|", " | ".join([*cells, f"{figures['megabytes']:,.0f} MB"]), "|", flush=True)
-
-
-def _measure(system: str, command: list[str]) -> dict[str, float]:
-    start = time.time()
-    process = subprocess.run(command, capture_output=True, text=True)
-    if process.returncode:
-        raise SdpError(f"{system} failed:\n{process.stderr[-2000:]}")
-    figures = json.loads(process.stdout.splitlines()[-1])
-    if "ready" in figures:
-        figures["ready"] -= start
-    return figures
+def _print(blocks: Iterable[str]) -> None:
+    for block in filter(None, blocks):
+        print(block, end="\n\n", flush=True)

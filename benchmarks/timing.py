@@ -1,46 +1,65 @@
 """What is measured of every system. SuPar's environment imports this too."""
 
 import json
+import re
 import resource
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from pathlib import Path
 from statistics import median
 from typing import Any
 
-Parse = Callable[[Sequence[Any]], int]  # parses the inputs, and gives their number of words
+Figures = dict[str, float]
 
-_N_SINGLE = 25
 _MIN_SECONDS = 10
 
 
-def words_per_second(work: Callable[[], int]) -> float:
-    """The median of as many rounds as start within ten seconds."""
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def measure_training(epoch: Callable[[], int]) -> Figures:
+    """The median words a second of as many epochs as start within ten seconds."""
     speeds: list[float] = []
     deadline = time.perf_counter() + _MIN_SECONDS
     while (start := time.perf_counter()) < deadline:
-        speeds.append(work() / (time.perf_counter() - start))
-    return median(speeds)
+        speeds.append(epoch() / (time.perf_counter() - start))
+    return {"speed": median(speeds), "megabytes": peak_megabytes()}
 
 
-def measure_parsing(parse: Parse, inputs: Sequence[Any]) -> None:
-    """Print the figures. Start-up ends with the first result, and the caller knows its start."""
-    parse(inputs[:1])
+def measure_parsing(
+    parse: Callable[[Sequence[Any]], object],
+    singles: Sequence[Any],
+    bulk: Sequence[Any],
+    watching: AbstractContextManager | None = None,
+) -> Figures:
+    """Parse no input twice. Start-up ends with the first result, and the caller knows its start."""
+    parse(singles[:1])
     ready = time.time()
-    latencies = []
-    for each in inputs[1 : 1 + _N_SINGLE]:
-        start = time.perf_counter()
-        parse([each])
-        latencies.append(time.perf_counter() - start)
-    speed = words_per_second(lambda: parse(inputs))
-    report(speed=speed, latency=median(latencies), ready=ready)
+    with watching or nullcontext():
+        first_pass = seconds(partial(parse, bulk))
+    latency = median(seconds(partial(parse, [each])) for each in singles[1:])
+    megabytes = peak_megabytes()
+    return {"seconds": first_pass, "latency": latency, "ready": ready, "megabytes": megabytes}
 
 
-def report(**figures: float) -> None:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    print(json.dumps(figures | {"megabytes": to_megabytes(peak)}))
+def report(figures: Figures) -> None:
+    print(json.dumps(figures))
+
+
+def peak_megabytes() -> float:
+    """This process's own, where the system tells it."""
+    status = Path("/proc/self/status")
+    if status.exists() and (own := re.search(r"VmHWM:\s*(\d+)", status.read_text())):
+        return to_megabytes(int(own[1]))
+    return to_megabytes(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 
 
 def to_megabytes(max_rss: int) -> float:
-    """On Linux, a process's peak is at least what its parent held when it was started."""
+    """On Linux, a process's `ru_maxrss` is at least what its parent held when it was started."""
     return max_rss * (1 if sys.platform == "darwin" else 1024) / 1e6
