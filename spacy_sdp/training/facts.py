@@ -148,23 +148,34 @@ def read_labels(path: Path) -> dict[str, dict[str, bool]]:
 
 
 def development_text(source: str) -> Iterator[str]:
-    """The sentences of GUM's training and development documents, OneStopEnglish and wsj20."""
+    """The sentences that labels may be about. Those of the blind ones come first."""
     gum = rst.find("gum")
     fetch(gum.upstream, source)
     folder = ASSETS / gum.upstream.folder
     for path in (*gum.files(folder, "train"), *gum.files(folder, "dev")):
-        for line in read_lines(folder / "dep" / f"{path.stem}.conllu"):
-            if line.startswith("# text = "):
-                yield line.removeprefix("# text = ").strip()
+        yield from _conllu_text(folder / "dep" / f"{path.stem}.conllu")
+    for profile in "wsj20", "wsj00":
+        yield from redwoods_text(source, [profile])
+    fetch(corpora.EWT, source)
+    yield from _conllu_text(ASSETS / corpora.EWT.folder / "en_ewt-ud-dev.conllu")
     for paragraph in paragraphs(source, {"onestop.txt": 1.0}, Random(0)):
         yield from _SENTENCE_END.split(paragraph.strip())
-    yield from redwoods_text(source, ["wsj20"])
+
+
+def _conllu_text(path: Path) -> Iterator[str]:
+    lines = (line for line in read_lines(path) if line.startswith("# text = "))
+    return (line.removeprefix("# text = ").strip() for line in lines)
 
 
 def judged_facts(
     nlp: Language, labels: dict[str, dict[str, bool]], sentences: Iterable[str]
 ) -> list[Labelled]:
-    texts = {key: text for text in sentences if (key := checksum(text)) in labels}
+    texts: dict[str, str] = {}
+    for text in sentences:
+        if (key := checksum(text)) in labels:
+            texts[key] = text
+        if len(texts) == len(labels):
+            break
     found = [
         (features, verdict)
         for key, doc in zip(texts, nlp.pipe(texts.values()), strict=True)

@@ -117,7 +117,10 @@ def with_marker(words: Phrases, arc: Arc, inner: Arc, verb: int, size: Size) -> 
         word += 1
     if word + 1 < part.first and forms[word + 1].isalnum() and words.tags[word + 1] != "CC":
         part.first = word + 1  # whatever the parser made of the words between
-    return Argument(role or " ".join(forms[marker : word + 1]), min(marker, part.first), part)
+    role = role or " ".join(forms[marker : word + 1])
+    if forms[marker - 1] in english.LIMITING and size is not BARE:
+        marker -= marker - 1 != verb
+    return Argument(role, min(marker, part.first), part)
 
 
 def _role(words: Phrases, preposition: int, noun: int) -> str | None:

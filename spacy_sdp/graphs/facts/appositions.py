@@ -21,7 +21,9 @@ def appositions(words: Phrases, arc: Arc, size: Size) -> Iterator[Draft]:
     is_one = words.tags[arc.dependent] == "NN" and words.forms[arc.head + 1] == ","
     is_age = (is_one or words.is_name(arc.dependent)) and words.forms[arc.head - 1] == ","
     is_age = is_age and len(words.forms[arc.head]) < 3 and words.forms[arc.head].isdecimal()
-    if not is_age and (words.forms[arc.head][0].isdigit() or words.forms[arc.head] == "%"):
+    if not is_age and (
+        words.forms[arc.head][0].isdigit() or words.forms[arc.head] in english.MEASURES
+    ):
         return  # a share, a year or a reference, in brackets
     if words.is_time(arc.head) and words.is_time(arc.dependent):
         return  # "Monday, 22 July"
@@ -151,6 +153,8 @@ def titles(words: Phrases, arc: Arc) -> Iterator[Draft]:
             role.first -= 1
         if _lacks_owner(words, role):
             return
+        if title + 1 == words.name_end(name) and words.tags[role.first] == "DT" and not is_role:
+            return  # "the Premier League"
         relation = "is one of" if words.is_plural(title) else "is"
         yield Draft("title", Part(title + 1, words.name_end(name), name), [relation], role)
 

@@ -25,12 +25,16 @@ from spacy_sdp.graphs.facts.words import (
 )
 
 _DENYING = english.NEGATIONS | {"longer", "without"}
+_DENIALS = _DENYING | english.FAIL
+_DENYING_LABELS = frozenset(("_nor_c", "_rather+than_c"))
 _MAX_GAP = 12  # words between "be" and what it predicates
 
 
 class Clauses(Words):
     def __init__(self, graph: Numbered) -> None:
         super().__init__(graph)
+        if not (_DENIALS.isdisjoint(self.used) and _DENYING_LABELS.isdisjoint(self.coordinating)):
+            self.may_deny = True
         kinds = self.kinds
         unknown = {word for word in self.parents if kinds[word] is UNKNOWN}
         for word, kind in [(word, self._guess_kind(word)) for word in unknown]:
@@ -89,6 +93,8 @@ class Clauses(Words):
     def is_negated(self, word: int) -> bool:
         """Whether a negation bears on the word, on the modals and adverbs before it, or on an
         earlier alternative to it. "Never fails to" is no negation."""
+        if not self.may_deny:
+            return False
         words, forms = [word], self.forms
         for each in words:
             arcs = self.incoming[each]
@@ -111,9 +117,7 @@ class Clauses(Words):
             return not is_suggestion and self.forms[arc.head + 1] not in english.UNDENYING
         if form == "longer" and arc.label == "ARG1" and self.forms[arc.head - 1] == "no":
             return True
-        return arc.label in ("_nor_c", "_rather+than_c") or (
-            form == "without" and arc.label == "ARG2"
-        )
+        return arc.label in _DENYING_LABELS or (form == "without" and arc.label == "ARG2")
 
     def _fails(self, arc: Arc) -> bool:
         is_fail_to = self.forms[arc.head + 1] == "to"
@@ -157,6 +161,8 @@ class Clauses(Words):
             return False
         parent = self.parents[word]
         if parent is not None and parent > word and parent in arguments.values():
+            if self.kinds[parent] is ADJECTIVE and self.forms[word - 1] in english.COPULAS:
+                return True  # "was found dead"
             is_inside = all(determiner < word for determiner in self.determiners(parent))
             is_plain = len(arguments) == 1 and self.tags[word] not in ("VB", "VBZ", "VBP")
             if is_inside and (is_plain or self.tags[word] in ("VBN", "VBG", "JJ")):

@@ -76,6 +76,7 @@ class Predication:
             arc
             for arc in self.words.outgoing[verb]
             if arc.label in ARGUMENTS and (end := arc.dependent) != taken and end != verb
+            and (self.words.forms[end - 1] != "let" or self.words.forms[end] != "'s")
             and not (said and (end in said or (end > said[-1] and self.words.is_clause(end))))
         ]  # fmt: skip
         if not arcs and self.words.earlier.get(verb + 2) == verb:  # "turned | and twisted | it"
@@ -85,7 +86,7 @@ class Predication:
             )
             return [shared] if shared and is_transitive and shared.dependent > verb else []
         if len(arcs) > 1 and self.words.forms[verb] in english.NAMING:  # "called | it | Rex"
-            arcs.sort(key=lambda arc: (arc.label == "ARG1", arc.dependent < verb, arc.dependent))
+            arcs.sort(key=lambda arc: (arc.label == "ARG1", arc.dependent))
         elif len(arcs) > 1:
             arcs.sort(key=lambda arc: (arc.label == "ARG1", arc.label))
         return arcs
@@ -164,6 +165,9 @@ class Predication:
         is_own = self.group.words[-2:-1] == [adjective - 1] and copula + 8 > adjective
         own = [w for w in words.below(adjective) if copula < w <= adjective] if is_own else []
         first = min([w for w in own if words.forms[w] not in english.NEGATIONS], default=adjective)
+        while first - 1 > copula and words.forms[first - 1] in english.DEGREES:
+            first -= 1
+        first += words.forms[first - 1 : first + 1] == ["not", "only"]
         self.relation = [word for word in self.group.words if word < first]
         self.object = Part(first, adjective, adjective)
         if words.forms[adjective + 1] in ("than", "that", "as"):  # "more | useful than gold"

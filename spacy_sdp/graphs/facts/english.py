@@ -63,20 +63,24 @@ INDEFINITES = _words(
     "anyone anybody anything someone somebody something everyone everybody everything those one"
     " ones people thing things way lot"
 )
-DENIALS = NEGATIONS | FAIL | _inflected("no deny refuse decline neglect unable")
+DENIALS = NEGATIONS | FAIL | _inflected("no deny refuse decline neglect unable forgot")
 WH_WORDS = _words("who whom whose which what where when why how")
 # An -ing form after these has the subject of the main clause.
 SHARING_SUBJECT = _words("after before by while when without upon on despite since")
 # These have no subject, whatever the main clause's is.
 DANGLING = PREPOSITIONS | _words("given based compared considering speaking granted depending")
 # What coordinated subjects or objects do only together.
-JOINT = _inflected("meet merge marry combine collide unite differ") | {"met"}
+JOINT = _inflected("meet merge marry combine collide unite differ disagree clash") | {"met"}
 CONTRASTING = _words("although though while whilst whereas however")
 EXCEPTING = _words("but except save")
 PRONOUNS = _words(
     "i me you he him she her it we us they them this that these those who whom which what"
     " my your his its our their whose"
 )
+# Before a preposition or a conjunction, these change what it says: "only in May", "even if".
+LIMITING = _words("even only just partly possibly perhaps shortly")
+APPROXIMATING = _words("about around approximately roughly nearly almost")
+DEGREES = _words("very so too quite really more most less")
 BOTH = _words("both either")
 QUANTIFIERS = _words("many some several other various certain most few")
 ABSTRACT = (
@@ -94,6 +98,10 @@ ABSTRACT = (
 )  # endings
 # What these are "in" is no place: "a stake in Acme".
 SHARES = _inflected("stake share role drop rise gain fall decline increase change faith trust")
+QUANTITIES = _inflected(
+    "dozen hundred thousand million score lot group set series pair couple handful batch round body"
+    " class kind sort type form variety range percent"
+) | {"%"}
 CIRCUMSTANCES = _words("time way reason manner extent")
 RANKS = _words("only first second third last next most least own")
 SEVERAL = _words("two three four five six seven eight nine ten")
@@ -102,7 +110,9 @@ SUBJECTS = _words("i you he she we they")
 RELATIVE_PRONOUNS = _words("who which that")
 DO = _words("do does did")
 # A relative clause on a noun with one of these says which are meant, and nothing of them all.
-RESTRICTING = _words("only any all every no whatever whichever anything everything nothing")
+RESTRICTING = _words(
+    "only any all every no whatever whichever anything everything nothing same first last"
+)
 
 TIMES = _inflected(
     "second minute hour day night morning afternoon evening week weekend month quarter year decade"
@@ -117,6 +127,8 @@ PLACES = _inflected(
     " home hospital hotel house island kitchen lake market mountain office park region river road"
     " room school sea shop station street town valley village world"
 ) | _words("here there abroad north south east west")
+# A name after one of these and "of" is its own: "the city of Lima".
+SETTLEMENTS = _words("city town village state province island region port district county suburb")
 LOCATING = _words("in at on across around over throughout within")
 ALWAYS_LOCATING = _words("near inside outside beside behind beneath aboard atop")
 TIMING = _words("in on at by for from to since over within around through throughout between")
@@ -168,7 +180,7 @@ SET_PHRASES = frozenset(
     tuple(pair.split("_"))
     for pair in _words(
         "in_terms in_time in_fact in_addition in_part in_general in_particular in_turn"
-        " in_case in_order"
+        " in_case in_order in_keeping"
         " in_spite in_response for_example for_instance of_course on_behalf on_average at_all"
     )
 )
@@ -192,19 +204,26 @@ CONDITIONS = _words("if unless provided providing assuming")
 WANTING = _inflected(
     "want wish hope plan intend aim try attempt seek need promise agree decide offer vow pledge"
     " threaten prefer like love propose prepare refuse decline recommend resolve design strive"
-    " struggle"
-) | _words("sought meant willing eager ready keen effort efforts decision proposal")
+    " struggle vote commit apply campaign plot rush scramble"
+) | _words("sought meant willing eager ready keen effort efforts decision proposal deal agreement")
 ORDERING = _inflected(
     "ask tell order urge require instruct command demand advise call encourage invite beg warn"
 ) | {"told"}
 DEMANDING = _inflected("urge demand request order")  # even with "that"
 # In the past tense, these say that it was done.
-ENABLING = _words("allowed enabled led persuaded prompted compelled inspired drove driven spurred")
+ENABLING = _words(
+    "allowed enabled led convinced persuaded prompted prompting"
+    " compelled inspired drove driven spurred"
+)
 # Whoever is thanked or fined "for" a deed has done it.
 JUDGING = _inflected(
     "thank praise laud commend honour honor blame criticise criticize condemn arrest jail fine"
     " punish sentence sack fire suspend ban"
 ) | _words("forgive forgave forgiven")
+# Whoever is hired or paid "to" do a deed is the one to do it.
+ENGAGING = _inflected("appoint nominate hire elect recruit select employ name") | _words(
+    "pay pays paid paying send sends sent sending"
+)
 CALLING = _inflected("call")
 # An infinitive after these, or with one of the outcomes, says what came of it and not what for.
 CHANGING = _inflected("rise fall grow climb jump drop soar surge slip gain recover wake") | _words(
@@ -218,9 +237,10 @@ CLAIMS = _inflected(
     "claim belief allegation accusation assertion assumption idea notion theory rumour rumor"
     " suggestion speculation suspicion fear myth"
 )
-SAYING = _inflected("say report believe think claim allege rumour rumor accuse") | _words(
+SAYING = _inflected("say report believe think claim allege rumour rumor accuse suspect") | _words(
     "said thought"
 )
+ACCUSING = _inflected("accuse suspect")
 TELLING = _inflected("tell ask warn remind assure inform") | {"told"}
 SPEAKING = (
     TELLING
@@ -230,6 +250,7 @@ SPEAKING = (
 )
 # To deny these is to deny their clause: "doesn't think that it works".
 OPINING = _inflected("think believe expect suppose feel") | _words("thought felt")
+LINKING = _inflected("feel look sound stay") | {"felt"}
 LETTING = _inflected("let have watch") | {"has", "had"}
 # These say nothing without an object.
 INCOMPLETE = (
@@ -249,10 +270,13 @@ USING = _inflected("use")
 NAMING = _inflected("call name dub label nickname")
 ENSURING = _inflected("ensure")
 MAKING = _words("make makes making made")
-DENYING = _inflected("deny refuse decline neglect") | {"unable"}
+DENYING = _inflected("deny refuse decline neglect") | {"unable", "forgot"}
 HOPING = _inflected("hope wish prefer propose recommend")  # these want even a clause with "that"
-FACTIVE = _inflected("know realize realise regret remember notice forget learn")
-FACTIVE |= _words("knew known aware forgot forgotten glad sorry happy pleased proud surprised")
+FACTIVE = _inflected("know realize realise recognize recognise regret remember notice forget learn")
+FACTIVE |= _words(
+    "knew known aware forgot forgotten glad sorry happy pleased proud surprised surprising lucky"
+    " fortunate delighted thrilled honoured honored grateful sad shocked disappointed embarrassed"
+)
 FACTIVE |= _inflected("love hate")
 # These take their clause for true: the factive ones always, and the rest unless negated.
 _ASSERTING_VERBS = _inflected(

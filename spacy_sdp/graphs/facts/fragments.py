@@ -8,6 +8,7 @@ from spacy_sdp.graphs.facts.words import VERB
 _UNFINISHED = english.ARTICLES | {"than"}
 _LINKING = frozenset(("regarding", "concerning", "including", "excluding", "compared", "following"))
 _UNTENSED = frozenset(("participle", "infinitive", "implied"))  # kinds
+_CLAUSAL = frozenset(("infinitive", "adjective", "preposition"))  # kinds that may follow "to"
 _OPEN = frozenset(("whatever", "whichever", "whoever"))
 _UNNAMED = frozenset(("one", "ones", "someone", "somebody", "anyone", "anybody", "anything"))
 
@@ -23,8 +24,12 @@ def is_whole(words: Phrases, draft: Draft) -> bool:
             words, draft, subject, verb.head
         ):
             return False
+        if draft.kind in _CLAUSAL and _is_unasserted(words, draft, subject):
+            return False
         if draft.noun is not None and _only_restricts(words, draft, draft.noun):
             return False
+    if not subject and verb and forms[verb.head] in ("thank", "hope"):
+        return False
     for part in subject, target:
         if part and forms[part.first] in english.WH_WORDS and _is_unknown(words, draft, part):
             return False
@@ -52,6 +57,8 @@ def _says_nothing(words: Phrases, draft: Draft, subject: Part, verb: int) -> boo
         is_empty = not target or (target.first == target.last and forms[target.head] == "it")
         if is_empty and forms[subject.first - 1] in ("as", "if", ","):
             return True
+        if verb == subject.last + 1 and draft.stance.mood != "asked" and _is_filler(words, verb):
+            return doer == "i" or not target or words.is_clause(target.head)
     if doer == "it" and forms[verb] == "like":  # "it's like | the shop | is shut"
         return not english.TENSED.isdisjoint(words.tags[verb : words.sentence(verb).stop])
     if doer == "it" and forms[verb : verb + 2] == ["comes", "to"]:
@@ -66,7 +73,7 @@ def _says_nothing(words: Phrases, draft: Draft, subject: Part, verb: int) -> boo
     if forms[subject.first - 1] == "than" and words.tags[subject.first] == "PRP":
         return True
     if target and target.last < verb and "how" in forms[max(target.first - 2, 0) : target.first]:
-        return True  # "how many | games | he will play"
+        return words.tags[target.first] != "DT"  # "how many | games | he will play"
     if draft.kind not in ("participle", "infinitive"):
         return False
     return forms[verb] in _LINKING or any(
@@ -74,6 +81,25 @@ def _says_nothing(words: Phrases, draft: Draft, subject: Part, verb: int) -> boo
         and words.is_negated(arc.head)
         for arc in words.incoming[verb]
     )  # fmt: skip
+
+
+def _is_filler(words: Phrases, verb: int) -> bool:
+    """ "I mean" and "you know", but not "I mean it"."""
+    is_meant = words.forms[verb + 1] in ("that", "about", "it") and words.forms[verb + 2] != "'s"
+    return words.forms[verb - 1 : verb + 1] in (["i", "mean"], ["you", "know"]) and not is_meant
+
+
+def _is_unasserted(words: Phrases, draft: Draft, subject: Part) -> bool:
+    """An infinitive that no verb governs: "a way to win", "rare for it to rain"."""
+    start = draft.relation[0]
+    if not isinstance(start, int) or words.forms[start - 1] != "to" or start < subject.last:
+        return False
+    if draft.stance.mood not in ("stated", "reported"):
+        return False
+    if draft.noun == subject.head or words.forms[subject.first - 1] == "for":
+        return True
+    governors = (arc.head for arc in words.incoming[draft.anchor] if arc.label != "ARG1")
+    return draft.kind == "infinitive" and all(words.kinds[word] is not VERB for word in governors)
 
 
 def _is_bare(words: Phrases, draft: Draft, verb: Part) -> bool:
@@ -125,10 +151,16 @@ def _only_restricts(words: Phrases, draft: Draft, noun: int) -> bool:
     part = target if target and target.head == noun else subject
     if not part or part.head != noun or forms[part.last + 1] == "," or forms[noun + 1] == "of":
         return False
-    if part is target and "same" in forms[part.first : noun]:
+    if part.first == part.last and forms[noun] in ("that", "those"):
         return True
-    is_pronoun = part.first == part.last and forms[noun] in ("that", "those")
-    return is_pronoun or not english.RESTRICTING.isdisjoint(forms[part.first : noun + 1])
+    return any(_singles_out(words, word) for word in range(part.first, noun + 1))
+
+
+def _singles_out(words: Phrases, word: int) -> bool:
+    """As "only" and "best" do, but not "first-time" or "at least"."""
+    is_superlative = words.tags[word] in ("JJS", "RBS") and words.forms[word - 1] != "at"
+    is_restricting = is_superlative or words.forms[word] in english.RESTRICTING
+    return is_restricting and words.forms[word + 1] != "-"
 
 
 def _is_unknown(words: Phrases, draft: Draft, part: Part) -> bool:

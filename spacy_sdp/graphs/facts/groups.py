@@ -5,11 +5,18 @@ from dataclasses import dataclass
 from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.phrases import Phrases
-from spacy_sdp.graphs.facts.subjects import main_subject, nearest_subject, written_subject
+from spacy_sdp.graphs.facts.subjects import (
+    controller,
+    main_subject,
+    nearest_subject,
+    written_subject,
+)
 from spacy_sdp.graphs.facts.words import ADJECTIVE, ADVERB, LINK, MODAL, NOUN, PREPOSITION, VERB
 
 _MAX_WORDS = 15
 _HELPING = english.AUXILIARIES | english.TO | {"gon"}
+_HAVING = frozenset(("has", "have", "had", "is", "are"))
+_OCCASIONS = frozenset(("to", "at", "in", "on", "after", "before", "during"))  # of speaking
 _SHARED = _HELPING | {"not", "n't"}
 _SKIPPED = english.QUOTES | english.FILLERS
 _BEFORE_INVERSION = english.WH_WORDS | english.SUBORDINATORS
@@ -36,6 +43,10 @@ def find_group(words: Phrases, verb: int) -> Group | None:
             return None
     subject = written_subject(words, verb) if copula is None else words.edge(verb, "ARG1")
     own, members = _walk_left(words, verb, subject, copula)
+    if words.forms[own[0] - 2] == "let" and words.forms[own[0] - 1] == "'s":
+        own = [own[0] - 2, own[0] - 1, *own]
+        members |= {own[0], own[1]} & words.parents.keys()
+        return Group(kind, verb, own, [words.forms[w] for w in own], members, None, False, True)
     if verb in words.earlier:
         own = _borrowed(words, verb, own, subject) + own
     elif len(own) == 1 and subject and subject.label == "ARG1" and _is_lone(words, verb):
@@ -43,13 +54,18 @@ def find_group(words: Phrases, verb: int) -> Group | None:
         return Group(kind, verb, own, [words.forms[verb]], members, subject, is_negated, False)
     if subject is None and (words.tags[own[0]] in english.TENSED or words.tags[own[0]] == "MD"):
         subject = nearest_subject(words, verb, own[0])
+    elif subject is None and words.forms[own[0] - (words.forms[own[0]] != "to")] in ("to", "of"):
+        subject = controller(words, verb)
     to = own[0] - (words.forms[own[0] - 1] == "to")
     follows_not = words.forms[to] == "to" and words.forms[to - 1] in ("not", "never")
     follows_not = follows_not or words.forms[own[0] - 2 : own[0]] == ["but", "not"]
     if is_infinitive := len(own) > 1 and words.forms[own[0]] == "to":
         if subject and subject.label != "ARG1" and len(own) == 2:
             return None  # "a book to read"
-        del own[0]
+        if words.forms[own[0] - 1] == "yet" and words.forms[own[0] - 2] in _HAVING:  # "has yet to"
+            own, is_infinitive, follows_not = [own[0] - 2, own[0] - 1, *own], False, True
+        else:
+            del own[0]
     elif subject and copula is None and words.tags[own[0]] not in ("VBD", "VBZ", "MD"):
         own = _inverted(words, own[0], subject) + own
     is_order = subject is None and not is_infinitive and _is_order(words, own[0], verb)
@@ -59,13 +75,13 @@ def find_group(words: Phrases, verb: int) -> Group | None:
     if copula is not None and english.COPULAS.isdisjoint(forms):
         own, forms = [copula, *own], [words.forms[copula], *forms]
     if subject is None and not is_order:
-        is_speech = forms[-1] == "speaking" and words.forms[verb + 1] in ("to", "at", "in", "on")
+        is_speech = forms[-1] == "speaking" and words.forms[verb + 1] in _OCCASIONS
         if (forms[-1] in english.DANGLING and not is_speech) or not (
             subject := main_subject(words, verb)
         ):
             return None  # as for "following the attack"
         kind = "implied"
-    elif kind == "verb" and subject and english.AUXILIARIES.isdisjoint(forms):
+    elif kind == "verb" and subject and (is_infinitive or english.AUXILIARIES.isdisjoint(forms)):
         is_participle = subject.label != "ARG1" or words.has_form(own[0], "VBG", "ing")
         kind = "infinitive" if is_infinitive else "participle" if is_participle else kind
     is_negated = _is_negated(words, verb, members) or (
@@ -94,6 +110,9 @@ def _walk_left(
             pass  # "re-emerged", "is as tall"
         elif words.is_free(word):
             if form in _SKIPPED:
+                continue
+            if form == "not" and forms[word + 1] == "only":
+                own.append(word)
                 continue
             is_particle = words.tags[word] == "RP" and word - 1 in words.parents  # "turns out to"
             if not (is_particle and _joins(words, word - 1, own[-1], members, doer)) and (
@@ -178,6 +197,8 @@ def _is_order(words: Phrases, first: int, verb: int) -> bool:
     is_base = words.tags[verb] in ("VB", "VBP") or (
         words.tags[verb] in ("VERB", "") and not words.forms[verb].endswith(("ing", "ed"))
     )
+    if is_base and "please" in (words.forms[first - 1], words.forms[first]):
+        return True
     word, above = verb, words.parents[verb]
     while is_base and above is not None:
         is_conjunct = words.earlier.get(word) == above

@@ -17,6 +17,7 @@ from spacy_sdp.graphs.facts.phrases import BARE, Phrases, Size
 from spacy_sdp.graphs.facts.words import ADJECTIVE, NOUN, PREPOSITION
 
 _NOMINAL = frozenset(("ARG1", "compound", "appos", "poss"))  # labels
+_VAGUE = english.QUANTIFIERS | {"such"}
 _MARKERS = frozenset(("old", "aged", "(", *english.ORIGINS))
 
 
@@ -32,6 +33,8 @@ def noun_facts(words: Phrases, size: Size) -> Iterator[Draft]:
             if forms[head] == "of" or (forms[head] == "from" and words.tags[head - 2] == "CD"):
                 if words.tags[dependent] in ("NNP", "CD"):
                     yield from _affiliations(words, arc)
+                elif forms[dependent] in english.SETTLEMENTS:
+                    yield from _settlements(words, arc)
             elif forms[head] in ("in", "at", "near", "from"):
                 yield from _locations(words, arc)
             elif forms[head] in ("including", "like", "as"):
@@ -39,7 +42,10 @@ def noun_facts(words: Phrases, size: Size) -> Iterator[Draft]:
             elif words.kinds[head] is ADJECTIVE and head not in words.predicates:
                 yield from _descriptions(words, arc, size)
         elif label == "compound" and words.is_name(dependent):
-            yield from (_regions if forms[head + 1] == "," else titles)(words, arc)
+            if forms[head + 1] == ",":
+                yield from _regions(words, arc)
+            elif forms[head] in english.TITLES or not words.is_name(head):
+                yield from titles(words, arc)
         elif label == "appos":
             yield from appositions(words, arc, size)
         elif label == "poss" and forms[head] not in english.PRONOUNS:
@@ -110,7 +116,8 @@ def _locations(words: Phrases, arc: Arc) -> Iterator[Draft]:
     is_counted = bool(words.determiners(name)) or words.forms[word] == "at"
     is_solid = is_counted and not words.forms[name].endswith(english.ABSTRACT)  # not "an interest"
     is_solid = is_solid and words.forms[name] not in english.SHARES
-    is_thing = words.is_name(name) or (is_solid and words.tags[name].startswith("NN"))
+    is_noun = words.tags[name].startswith("NN") or words.forms[name] == "old"  # "the 28-year-old"
+    is_thing = words.is_name(name) or (is_solid and is_noun)
     is_thing = is_thing and words.forms[subject.first] not in english.RESTRICTING
     if is_thing and not _is_ranked(words, subject.first, name):
         target = words.part(place, word, BARE, inner.score)
@@ -139,12 +146,24 @@ def _affiliations(words: Phrases, arc: Arc) -> Iterator[Draft]:
             yield Draft("location", subject, ["is from"], target)
 
 
+def _settlements(words: Phrases, arc: Arc) -> Iterator[Draft]:
+    """ "the coastal city of Palu"."""
+    marker, noun, inner = arc.head, arc.dependent, words.edge(arc.head, "ARG2")
+    if marker == noun + 1 and inner and inner.dependent > marker and words.is_name(marker + 1):
+        kind = words.part(noun, marker, BARE, arc.score)
+        name = Part(marker + 1, words.name_end(marker + 1), marker + 1, inner.score)
+        if words.forms[kind.first] == "the" and words.forms[name.last + 1] != "'s":
+            kind.first += 1
+            relation = "is an" if words.forms[kind.first][0] in "aeiou" else "is a"
+            yield Draft("apposition", name, [relation], kind)
+
+
 def _regions(words: Phrases, arc: Arc) -> Iterator[Draft]:
     """ "in Irving, Texas"."""
     town, region = arc.head, arc.dependent
     if town + 1 < region and words.is_name(town):
         first = words.leftmost(town, -1)
-        if words.forms[first - 1] in ("in", "from", "of", "to", "near"):
+        if words.forms[first - 1] in ("in", "from", "of", "to", "near", "between", "outside"):
             subject, target = Part(first, town, town, arc.score), Part(town + 2, region, region)
             yield Draft("location", subject, ["is in"], target)
 
@@ -174,14 +193,18 @@ def _examples(words: Phrases, arc: Arc) -> Iterator[Draft]:
     """ "cities such as Lima", "cities like Lima" and "six cities, including Lima"."""
     inner, marker = words.edge(arc.head, "ARG2"), words.forms[arc.head]
     is_class = words.tags[arc.dependent] in ("NNS", "NNPS")
-    if not (words.forms[arc.head - 1] == "such" if marker == "as" else is_class):
+    if marker == "as":  # "such cities as", "a city such as"
+        is_class = is_class and "such" in words.forms[max(arc.dependent - 2, 0) : arc.dependent]
+        is_class = is_class or words.forms[arc.head - 1] == "such"
+    if not is_class:
         return
     is_likeness = inner and marker == "like" and not words.is_name(inner.dependent)
     if is_likeness or (marker == "like" and arc.head in words.predicates):
         return
     if inner and words.kinds[arc.dependent] is NOUN and not words.is_clause(inner.dependent):
-        kind = words.part(arc.dependent, arc.head - (marker == "as"), BARE, arc.score)
-        vague = () if marker == "including" else english.QUANTIFIERS
+        start = arc.head - (words.forms[arc.head - 1] == "such")
+        kind = words.part(arc.dependent, start, BARE, arc.score)
+        vague = () if marker == "including" else _VAGUE
         while kind.first < kind.head and words.forms[kind.first] in vague:
             kind.first += 1
         if kind.first == kind.last and words.forms[kind.head] in english.INDEFINITES:

@@ -42,11 +42,11 @@ def number_records(text: Doc | Span, records: Iterable[Record]) -> Numbered | No
         if not record.is_whole or offsets[first : first + len(starts)] != starts:
             return None
         rows = sorted(values["edges"])  # so that of two like edges, the likelier is kept
-        before = None
+        last_h = last_d = -1
         for h, d, label, score in rows:
-            if before and before[1] == d and before[0] == h and before[2] == label:
+            if d == last_d and h == last_h and arcs[-1].label == label:
                 arcs.pop()
-            before = h, d, label
+            last_h, last_d = h, d
             arcs.append(new(Arc, (first + h, first + d, label, score)))
         found.tops.extend([first + word for word in sorted(set(values["tops"]))])
         for word, frame in values["frames"]:

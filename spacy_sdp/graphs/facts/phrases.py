@@ -146,6 +146,9 @@ class Phrases(Clauses):
                 first -= 1  # the rest of a name
             if tags[first - 1] in _MODIFYING or forms[first - 2] == "-":
                 first = self._with_modifiers(first, low)
+            if tags[first - 1] == "RB" and tags[first] in ("CD", "$") and first - 1 > low:
+                first -= forms[first - 1] in english.APPROXIMATING
+            first += forms[first] == "only" and forms[first - 1] == "not" and first < word
             if tags[word] == "$":
                 last = self._end_of_sum(last, high, size)
             if tags[last + 1] == "POS" and tags[last] == "NNP" and last + 1 < high:
@@ -160,6 +163,7 @@ class Phrases(Clauses):
             return first, last
         while forms[first - 1] == "-" and first - 2 > low and self.is_hyphen(first - 1):
             first -= 2
+        last += forms[last] == "-" and last + 1 < high and self.is_hyphen(last)
         while forms[last + 1] == "-" and last + 2 < high and self.is_hyphen(last + 1):
             last += 2
         if forms[first - 1] in _MARKS or forms[last + 1] in _MARKS or forms[last + 2] in _MARKS:
@@ -307,8 +311,10 @@ class Phrases(Clauses):
             return False
         forms, start = self.forms, word
         if forms[word][0] == "n" and _is_negative_noun(forms[word]):
-            return True
+            return forms[word + 1 : word + 3] not in (["less", "than"], ["short", "of"])
         for head, _, label, _ in self.incoming[word]:
+            if head == start - 1 and self.tags[head] in ("JJ", "NN"):
+                start = head
             if label == "BV" or label == "poss":
                 start = head if head < start else start
                 if forms[head] in english.NEGATIVE_DETERMINERS:

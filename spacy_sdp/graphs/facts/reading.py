@@ -14,6 +14,7 @@ from spacy_sdp.graphs.facts.nominal import noun_facts
 from spacy_sdp.graphs.facts.numbering import Numbered
 from spacy_sdp.graphs.facts.phrases import BARE, FULL, Phrases
 from spacy_sdp.graphs.facts.pieces import join_pieces
+from spacy_sdp.graphs.facts.referents import name_subject
 from spacy_sdp.graphs.facts.shapes import minimal_facts, relational
 from spacy_sdp.graphs.facts.speech import attribute, find_speech
 from spacy_sdp.graphs.facts.tails import complete
@@ -50,6 +51,9 @@ def _drafts(words: Phrases, minimal: bool) -> list[Draft]:
     drafts = [relational(words, draft) for draft in drafts if is_whole(words, draft)]
     for draft in drafts if speech.speakers or speech.reporters else ():
         attribute(draft, speech)
+    for draft in drafts:
+        if draft.noun is not None or draft.kind == "location":
+            name_subject(words, draft)
     return [short for each in drafts for short in minimal_facts(words, each)] if minimal else drafts
 
 
@@ -72,15 +76,9 @@ def _finish(words: Phrases, draft: Draft, score: float) -> Fact:
     for each in draft.arguments:
         first, last = words.balanced(each.marker, each.part.last)
         arguments.append((each.role, words.span(first, last)))
-    fields.update(
-        relation=_join(words, draft.relation),
-        arguments=tuple(arguments),
-        negated=draft.negated,
-        mood=draft.stance.mood,
-        score=score,
-        kind=draft.kind,
-        heads=heads,
-    )
+    fields["relation"], fields["arguments"] = _join(words, draft.relation), tuple(arguments)
+    fields["negated"], fields["mood"] = draft.negated, draft.stance.mood
+    fields["score"], fields["kind"], fields["heads"] = score, draft.kind, heads
     return fact
 
 

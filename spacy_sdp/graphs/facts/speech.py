@@ -9,15 +9,14 @@ from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.draft import Draft, Part, Stance
 from spacy_sdp.graphs.facts.phrases import FULL, Phrases
+from spacy_sdp.graphs.facts.quotations import MARKS, MIN_WORDS, find_marks, find_quotations
 from spacy_sdp.graphs.facts.subjects import main_subject
 from spacy_sdp.graphs.facts.words import MAX_SENTENCE, VERB
 
-_MARKS = frozenset(('"', "``", "“", "''", "”"))
-_TRAILING = _MARKS | {",", ".", ";", ":"}
+_TRAILING = MARKS | {",", ".", ";", ":"}
 _STARTS_SUBJECT = english.CONTENT | {"DT", "PRP", "PRP$", "EX"}  # tags
 _OPENING = english.SUBORDINATORS - {"and", "but", "so", "yet"} | {"after", "before", "as"}
 _LATER = english.ALWAYS_TIMING | {"as", "following", "during"}
-_MIN_WORDS = 3  # fewer are a name or a term
 
 
 class Speech(NamedTuple):
@@ -28,23 +27,28 @@ class Speech(NamedTuple):
 
 def find_speech(words: Phrases) -> Speech:
     speech = Speech({}, {}, {})
-    marks: dict[range, list[int]] = {}
-    for mark in words.find(_MARKS):
-        marks.setdefault(words.sentence(mark), []).append(mark)
+    marks = find_marks(words)
     verbs: dict[range, list[int]] = {sentence: [] for sentence in marks}
     for word in sorted(words.predicates):
         clause = words.arguments[word].get("ARG2", word)
         is_after = clause < word and words.kinds[word] is VERB and words.is_clause(clause)
+        is_after = is_after or (words.forms[word - 1] in MARKS and _follows_quotation(words, word))
         if is_after or words.forms[word] in english.SPEAKING:
             verbs.setdefault(words.sentence(word), []).append(word)
     for sentence, speaking in verbs.items():
         if len(sentence) <= MAX_SENTENCE:
-            quotations = _quotations(words, marks.get(sentence, []), sentence)
+            quotations = find_quotations(words, marks.get(sentence, []), sentence)
             _read_sentence(words, speaking, quotations, sentence, speech)
     for word in words.find({"according"}):
         speaker, said = _according(words, word) or (None, ())
         speech.speakers.update({each: speaker for each in said if not speech.speakers.get(each)})
     return speech
+
+
+def _follows_quotation(words: Phrases, verb: int) -> bool:
+    """Any verb is one of saying in '"It is a waste," fumes Ann'."""
+    is_inverted = words.arguments[verb].get("ARG1", verb) > verb and words.forms[verb - 2] == ","
+    return is_inverted and words.tags[verb] in english.TENSED
 
 
 def _read_sentence(
@@ -115,10 +119,12 @@ def _report_from(words: Phrases, start: int, verb: int, speaker: Part, sentence:
     """Up to where the writer may take over: a new main clause, or more about the speaker."""
     forms, tags = words.forms, words.tags
     is_lesser = words.noun_above(verb) is not None or forms[speaker.first - 1] in _OPENING
+    pronoun = forms[start] if tags[start] == "PRP" else None  # "said they left, and they"
     for word in range(start + 1, sentence.stop):
         subject = words.arguments[word].get("ARG1")
         is_new = forms[word] == "," and forms[word + 1] in english.SUBORDINATORS
         is_new = is_new and tags[word + 2] in _STARTS_SUBJECT
+        is_new = is_new and not (forms[word + 1] == "and" and forms[word + 2] == pronoun)
         is_about = subject == speaker.head or (subject == verb and forms[word] in _LATER)
         if (
             is_new
@@ -164,24 +170,6 @@ def _is_main(draft: Draft) -> bool:
     return is_clause and draft.noun is None
 
 
-def _quotations(words: Phrases, marks: list[int], sentence: range) -> list[range]:
-    """What is between marks. A quotation may start or end in another sentence."""
-    found: list[range] = []
-    start = None
-    for word in marks:
-        form = words.forms[word]
-        is_opener = form in ("``", "“") or (
-            form == '"' and start is None and word + 1 < sentence.stop and words.is_glued(word)
-        )
-        if is_opener and not (form == '"' and words.forms[word + 1] in english.PAUSES):
-            start = word + 1 if start is None else start
-        elif start is not None or not found:
-            found.append(range(sentence.start if start is None else start, word))
-            start = None
-    found += [] if start is None else [range(start, sentence.stop)]
-    return [each for each in found if len(each) >= _MIN_WORDS]
-
-
 def _stands_alone(words: Phrases, quotation: range, sentence: range) -> bool:
     return len(sentence) - len(quotation) <= 3 or words.forms[quotation.start - 2] in (",", ":")
 
@@ -189,17 +177,29 @@ def _stands_alone(words: Phrases, quotation: range, sentence: range) -> bool:
 def _said_before(words: Phrases, verb: int, speaker: Part, sentence: range) -> range | None:
     """All of the sentence up to "he said" or "said Ann"."""
     end = min(verb, speaker.first)
-    is_set_off = words.forms[end - 1] == "," or words.forms[end - 1] in _MARKS
+    is_set_off = words.forms[end - 1] == "," or words.forms[end - 1] in MARKS
     later = (w for label, w in words.arguments[verb].items() if w > verb and label != "ARG1")
     takes_later = any(words.is_clause(w) or words.forms[verb] not in english.TELLING for w in later)
     is_next = abs(verb - speaker.head) < 12 and words.tags[verb] not in ("VBG", "VBN")
     if not is_set_off or takes_later or not is_next:
         return None
     said = _trimmed(words, sentence.start, end)
-    is_quoted = words.forms[end - 1] in _MARKS or words.forms[end - 2] in _MARKS
+    is_quoted = words.forms[end - 1] in MARKS or words.forms[end - 2] in MARKS
     is_argument = any(w in said and words.is_clause(w) for w in words.arguments[verb].values())
     is_last = max(verb, speaker.last) + 2 >= sentence.stop and words.forms[verb + 1] != ":"
+    is_last = is_last or _is_tag(words, verb, said, sentence)
     return said if is_quoted or is_argument or is_last else None
+
+
+def _is_tag(words: Phrases, verb: int, said: range, sentence: range) -> bool:
+    """Whether "police said on Friday" has no clause to report but the one before it."""
+    if words.forms[verb] not in english.SPEAKING or words.predicates.isdisjoint(said):
+        return False
+    rest = words.forms[verb + 1 : sentence.stop]
+    stop = verb + 1 + rest.index(",") if "," in rest else sentence.stop
+    is_over = stop == sentence.stop or words.tags[stop + 1] in ("CC", "VBG")
+    is_over = is_over and ":" not in rest and words.predicates.isdisjoint(range(verb + 1, stop))
+    return is_over and words.forms[said.start] not in _OPENING
 
 
 def _said_after(words: Phrases, verb: int, quotations: list[range]) -> range | None:
@@ -226,11 +226,11 @@ def _said_after_colon(words: Phrases, verb: int, sentence: range) -> range | Non
         return None
     stop = words.sentence(start).stop
     stop -= words.forms[stop - 1] in english.QUOTES
-    return _trimmed(words, start, stop) if _MIN_WORDS <= stop - start <= MAX_SENTENCE else None
+    return _trimmed(words, start, stop) if MIN_WORDS <= stop - start <= MAX_SENTENCE else None
 
 
 def _trimmed(words: Phrases, start: int, stop: int) -> range:
-    start += words.forms[start] in _MARKS
+    start += words.forms[start] in MARKS
     while stop > start and words.forms[stop - 1] in _TRAILING:
         stop -= 1
     first, last = words.balanced(start, stop - 1) if stop > start else (start, start - 1)

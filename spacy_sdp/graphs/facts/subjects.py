@@ -38,12 +38,28 @@ def nearest_subject(words: Phrases, verb: int, start: int) -> Arc | None:
         before -= 1 + (words.forms[before - 1] == ",")
         above = words.parents.get(before)
         is_inner = above is not None and words.kinds[above] is PREPOSITION
+        is_inner = is_inner and (words.forms[start - 1] == "which" or not words.is_plural(before))
         if is_inner and not words.is_name(before):
             return None
+    elif words.forms[before] == "it" and start == verb:
+        target = words.arguments[verb].get("ARG2", verb)
+        is_deed = words.kinds[target] is NOUN and words.forms[verb] not in english.INCOMPLETE
+        return Arc(verb, before, "ARG1", GUESSED) if is_deed else None
     elif words.forms[before] not in english.SUBJECTS:
         return None
     is_noun = words.kinds[before] is NOUN and before in words.parents
     return Arc(verb, before, "ARG1", GUESSED) if is_noun else None
+
+
+def controller(words: Phrases, verb: int) -> Arc | None:
+    """The object in "urged | Ann | to leave" and "accused | Ann | of lying"."""
+    for arc in words.incoming[verb]:
+        form = words.forms[arc.head]
+        if arc.label == "ARG3" and (form in english.ORDERING or form in english.ACCUSING):
+            doer = words.edge(arc.head, "ARG2")
+            if doer and doer.dependent < verb and not words.is_clause(doer.dependent):
+                return Arc(verb, doer.dependent, "ARG1", min(arc.score, doer.score))
+    return None
 
 
 def main_subject(words: Phrases, verb: int, depth: int = 0) -> Arc | None:
@@ -63,6 +79,8 @@ def main_subject(words: Phrases, verb: int, depth: int = 0) -> Arc | None:
         is_asked = words.forms[main + 1] in ("on", "upon", "for")
         if is_asked and (asked := words.edge(main, "ARG2") or words.edge(main + 1, "ARG2")):
             return Arc(verb, asked.dependent, "ARG1", min(link.score, asked.score))
+    if is_purpose and (engaged := _engaged(words, main, verb)):
+        return engaged._replace(head=verb, label="ARG1", score=min(link.score, engaged.score))
     if is_purpose and not _DEGREES.isdisjoint(words.forms[max(main, verb - 4) : verb]):
         return None  # "well enough to win" says neither that they won nor that they want to
     subject = None if words.frames[main].startswith("v_there") else written_subject(words, main)
@@ -81,6 +99,16 @@ def main_subject(words: Phrases, verb: int, depth: int = 0) -> Arc | None:
     return Arc(verb, subject.dependent, "ARG1", min(link.score, subject.score))
 
 
+def _engaged(words: Phrases, main: int, verb: int) -> Arc | None:
+    """The person in "hired | Ann | to run it" and "paid | her | $5 to leave"."""
+    if words.forms[main] not in english.ENGAGING:
+        return None
+    for arc in words.edge(main, "ARG3"), words.edge(main, "ARG2"):
+        if arc and (words.is_name(arc.dependent) or words.forms[arc.dependent] in english.OBJECTS):
+            return arc if arc.dependent < verb else None
+    return None
+
+
 def _is_lesser(words: Phrases, verb: int, subject: Arc) -> bool:
     is_relative = words.noun_above(verb) is not None
     return is_relative or words.forms[subject.dependent] in english.OBJECTS
@@ -94,9 +122,17 @@ def _link_to_main(words: Phrases, verb: int) -> tuple[Arc | None, bool]:
             return arc._replace(dependent=arc.head), True  # "used a key to open it"
         if arc.label == "ARG2" and (form in english.SHARING_SUBJECT or form in ("to", "order")):
             return words.edge(arc.head, "ARG1"), form in ("to", "order")
+        if arc.label == "ARG2" and form == "in" and _opens_sentence(words, arc.head):
+            return words.edge(arc.head, "ARG1"), False
         if arc.label == "ARG2" and form == "for" and words.tags[verb] == "VBG":
             return words.edge(arc.head, "ARG1"), False
     return words.edge(verb, "subord") or _guessed_link(words, verb), False
+
+
+def _opens_sentence(words: Phrases, marker: int) -> bool:
+    """As in "In ending the war, they", but not "In keeping with custom, they"."""
+    is_set = (words.forms[marker], words.forms[marker + 1]) in english.SET_PHRASES
+    return marker == words.sentence(marker).start and not is_set
 
 
 def _guessed_link(words: Phrases, verb: int) -> Arc | None:

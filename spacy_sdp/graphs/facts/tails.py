@@ -9,6 +9,11 @@ _MAX_WORDS = 25
 _OPENING = frozenset(("IN", "TO", "VBG", "VBN"))  # tags
 _CLAUSAL = english.TENSED | {"MD"}  # tags
 _ENDING = english.CONTENT | {"PRP", "RB", "VB", "VBG", "VBN", "RP"}  # tags
+_NOMINAL = english.CONTENT | {"DT", "PRP$", "POS", "HYPH"}  # tags
+_RUNNING_ON = english.CONTENT | {"DT", "PRP", "PRP$", "WDT", "WP"}  # tags
+_CHOOSING = frozenset(("either", "instead", "rather"))
+_LESSER = english.SUBORDINATORS - {"and", "but", "so"} | english.ALWAYS_TIMING | {"as"}
+_BREAKS = english.PAUSES | {"but", "-"}
 _STOPS = english.PAUSES | english.SUBORDINATORS - {"and", "or"} | {"", "according", "who", "which"}
 
 
@@ -18,15 +23,16 @@ def complete(words: Phrases, draft: Draft) -> None:
         return
     if subject and words.forms[subject.last + 1] in ("of", "(") and subject.last < verb.head:
         _complete_subject(words, draft, subject)
+    if subject and words.tags[subject.first - 1] in _NOMINAL and draft.noun is None:
+        _complete_start(words, draft, subject)
     if draft.arguments and not (part and part.last >= draft.arguments[-1].part.last):
         part = draft.arguments[-1].part
     part = part if part and part.last > verb.last else verb
     word = part.last + 1
-    if words.tags[word] not in _OPENING and words.forms[word] not in (
-        "either",
-        "instead",
-        "rather",
-    ):
+    if words.tags[word] in _RUNNING_ON or words.forms[word] == "that":
+        _run_on(words, draft, part, verb)
+        return
+    if words.tags[word] not in _OPENING and words.forms[word] not in _CHOOSING:
         return
     if word in draft.relation or not _is_unclaimed(words, word, verb.head):
         return
@@ -40,12 +46,7 @@ def complete(words: Phrases, draft: Draft) -> None:
         is_phrase = {"JJR", "RBR"}.isdisjoint(words.tags[part.first : word])
     is_phrase = is_phrase and not part.first <= words.arguments[word].get("ARG1", -1) <= part.last
     if part is not verb and (words.is_clause(part.head) or not is_phrase):
-        longer = Part(part.first, last, part.head, part.score)
-        draft.object = longer if part is draft.object else draft.object
-        draft.arguments = [
-            Argument(each.role, each.marker, longer) if each.part is part else each
-            for each in draft.arguments
-        ]
+        _lengthen(draft, part, last)
     elif form in english.PREPOSITIONS:
         rest = Part(word + 1, last, words.arguments[word].get("ARG2", last), GUESSED)
         if part is verb and not draft.object and words.tags[word + 1] not in ("VB", "VBG"):
@@ -54,6 +55,54 @@ def complete(words: Phrases, draft: Draft) -> None:
             draft.arguments = [*draft.arguments, Argument(form, word, rest)]
     elif words.tags[word] == "VBG":
         draft.arguments = [*draft.arguments, Argument("complement", word, Part(word, last, word))]
+
+
+def _lengthen(draft: Draft, part: Part, last: int) -> None:
+    longer = Part(part.first, last, part.head, part.score)
+    draft.object = longer if part is draft.object else draft.object
+    draft.arguments = [
+        Argument(each.role, each.marker, longer) if each.part is part else each
+        for each in draft.arguments
+    ]
+
+
+def _run_on(words: Phrases, draft: Draft, part: Part, verb: Part) -> None:
+    """As in "no evidence | the cull works". What follows a lesser clause may be the main one."""
+    start = part.last + 1
+    if part is verb or draft.noun is not None or draft.kind == "implied":
+        return
+    if words.tags[part.last] == "PRP" or not words.forms[part.last][-1].isalnum():
+        return
+    opener = words.forms[draft.subject.first - 1] if draft.subject else ""
+    if opener in _LESSER or start in draft.relation or words.is_time(start):
+        return
+    last = _before_break(words, start, words.sentence(verb.head))
+    if last is not None and not _is_taken(words, range(start, last + 1), verb.head):
+        _lengthen(draft, part, last)
+
+
+def _before_break(words: Phrases, start: int, sentence: range) -> int | None:
+    """The last word before a pause, unless that is far off, or leaves a phrase unfinished."""
+    last = None
+    for word in range(start, sentence.stop):
+        if words.forms[word] in _BREAKS and not words.is_hyphen(word):
+            break
+        if word >= start + _MAX_WORDS:
+            return None
+        last = word if words.forms[word][-1].isalnum() else last
+    return None if last is None or words.tags[last] in ("WDT", "WP", "IN", "DT") else last
+
+
+def _complete_start(words: Phrases, draft: Draft, subject: Part) -> None:
+    """As in "One Labour | MP said", where nothing but a noun phrase stands before the subject."""
+    if words.tags[subject.first] not in english.CONTENT or draft.is_conjunct:
+        return
+    first, start = subject.first, words.sentence(subject.first).start
+    while first > max(start, subject.first - _MAX_WORDS) and words.tags[first - 1] in _NOMINAL:
+        first -= 1
+    is_opening = first == start or words.forms[first - 1] in english.QUOTES
+    if is_opening and not any(map(words.is_time, range(first, subject.first))):
+        draft.subject = Part(first, subject.last, subject.head, subject.score)
 
 
 def _complete_subject(words: Phrases, draft: Draft, subject: Part) -> None:

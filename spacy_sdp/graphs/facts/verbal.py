@@ -5,17 +5,15 @@ from itertools import islice, product
 from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.complements import Predication
-from spacy_sdp.graphs.facts.draft import Argument, Draft, Part, Stance
+from spacy_sdp.graphs.facts.draft import Argument, Draft, Part
 from spacy_sdp.graphs.facts.expletives import existence, find_there
-from spacy_sdp.graphs.facts.fact import Mood
-from spacy_sdp.graphs.facts.groups import Group, find_group
+from spacy_sdp.graphs.facts.groups import find_group
+from spacy_sdp.graphs.facts.moods import OPENERS, clause_stance, follows_denial, opened
 from spacy_sdp.graphs.facts.phrases import BARE, FULL, Conjunct, Phrases, Size
-from spacy_sdp.graphs.facts.stance import find_stance
-from spacy_sdp.graphs.facts.words import ADJECTIVE, VERB
+from spacy_sdp.graphs.facts.words import VERB
 
 _MAX_COPIES = 100  # of one clause, for its coordinated subjects and objects
 _REACH = 30  # words either way, in which to look for a tense
-_DOUBTFUL = english.POSSIBLE_MODALS - {"'d"}  # which may be "had"
 
 Choice = tuple[Part | None, bool]  # a conjunct, and whether it is negated
 
@@ -39,12 +37,12 @@ class _Clause(Predication):
         words, group = self.words, self.group
         there = find_there(words, group) if "there" in words.used else None
         self.find_object(said, may_promote=there is None)
-        stance = _stance(words, group)
+        stance = clause_stance(words, group)
         for each in self.arguments:
             if each.role in ("if", "unless") and self._is_condition(each):
                 stance = stance._replace(mood="conditional")
         is_denied = stance.is_denied and english.DENYING.isdisjoint(group.forms[:-1])
-        is_denied = is_denied or ("not" in words.used and _follows_not_that(words, group))
+        is_denied = is_denied or (words.may_deny and follows_denial(words, group))
         negated = group.is_negated != is_denied
         if self.size is FULL and self._is_bare_passive():
             self.relation.insert(0, self._copula())
@@ -56,8 +54,8 @@ class _Clause(Predication):
         for each in self.arguments:
             negated = negated or (each.role == "recipient" and words.is_negative(each.part.head))
         subjects, objects = self._subjects(), self._objects()
-        if (first := subjects[0][0]) and words.forms[first.first - 1] in ("whether", "if"):
-            stance = _opened(words, stance, first.first - 1)
+        if (first := subjects[0][0]) and words.forms[first.first - 1] in OPENERS:
+            stance = opened(words, group, stance, first.first - 1)
         is_conjunct, drafts = len(subjects) * len(objects) > 1, []
         pairs = (
             islice(product(subjects, objects), _MAX_COPIES)
@@ -82,8 +80,8 @@ class _Clause(Predication):
 
     def _is_condition(self, argument: Argument) -> bool:
         """Unlike "as if", "even if" and "most, if not all"."""
-        before, after = self.words.forms[argument.marker - 1], self.words.forms[argument.marker + 1]
-        return before not in ("as", "even") and after != "not"
+        before, first, after = (self.words.forms[argument.marker + step] for step in (-1, 0, 1))
+        return before not in ("as", "even") and first != "even" and after != "not"
 
     def _is_bare_passive(self) -> bool:
         """Whether it would read as an active, with no "was" before it."""
@@ -126,7 +124,7 @@ class _Clause(Predication):
 
     def _shows_denial(self) -> bool:
         forms = [self.words.forms[word] for word in self.relation if isinstance(word, int)]
-        return not english.DENIALS.isdisjoint(forms + self.group.forms)
+        return "yet" in forms or not english.DENIALS.isdisjoint(forms + self.group.forms)
 
     def _subjects(self) -> list[Choice]:
         if not (arc := self.group.subject):
@@ -171,15 +169,28 @@ class _Clause(Predication):
             elif words.forms[word + 2] in ("which", "whom") and (whole := words.edge(word, "part")):
                 first = min(first, words.leftmost(whole.dependent, -1))  # "men, two of whom | left"
                 last = max(last, word + 2)
-            choices.append((Part(first, last, word, each.score), each.negated))
+            elif word == self.noun and words.forms[first - 1] == "of":
+                first = _with_quantity(words, first)
+            is_negative = each.negated and word != self.noun  # "nor those who left"
+            choices.append((Part(first, last, word, each.score), is_negative))
         return choices
+
+    def _is_summed(self, arc: Arc) -> bool:
+        """As in "fees and rents rose 5%" and "won gold and silver respectively"."""
+        forms, is_subject = self.words.forms, arc is self.group.subject
+        if is_subject and self.object and forms[self.object.head] in english.MEASURES:
+            return True
+        near = forms[self.verb : self.verb + _REACH] if "respectively" in self.words.used else ()
+        return "respectively" in near
 
     def _is_joint(self, arc: Arc, found: list[Conjunct]) -> bool:
         """Whether the conjuncts would say something else, or lose a shared word, if taken apart."""
         words, first, last = self.words, found[0].word, found[-1].word
         between, verb = words.forms[first:last], words.forms[self.verb]
         is_range = "between" in (words.forms[arc.head], words.forms[words.leftmost(first, -1) - 1])
-        if is_range or verb in english.JOINT or "&" in between:
+        if is_range or verb in english.JOINT or "&" in between or self._is_summed(arc):
+            return True
+        if words.forms[last] in ("anything", "something", "whatever") and between[-1:] == ["or"]:
             return True
         if self.size is BARE or any(each.negated for each in found):
             return False
@@ -204,46 +215,8 @@ class _Clause(Predication):
         return is_followed or is_shared or is_described
 
 
-def _stance(words: Phrases, group: Group) -> Stance:
-    stance = find_stance(words, group.verb, group.subject.dependent if group.subject else None)
-    if stance.mood == "stated" and not _DOUBTFUL.isdisjoint(group.forms):
-        return stance._replace(mood="possible")
-    if stance.mood == "stated" and group.subject and _is_claimed(words, group.subject.dependent):
-        return stance._replace(mood="reported")
-    if stance.mood == "stated" and group.kind == "infinitive" and group.subject:
-        return stance._replace(mood=_mood_of_object(words, group.subject.dependent))
-    if group.is_order and stance.mood in ("stated", "wanted"):
-        return stance._replace(mood="ordered")
-    return stance
-
-
-def _mood_of_object(words: Phrases, doer: int) -> Mood:
-    """As in "ordered them to leave", where the parser may give "leave" no edge from "ordered"."""
-    verbs = {words.forms[arc.head] for arc in words.incoming[doer] if arc.label == "ARG2"}
-    if verbs & english.ORDERING:
-        return "ordered"
-    return "wanted" if verbs & english.WANTING else "stated"
-
-
-def _follows_not_that(words: Phrases, group: Group) -> bool:
-    """As in "not that anybody cares"."""
-    if not group.subject or words.forms[(doer := group.subject.dependent) - 1] != "that":
-        return False
-    return words.forms[doer - 2] == "not" and words.forms[doer - 3] not in english.COPULAS
-
-
-def _is_claimed(words: Phrases, subject: int) -> bool:
-    """As in "the claim that it fell", where the parser often gives the noun no edge."""
-    if "that" not in words.used or english.CLAIMS.isdisjoint(words.used):
-        return False
-    that = words.leftmost(subject, -1) - 1
-    return words.forms[that] == "that" and words.forms[that - 1] in english.CLAIMS
-
-
-def _opened(words: Phrases, stance: Stance, opener: int) -> Stance:
-    """The stance after a "whether" or an "if", which has no edges if it opens a question."""
-    is_governed = words.kinds[opener - 1] in (VERB, ADJECTIVE) or words.tags[opener - 1] == "PRP"
-    if words.forms[opener] == "if" and not is_governed and stance.mood == "stated":
-        return stance._replace(mood="conditional")
-    is_asked = stance.mood == "stated" or (stance.mood != "conditional" and words.is_free(opener))
-    return stance._replace(mood="asked") if is_asked else stance
+def _with_quantity(words: Phrases, first: int) -> int:
+    """Where "dozens of lawyers" starts: it is they who called, and not lawyers at large."""
+    is_bare = words.tags[first] not in ("DT", "PRP$", "CD") and first - 2 in words.parents
+    is_counted = is_bare and words.forms[first - 2] in english.QUANTITIES
+    return words.leftmost(first - 2, -1) if is_counted else first

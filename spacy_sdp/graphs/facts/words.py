@@ -5,7 +5,7 @@ from collections.abc import Set
 from enum import Enum, auto
 from operator import itemgetter
 
-from spacy.tokens import Span
+from spacy.tokens import Span, Token
 
 from spacy_sdp.core import Arc
 from spacy_sdp.graphs.facts import english
@@ -46,6 +46,7 @@ MAX_SENTENCE = 250  # words; a longer one is taken for text that was never split
 GUESSED = 0.5  # the score of an edge that the parser didn't give
 ARGUMENTS = frozenset(f"ARG{n}" for n in range(1, 10))
 _NO_ARGUMENTS: dict[str, int] = {}  # shared, and never changed
+_TAGS: dict[int, str] = {}  # by hash
 _by_score = itemgetter(3)
 _BLANKS = [
     "",
@@ -62,7 +63,7 @@ class Words(Hierarchy):
         self.forms = [*map(str.lower, texts), *_BLANKS]
         if "’" in whole:
             self.forms = [form.replace("’", "'") if "’" in form else form for form in self.forms]
-        self.tags = [token.tag_ or token.pos_ for token in self.tokens] + _BLANKS
+        self.tags = [_TAGS.get(token.tag) or _tag(token) for token in self.tokens] + _BLANKS
         self.frames = frames + _BLANKS
         self.used = set(self.forms)  # so that most searches end at once
         if "May" in texts or "Will" in texts or "whether" in self.used:
@@ -84,6 +85,7 @@ class Words(Hierarchy):
         self.coordinating: set[str] = set()  # labels
         self.earlier: dict[int, int] = {}  # the conjunct before each
         self.continued: set[int] = set()  # the words that have a conjunct after them
+        self.may_deny = False  # so that most texts are spared the search for negations
         self.mains: dict[int, int] = {}  # the main verb of each participle
         arguments, kinds, rivals = self.arguments, self.kinds, []
         for arc in self.arcs:
@@ -98,8 +100,11 @@ class Words(Hierarchy):
                 else:
                     rivals.append(arc)
             elif label == "BV":
-                if kinds[arc.dependent] is ADJECTIVE:  # "said the 30-year-old"
-                    kinds[arc.dependent] = NOUN
+                noun = arc.dependent  # as in "said the 30-year-old" and "was no lobbying"
+                if kinds[noun] is ADJECTIVE or (kinds[noun] is VERB and self.tags[noun] == "NN"):
+                    kinds[noun] = NOUN
+            elif label == "neg":
+                self.may_deny = True
             elif label == "subord":
                 self.mains[arc.head] = arc.dependent
             elif label == "conj" or (label[0] == "_" and label[-2:] == "_c"):
@@ -264,6 +269,11 @@ class Words(Hierarchy):
         is_date = self.frames[word].startswith(("dofw", "dofm", "mofy", "yofc", "time", "numbered"))
         is_year = len(form := self.forms[word]) == 4 and form.isdecimal() and "1000" < form < "2100"
         return is_date or form in english.TIMES or (is_year and not self.frames[word])
+
+
+def _tag(token: Token) -> str:
+    """Or its part of speech. A tag's name is kept, as spaCy decodes it anew each time."""
+    return _TAGS.setdefault(token.tag, token.tag_) or token.pos_
 
 
 class _Kinds(dict[tuple[str, str], Kind]):

@@ -8,17 +8,8 @@ from spacy.tokens import Doc, Span
 
 import spacy_sdp
 from spacy_sdp import SdpError
+from tests.graphs.facts.helpers import facts, readings, tagged, written
 from tests.query.helpers import EN, graph_doc, without_frames
-
-
-def facts(doc, **options):
-    return doc._.semantic_graph.facts(**options)
-
-
-def written(doc, **options):
-    """`!` marks negation."""
-    return [f"{'!' * f.negated}{'|'.join(f.as_strings())}" for f in facts(doc, **options)]
-
 
 CASES = {
     "The poet was born in Lisbon.": ["The poet|was born in|Lisbon"],
@@ -120,7 +111,7 @@ def test_further_denials(en_dm, text, negated):
     assert [fact.negated for fact in facts(en_dm(text))] == negated
 
 
-# As `repr` gives them, less the score. These need frames or tags.
+# These need frames or tags.
 READINGS = {
     "The court will decide whether or not the firm broke the law.": [
         "The court | will decide | whether or not the firm broke the law",
@@ -342,17 +333,7 @@ READINGS = {
 
 @pytest.mark.parametrize("text", READINGS)
 def test_whole_readings(en_dm, text):
-    found = [
-        repr(fact).removeprefix("Fact(").rpartition(", score")[0] for fact in facts(en_dm(text))
-    ]
-    assert found == READINGS[text]
-
-
-def tagged(text, tags, edges):
-    doc = graph_doc(text, edges)
-    for token, tag in zip(doc, tags.split(), strict=True):
-        token.tag_ = tag
-    return doc
+    assert readings(en_dm(text)) == READINGS[text]
 
 
 @pytest.mark.parametrize(
@@ -550,7 +531,7 @@ def test_layout_and_neighbours_change_nothing(en_dm):
 
 def test_a_doubtful_edge_lowers_the_score():
     sure, unsure = (graph_doc("Ann saw Bo", f"top 1; 1 ARG1 0; 1 ARG2 2 {s}") for s in (1, 0.45))
-    assert facts(sure)[0].score > 0.85 > facts(unsure)[0].score
+    assert facts(sure)[0].score > max(0.9, facts(unsure)[0].score + 0.05)
 
 
 def test_a_long_list_gives_a_bounded_number_of_facts():
