@@ -21,7 +21,7 @@ from spacy.tokens import Doc, Span, Token
 
 from spacy_sdp.core.errors import SdpError
 from spacy_sdp.core.schemes import require_scheme
-from spacy_sdp.core.words import char_range, char_ranges, copy_span
+from spacy_sdp.core.words import char_bounds, char_range, copy_span, text_of
 
 FORMAT_VERSION = 1
 GRAPH_LAYER = "graph/"  # followed by the graph's key
@@ -71,20 +71,20 @@ def write_layer(
     doc: Doc, layer: str, sentences: Iterable[tuple[Iterable[int], dict[str, Any]]]
 ) -> None:
     """Replace a layer with a record for each pair of token indices and values."""
-    text, bounds = doc.text, char_ranges(doc)
+    text, (token_starts, token_ends) = text_of(doc), char_bounds(doc)
     records: dict[Key, dict[str, Any]] = {}
     for words, values in sentences:
-        own = [bounds[word] for word in words]
-        origin = own[0][0]
-        starts = [start - origin for start, _ in own]
-        ends = [end - origin for _, end in own]
+        own = list(words)
+        origin = token_starts[own[0]]
+        starts = [token_starts[word] - origin for word in own]
+        ends = [token_ends[word] - origin for word in own]
         sentence = text[origin : origin + ends[-1]]
         # The checksum keeps a stray from taking the key of the record that it is laid over.
         name = f"{_PREFIX}{layer}:{checksum(sentence)}"
         place = {"version": FORMAT_VERSION, "text": sentence, "starts": starts, "ends": ends}
         records["._.", name, origin, None] = place | values
     keys = _keys(doc)
-    placed = read_layers(doc) if keys else {}
+    placed = _cached_layers(doc)
     _replace(doc, [key for key in keys if _layer_of(key) == layer], records)
     # In the usual case, with no strays and no overlaps, the layers needn't be placed again.
     new = [Record(key, values, range(len(values["starts"]))) for key, values in records.items()]
@@ -99,11 +99,17 @@ def checksum(text: str) -> str:
 
 def read_layers(doc: Doc) -> dict[str, list[Record]]:
     """The records that belong to the Doc's text, by layer and in the text's order."""
-    layers = _layers_cache.get(doc)
-    if not layers or any(
-        doc.user_data.get(records[0].key) is not records[0].values for records in layers.values()
-    ):
+    if not (layers := _cached_layers(doc)):
         layers = _layers_cache[doc] = _place_records(doc)
+    return layers
+
+
+def _cached_layers(doc: Doc) -> dict[str, list[Record]]:
+    """Empty if the Doc's layers are yet to be placed, or its data has changed since."""
+    layers, data = _layers_cache.get(doc, {}), doc.user_data
+    for records in layers.values():
+        if data.get(records[0].key) is not records[0].values:
+            return {}
     return layers
 
 
@@ -142,6 +148,11 @@ def token_at(doc: Doc, offset: int) -> Token:
 def find_tokens(doc: Doc, record: Record, start_char: int, end_char: int) -> dict[int, Token]:
     """The token of each of a record's words that starts within a range of characters."""
     starts, origin = record.values["starts"], record.origin
+    if record.is_whole and start_char <= origin + starts[0] and origin + starts[-1] < end_char:
+        first = token_at(doc, origin + starts[0]).i
+        run = list(doc[first : first + len(starts)])
+        if [token.idx - origin for token in run] == starts:  # as usual, a token for each word
+            return dict(enumerate(run))
     offsets = {w: at for w in record.present if start_char <= (at := origin + starts[w]) < end_char}
     if not offsets:
         return {}
@@ -225,9 +236,10 @@ def _layer_of(key: Key) -> str:
 def _replace(doc: Doc, old: list[Key], new: dict[Key, dict[str, Any]]) -> None:
     for key in old:
         del doc.user_data[key]
-    kept = dict(doc.user_data)
-    doc.user_data.clear()  # or the dictionary would hold on to the room that strays took
-    doc.user_data.update(kept | new)
+    if old:
+        new = doc.user_data | new
+        doc.user_data.clear()  # or the dictionary would hold on to the room that strays took
+    doc.user_data.update(new)
     _layers_cache.pop(doc, None)
 
 
@@ -241,7 +253,7 @@ def _check_version(values: dict[str, Any]) -> None:
 
 def _place_records(doc: Doc) -> dict[str, list[Record]]:
     keys = _keys(doc)
-    text = doc.text if keys else ""
+    text = text_of(doc) if keys else ""
     candidates = defaultdict(list)
     for key in keys:
         values = doc.user_data[key]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy
 from numpy.typing import NDArray
-from spacy.attrs import IDS
+from spacy.attrs import IDS, IDX, LENGTH, ORTH, SPACY
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span, Token
@@ -36,12 +36,20 @@ def space_mask(text: Doc | Span) -> NDArray[numpy.bool_]:
 
 
 def char_range(text: Doc | Span | Sequence[Token]) -> tuple[int, int]:
-    return (text[0].idx, text[-1].idx + len(text[-1])) if len(text) else (0, 0)
+    return (text[0].idx, (last := text[-1]).idx + len(last)) if len(text) else (0, 0)
 
 
-def char_ranges(doc: Doc) -> list[list[int]]:
-    """Where each token starts and ends."""
-    return doc.to_array(["IDX", "LENGTH"]).cumsum(axis=1).tolist()
+def text_of(doc: Doc, n_tokens: int | None = None) -> str:
+    """As `doc.text`, or that of its first tokens, without the cost of making Tokens."""
+    orths, spaces = doc.to_array([ORTH, SPACY])[:n_tokens].T.tolist()
+    strings = doc.vocab.strings
+    pairs = zip(orths, spaces, strict=True)
+    return "".join([strings[orth] + " " if space else strings[orth] for orth, space in pairs])
+
+
+def char_bounds(doc: Doc) -> list[list[int]]:
+    """Where the tokens start, and where they end."""
+    return doc.to_array([IDX, LENGTH]).cumsum(axis=1).T.tolist()
 
 
 def copy_words(vocab: Vocab, tokens: Doc | Span | Sequence[Token], **attrs: Any) -> Doc:
@@ -71,16 +79,23 @@ def positions_of(tokens: set[int], words: Indices) -> list[int]:
     return [n for n, token in enumerate(words.tolist()) if n == 0 or token in tokens]
 
 
-def sentence_words(text: Doc | Span, joined: Iterable[tuple[int, int]] = ()) -> list[Indices]:
+def sentence_words(text: Doc | Span, joined: Iterable[Sequence[Any]] = ()) -> list[Indices]:
     """The token indices of each sentence's words. A Doc without boundaries is one sentence.
 
-    No sentence ends between the two tokens of a `joined` pair.
+    No sentence ends between the first two items of a `joined` row, which are token indices.
     """
     start = text.start if isinstance(text, Span) else 0
-    cuts = (start + numpy.flatnonzero(columns(text, "SENT_START") == 1)).tolist()
-    for first, last in map(sorted, joined) if any(cuts) else []:
-        del cuts[bisect_right(cuts, first) : bisect_right(cuts, last)]
-    words = start + numpy.flatnonzero(~space_mask(text))
+    marks, spaces = columns(text, "SENT_START", "IS_SPACE").tolist()
+    words = numpy.arange(start, start + len(marks))
+    if any(spaces) or not text.vocab.lang:
+        words = words[~space_mask(text)]
+    if 1 not in marks[1:]:
+        return [words] if len(words) else []
+    cuts = [token for token, mark in enumerate(marks, start) if mark == 1]
+    for ends in joined:
+        first, last = bisect_right(cuts, ends[0]), bisect_right(cuts, ends[1])
+        if first != last:
+            del cuts[min(first, last) : max(first, last)]
     bounds = [0, *words.searchsorted(cuts).tolist(), len(words)]
     return [words[first:end] for first, end in pairwise(bounds) if first < end]
 

@@ -1,13 +1,13 @@
 """Semantic graphs on a Doc: storing them, and the views that users read."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc, Span, Token
 
 from spacy_sdp.core import SdpError, storage
-from spacy_sdp.core.edge import Edge, to_arc, to_index
+from spacy_sdp.core.edge import Arc, Edge, to_arc, to_index
 from spacy_sdp.core.storage import name_scheme, named_scheme
 from spacy_sdp.core.words import char_range, sentence_words
 from spacy_sdp.drawing.media import draw
@@ -100,9 +100,19 @@ def set_graph(
     An edge is `(head, dependent, label)` or `(head, dependent, label, score)`. Edge ends and tops
     are Tokens or their indices. `scheme` names the labels' scheme, such as `dm`.
     """
-    arcs = [to_arc(edge) for edge in edges]
-    ends = (arc[:2] for arc in arcs)
-    sentences = [words.tolist() for words in sentence_words(doc, joined=ends)]
+    store_graph(doc, list(map(to_arc, edges)), map(to_index, tops), key, frames or {}, scheme)
+
+
+def store_graph(
+    doc: Doc,
+    arcs: list[Arc],
+    tops: Iterable[int],
+    key: str,
+    frames: Mapping[int, str],
+    scheme: str | None,
+) -> None:
+    """As `set_graph`, for plain values."""
+    sentences = [words.tolist() for words in sentence_words(doc, joined=arcs)]
     named = name_scheme(scheme)
     records: list[dict[str, Any]] = [
         named | {"edges": [], "tops": [], "frames": []} for _ in sentences
@@ -118,9 +128,9 @@ def set_graph(
             record, word = places[dependent]
             record["edges"].append((places[head][1], word, label, score))
         for top in tops:
-            record, word = places[to_index(top)]
+            record, word = places[top]
             record["tops"].append(word)
-        for token, frame in (frames or {}).items():
+        for token, frame in frames.items():
             record, word = places[token]
             record["frames"].append((word, frame))
     except KeyError as error:
@@ -146,17 +156,18 @@ def get_graph(text: Doc | Span, key: str | None = None) -> SemanticGraph | None:
 
 def _read_records(text: Doc | Span, records: list[storage.Record]) -> dict[str, Any]:
     doc, (start, end) = text.doc, char_range(text)
-    edges: list[Edge] = []
-    tops: set[Token] = set()
-    frames: dict[Token, str] = {}
-    for record in records:
-        tokens = storage.find_tokens(doc, record, start, end)
-        edges.extend(_edges(record.values["edges"], tokens))
-        tops.update(tokens[word] for word in record.values["tops"] if word in tokens)
-        frames.update(
-            (tokens[word], name) for word, name in record.values["frames"] if word in tokens
-        )
-    return {"edges": _distinct(edges), "tops": sorted(tops), "frames": frames}
+    found = [(each.values, storage.find_tokens(doc, each, start, end)) for each in records]
+    tops = (tokens[word] for values, tokens in found for word in values["tops"] if word in tokens)
+    return {
+        "edges": _edges((values["edges"], tokens) for values, tokens in found),
+        "tops": sorted(set(tops)),
+        "frames": {
+            tokens[word]: name
+            for values, tokens in found
+            for word, name in values["frames"]
+            if word in tokens
+        },
+    }
 
 
 def edges_at(token: Token) -> list[Edge]:
@@ -166,13 +177,13 @@ def edges_at(token: Token) -> list[Edge]:
     if key is None:
         return []
     start, end = token.idx, token.idx + len(token)
-    edges: list[Edge] = []
+    found = []
     for record in storage.read_records(doc, _LAYER + key, start, end):
         own = {word for word in record.present if start <= record.offset(word) < end}
         rows = [row for row in record.values["edges"] if row[0] in own or row[1] in own]
         ends = {word for row in rows for word in row[:2] if word in record.present}
-        edges.extend(_edges(rows, {w: storage.token_at(doc, record.offset(w)) for w in ends}))
-    return _distinct(edges)
+        found.append((rows, {w: storage.token_at(doc, record.offset(w)) for w in ends}))
+    return _edges(found)
 
 
 def graph_keys(doc: Doc) -> list[str]:
@@ -217,18 +228,21 @@ def without_graphs(doc: Doc) -> Doc:
     return doc
 
 
-def _edges(rows: Iterable[Any], tokens: dict[int, Token]) -> Iterator[Edge]:
-    """The stored edges between the given words, less those inside a merged token."""
-    for head, dependent, label, score in rows:
-        present = head in tokens and dependent in tokens
-        if present and (head == dependent or tokens[head].i != tokens[dependent].i):
-            yield Edge(tokens[head], tokens[dependent], label, score)
+def _edges(records: Iterable[tuple[Iterable[Any], dict[int, Token]]]) -> list[Edge]:
+    """The sorted edges between the given words, from each record's rows and its words' tokens.
 
-
-def _distinct(edges: Iterable[Edge]) -> list[Edge]:
-    """Sort edges, and keep the likeliest of those that a merge has made equal."""
-    by_score = sorted(edges, key=lambda edge: edge.score)
-    best = {(edge.head.i, edge.dependent.i, edge.label): edge for edge in by_score}
+    Those inside a merged token go, and of those that a merge has made equal, the likeliest stays.
+    """
+    best: dict[tuple[int, int, str], Edge] = {}
+    new = tuple.__new__  # which takes half the time of Edge()
+    for rows, tokens in records:
+        for first, second, label, score in rows:
+            if first in tokens and second in tokens:
+                head, dependent = tokens[first], tokens[second]
+                key = head.i, dependent.i, label
+                is_new = key not in best or score > best[key].score
+                if is_new and (first == second or key[0] != key[1]):
+                    best[key] = new(Edge, (head, dependent, label, score))
     return [best[key] for key in sorted(best)]
 
 

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_sdp.core import Indices, SdpError, warn
-from spacy_sdp.core.words import space_mask
+from spacy_sdp.core.words import space_mask, text_of
 from spacy_sdp.ml.scripts import Script, foreign_script
 
 
@@ -71,7 +71,9 @@ def warn_of_language(docs: Iterable[Doc]) -> None:
         if doc.lang_ in _LANGUAGES and doc not in _checked:
             _checked.add(doc)
             language, own = _LANGUAGES[doc.lang_]
-            if foreign_script(doc[:_SAMPLE_LENGTH].text, own) and (
+            if own == "latin" and doc.to_array("IS_ASCII").all():
+                continue
+            if foreign_script(text_of(doc, _SAMPLE_LENGTH), own) and (
                 script := foreign_script(doc.text, own)
             ):
                 messages[script] = (

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import accumulate, pairwise
 from typing import Any
 
 import safetensors.torch
@@ -14,6 +13,7 @@ from thinc.util import get_torch_default_device
 from torch import Tensor, nn
 
 from spacy_sdp.ml.inference.compiling import forget
+from spacy_sdp.ml.layers.batching import split_array
 
 
 class TorchShim(PyTorchShim):
@@ -103,10 +103,6 @@ def get_shim(model: Model) -> TorchShim:
 def split_rows(tensor: Tensor, lengths: Sequence[int]) -> list[Any]:
     """Cut concatenated sequences apart, as Thinc's arrays."""
     return split_array(torch2xp(tensor), lengths)
-
-
-def split_array(rows: Any, lengths: Sequence[int]) -> list[Any]:
-    return [rows[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
 
 
 def _compact(tensor: Tensor) -> Tensor:

@@ -1,10 +1,11 @@
 """The `semantic_parser` component."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy
 from spacy.language import Language
@@ -14,9 +15,10 @@ from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from spacy_sdp.core import Arc, Indices, SdpError, sentence_words, warn
+from spacy_sdp.core import SdpError, sentence_words, warn
 from spacy_sdp.core.schemes import Scheme
 from spacy_sdp.graphs.parser.batch import ParserInput, score_segments
+from spacy_sdp.graphs.parser.candidates import start_scoring
 from spacy_sdp.graphs.parser.checks import no_gold_error, require_gold, warn_of_missing_sentences
 from spacy_sdp.graphs.parser.decoding import Decoder, Valency
 from spacy_sdp.graphs.parser.gold import gold_graph, scorable
@@ -29,36 +31,28 @@ from spacy_sdp.graphs.parser.loss import (
     soften,
     with_class_loss,
 )
+from spacy_sdp.graphs.parser.parse import Parse, read_parses
 from spacy_sdp.graphs.parser.pretrained import Transfer, load_pretrained
 from spacy_sdp.graphs.parser.word_classes import (
     ANNOTATIONS,
-    UNKNOWN,
     Annotation,
     ClassCounter,
     WordClasses,
 )
 from spacy_sdp.graphs.records import DEFAULT_KEY
 from spacy_sdp.graphs.schemes import graph_scheme
-from spacy_sdp.graphs.view import graph_keys, set_graph
+from spacy_sdp.graphs.view import graph_keys, store_graph
 from spacy_sdp.ml import checks
 from spacy_sdp.ml.encoders.encoding import Segment, Segmented
+from spacy_sdp.ml.inference import streaming
 from spacy_sdp.ml.learner import DEFAULT_TOK2VEC, Learner, Parser, bundled_advice
-from spacy_sdp.ml.segments import chunks, windows
+from spacy_sdp.ml.segments import windows
 from spacy_sdp.ml.setting import Setting, default_config, flag, length_limit
 
 Decoding = Literal["pairs", "graph"]
 
 _ANNOTATORS = {Tagger: "tag", Lemmatizer: "lemma", EditTreeLemmatizer: "lemma"}
 _SAMPLE_SIZE = 200
-_CHUNK_WORDS = 20_000  # holds 512 usual sentences, which then sort into full batches
-
-
-class Parse(NamedTuple):
-    """One Doc's predicted graph, by token index."""
-
-    arcs: list[Arc]
-    tops: list[int]
-    classes: Indices | None = None  # (tokens, kinds), as `WordClasses` numbers them
 
 
 class SemanticParser(Parser):
@@ -206,9 +200,17 @@ class SemanticParser(Parser):
             self.allow_cycles = any(map(has_cycle, graphs))
             self.annotations = [name for name in self.annotations if name != "frame"]
 
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """On several CPU threads, this takes in the next batch while it parses a large one."""
+        if getattr(self.predict, "__func__", None) is not SemanticParser.predict:  # a user's own
+            return super().pipe(stream, batch_size=batch_size)
+        return streaming.pipe(self, self._start, stream, batch_size)
+
     def predict(self, docs: Iterable[Doc]) -> list[Parse]:
         """Parse Docs without changing them."""
-        docs = list(docs)
+        return self._start(list(docs)).finish()
+
+    def _start(self, docs: list[Doc]) -> streaming.Started:
         segments = [
             Segment(index, words)
             for index, doc in enumerate(docs)
@@ -218,20 +220,10 @@ class SemanticParser(Parser):
         self._check_input(docs, segments)
         checks.warn_of_characters(self.name, docs, self.cfg["long_word_share"])
         warn_of_missing_sentences(self.name, docs)
-        numbers = [numpy.full((len(doc), 2), UNKNOWN) for doc in docs]
-        parses = [Parse([], [], each) for each in numbers]
-        decoder, labels, classes = self._decoder(), self.labels, self.classes
-        for chunk in chunks(segments, _CHUNK_WORDS):
-            found, _ = score_segments(self.model, ParserInput(docs, chunk, threshold=decoder.floor))
-            for (doc, words), logits, edges in zip(chunk, found, decoder.edges(found), strict=True):
-                tokens = words.tolist()
-                numbers[doc][words] = classes.choose(logits.classes)
-                parses[doc].tops.extend(tokens[top] for top in decoder.tops(logits))
-                parses[doc].arcs.extend(
-                    Arc(tokens[head], tokens[dependent], labels[label], score)
-                    for (head, dependent, label), score in edges
-                )
-        return parses
+        decoder = self._decoder()
+        found, is_in_background = start_scoring(self.model, docs, segments, decoder.floor)
+        finish = partial(read_parses, docs, segments, found, decoder, self.labels, self.classes)
+        return streaming.Started(finish, is_in_background)
 
     def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
         classes, scheme, classified = self.classes, self.scheme or "", []
@@ -241,7 +233,7 @@ class SemanticParser(Parser):
             if chosen is not None:
                 classified.append((doc, chosen))
                 frames = classes.name_frames(chosen) if "frame" in self.annotations else {}
-            set_graph(doc, arcs, tops, key=self.graph_key, frames=frames, scheme=scheme)
+            store_graph(doc, arcs, tops, self.graph_key, frames, scheme)
         for _, group in groupby(classified, key=lambda each: id(each[0].vocab)):
             own, numbers = zip(*group, strict=True)
             classes.fill(own, numbers, set(self.annotations) - self._left_to_others)
@@ -321,12 +313,13 @@ class SemanticParser(Parser):
         return segments, targets
 
     def _decoder(self) -> Decoder:
-        unique = self.cfg.get("unique_labels", [])  # a parser of format version 1 may have none
+        jointly = self.decoding == "graph"
+        unique = set(self.cfg.get("unique_labels", []))  # format version 1 may have none
         return Decoder(
-            jointly=self.decoding == "graph",
+            jointly=jointly,
             threshold=self.threshold,
             temperature=self.temperature,
-            is_unique=numpy.isin(self.labels, unique) & (self.decoding == "graph"),
+            is_unique=numpy.array([jointly and label in unique for label in self.labels]),
             allow_cycles=self.allow_cycles,
             several_tops=self.cfg["several_tops"],
         )

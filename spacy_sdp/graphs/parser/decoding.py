@@ -1,21 +1,22 @@
 """From scores to a graph that its formalism allows."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy
 from numpy.typing import NDArray
 
 from spacy_sdp.core import Indices
-from spacy_sdp.graphs.parser.batch import GraphLogits
+from spacy_sdp.graphs.parser.candidates import Candidates
 from spacy_sdp.graphs.records import reaches
-from spacy_sdp.ml.layers.losses import Floats, log_softmax, sigmoid
+from spacy_sdp.ml.layers.losses import Floats, sigmoid
 
 _MAX_REPEATED = 0.02  # of a unique label's heads, since gold has slips and odd constructions
 _MIN_RIVAL = 0.05  # a less likely pair takes too little from the others to be worth labelling
 _N_ROUNDS = 4
+_N_PEELS = 3
 _MAX_LOGIT = 20.0  # keeps the odds within what their sums can tell apart
 
 
@@ -63,31 +64,49 @@ class Decoder:
         with numpy.errstate(divide="ignore"):
             return float(sigmoid(self.temperature * (numpy.log(chance) - numpy.log1p(-chance))))
 
-    def edges(self, segments: Sequence[GraphLogits]) -> Iterator[list[tuple[Sequence[int], float]]]:
-        """Each segment's edges, as (head word, dependent word, label) and a score."""
-        owners = numpy.repeat(numpy.arange(len(segments)), [len(each.pairs) for each in segments])
-        pairs = numpy.concatenate([each.pairs for each in segments])
-        edges = numpy.concatenate([each.edges[0, 1:, 1:][*each.pairs.T] for each in segments])
-        labels = numpy.concatenate([each.labels for each in segments])
-        edges, labels = edges / self.temperature, labels / self.temperature
+    def edges(self, found: Candidates) -> tuple[Indices, NDArray[numpy.float64]]:
+        """The edges, as ordered rows of (head word, dependent word, label), and their scores."""
+        pairs, edges, labels = found.pairs, found.edges / self.temperature, found.labels
         if self.jointly:
-            heads = owners * (1 + pairs.max(initial=0)) + pairs[:, 0]
-            table = labelled_chances(edges, labels, heads, self.is_unique)
-            chosen, numbers = numpy.nonzero(table > self.threshold)
-            owners, pairs, chances = owners[chosen], pairs[chosen], table[chosen, numbers]
+            table = labelled_chances(edges, labels / self.temperature, pairs[:, 0], self.is_unique)
+            chosen, numbers = divmod(numpy.flatnonzero(table > self.threshold), table.shape[1])
+            pairs, chances = pairs[chosen], table[chosen, numbers]
         else:
             numbers, chances = labels.argmax(axis=1), sigmoid(edges).astype(float)
         # Rounding hides the last bits, which depend on what else is in the batch.
-        scores = chances.round(4).tolist()
-        rows = list(zip(*pairs.T.tolist(), numbers.tolist(), strict=True))
-        for start, end in pairwise(owners.searchsorted(range(len(segments) + 1)).tolist()):
-            own = rows[start:end], scores[start:end]
+        rows, scores = numpy.column_stack([pairs, numbers]), chances.round(4)
+        is_kept = ~_may_clash(rows, self.is_unique)
+        if len(doubtful := numpy.flatnonzero(~is_kept)):
+            own = rows[doubtful].tolist(), scores[doubtful].tolist()
             kept = complying_edges(*own, self.is_unique, allow_cycles=self.allow_cycles)
-            yield [(rows[start + index], scores[start + index]) for index in kept]
+            is_kept[doubtful[kept]] = True
+        return rows[is_kept], scores[is_kept]
 
-    def tops(self, logits: GraphLogits) -> list[int]:
-        chances = sigmoid(logits.edges[0][0, 1:] / self.temperature)
-        return choose_tops(chances, self.threshold, several=self.several_tops)
+    def tops(self, found: Candidates) -> list[int]:
+        chances = sigmoid(found.tops / self.temperature)
+        return [
+            start + top
+            for start, end in pairwise(accumulate(found.lengths, initial=0))
+            for top in choose_tops(chances[start:end], self.threshold, several=self.several_tops)
+        ]
+
+
+def _may_clash(edges: Indices, is_unique: NDArray[numpy.bool_]) -> NDArray[numpy.bool_]:
+    """Marks at least the ordered edges that share a pair or a unique label, or are on a cycle."""
+    heads, dependents, labels = edges.T
+    n_words = 1 + edges[:, :2].max(initial=0)
+    slots = heads * len(is_unique) + labels
+    may_clash = (numpy.bincount(slots)[slots] > 1) & is_unique[labels]
+    is_repeat = (edges[1:, :2] == edges[:-1, :2]).all(axis=1)
+    may_clash[1:] |= is_repeat
+    may_clash[:-1] |= is_repeat
+    inner = numpy.arange(len(edges))
+    for _ in range(_N_PEELS):  # an edge on a cycle has another before it, and one after
+        starts, ends = heads[inner], dependents[inner]
+        n_in, n_out = (numpy.bincount(each, minlength=n_words) for each in (ends, starts))
+        inner = inner[n_in[starts] * n_out[ends] > 0]
+    may_clash[inner] = True
+    return may_clash
 
 
 def labelled_chances(
@@ -97,19 +116,19 @@ def labelled_chances(
     one label and a head has a unique label at most once.
 
     edges, labels: the pairs' logits, (pairs,) and (pairs, labels).
-    heads: each pair's head. Those of one head are together.
+    heads: each pair's head.
 
     A head's dependents and labels form a matching, whose marginals belief propagation estimates.
     """
-    logits = edges[:, None].clip(max=_MAX_LOGIT) + log_softmax(labels)
-    odds = weights = numpy.exp(logits, dtype=float)
-    is_first = numpy.diff(heads, prepend=-1) != 0
-    firsts, owners = numpy.flatnonzero(is_first), is_first.cumsum() - 1
+    shares = labels.T.copy()  # NumPy is quicker along the longer axis
+    shares = numpy.exp(shares - shares.max(axis=0), dtype=float)
+    odds = weights = shares * (numpy.exp(edges.clip(max=_MAX_LOGIT), dtype=float) / shares.sum(0))
+    slots = heads + (1 + heads.max(initial=0)) * numpy.arange(len(is_unique))[:, None]
     for _ in range(_N_ROUNDS):
-        claims = odds / (1 + weights.sum(1, keepdims=True) - weights)
-        rivals = numpy.add.reduceat(claims, firsts)[owners] - claims
-        weights = odds / (1 + rivals * is_unique)
-    return weights / (1 + weights.sum(1, keepdims=True))
+        claims = odds / (1 + weights.sum(0) - weights)
+        rivals = numpy.bincount(slots.ravel(), claims.ravel()).take(slots) - claims
+        weights = odds / (1 + rivals * is_unique[:, None])
+    return (weights / (1 + weights.sum(0))).T
 
 
 def complying_edges(

@@ -53,5 +53,6 @@ def _endings(words: dict[str, Rule]) -> dict[str, Rule]:
 
 
 def _look_up(endings: dict[str, Rule], word: str) -> Rule:
-    found = (word[start:] for start in range(len(word)))
-    return next((endings[ending] for ending in found if ending in endings), (0, ""))
+    while word and word not in endings:
+        word = word[1:]
+    return endings[word] if word else (0, "")

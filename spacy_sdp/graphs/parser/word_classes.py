@@ -24,6 +24,7 @@ Annotation = Literal["frame", "tag", "lemma"]
 ANNOTATIONS = ("frame", "tag", "lemma")
 UNKNOWN = -1  # the class of a word that teaches nothing
 _MIN_SHARE = 5e-6  # of the words, below which a class is a slip or too rare to learn
+_MAX_LEMMAS = 20_000
 _COLUMNS: list[int | str] = [TAG, POS, LEMMA]
 _SPACE = "_SP", "SPACE"
 
@@ -81,17 +82,28 @@ class WordClasses:
         words = list(
             zip(rows[:, 0].tolist(), numpy.concatenate(chosen)[:, 1].tolist(), strict=True)
         )
-        found = {word: self._describe(docs[0].vocab.strings, *word) for word in set(words)}
-        ours, theirs = numpy.array([found[word] for word in words], "uint64"), rows[:, 1:]
+        kinds = {word: number for number, word in enumerate(dict.fromkeys(words))}
+        strings = docs[0].vocab.strings
+        found = numpy.array([self._describe(strings, *word) for word in kinds], "uint64")
+        ours, theirs = found[list(map(kinds.__getitem__, words))], rows[:, 1:]
         values: Any = numpy.where((theirs == 0) & wanted, ours, theirs)
         for doc, end in zip(docs, accumulate(map(len, docs)), strict=True):
             doc.from_array(_COLUMNS, values[end - len(doc) : end])
 
     def _describe(self, strings: StringStore, orth: int, number: int) -> tuple[int, int, int]:
         tag, pos = _SPACE if number == UNKNOWN else self.tags[number]
-        word = strings[orth]  # a mark is its own lemma, however it is typed
-        lemma = lemmatize(self.lemma_rules, word if len(word) < 2 else plain_form(word), tag or pos)
+        if (lemma := self._lemmas.get((orth, number))) is None:
+            if len(self._lemmas) >= _MAX_LEMMAS:
+                self._lemmas.clear()
+            word = strings[orth]  # a mark is its own lemma, however it is typed
+            form = word if len(word) < 2 else plain_form(word)
+            lemma = self._lemmas[orth, number] = lemmatize(self.lemma_rules, form, tag or pos)
         return strings.add(tag), UNIVERSAL_TAGS[pos], strings.add(lemma)
+
+    @cached_property
+    def _lemmas(self) -> dict[tuple[int, int], str]:
+        """A cache, by word and tag."""
+        return {}
 
     @cached_property
     def _numbers(self) -> list[dict[Any, int]]:

@@ -13,8 +13,9 @@ from spacy_sdp.core import SdpError
 from spacy_sdp.ml.inference import layers, threads
 from spacy_sdp.ml.inference.compiling import compiled
 from spacy_sdp.ml.inference.program import Graph, Program
+from spacy_sdp.ml.layers.batching import split_array
 from spacy_sdp.ml.layers.lstm import BiLSTM
-from spacy_sdp.ml.shim import TorchShim, get_shim, split_array, split_rows
+from spacy_sdp.ml.shim import TorchShim, get_shim, split_rows
 
 
 @registry.architectures("spacy_sdp.BiLSTM.v1")

@@ -1,23 +1,24 @@
 """Shows an encoder clean text, so that layout and typography don't change its output."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 import numpy
 from spacy import registry
+from spacy.attrs import IDS, IS_ALPHA, IS_ASCII, IS_SPACE, ORTH
 from spacy.tokens import Doc
-from spacy.vocab import Vocab
 from thinc.api import Model
 from thinc.types import Floats2d
 
 from spacy_sdp.core import Indices
-from spacy_sdp.ml.inference import window_encoder
+from spacy_sdp.ml.inference.window_encoder import WindowEncoder
+from spacy_sdp.ml.layers.batching import split_array
 
 ANNOTATED_ATTRS = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_TYPE")
-WORD_ATTRS = {"ORTH", "LOWER", "PREFIX", "SUFFIX", "SHAPE"}  # which depend on the form alone
+FORM_ATTRS = {"ORTH", "LOWER", "PREFIX", "SUFFIX", "SHAPE", "SPACY"}
 
-_FORM_ATTRS = WORD_ATTRS | {"SPACY"}
 _PLAIN_CHARS = str.maketrans(
     {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full-width ASCII
     | dict.fromkeys("“”„‟«»", '"')
@@ -46,7 +47,7 @@ def columns_read(tok2vec: Model) -> set[str]:
 def reads_only_forms(tok2vec: Model) -> bool:
     """Whether a layer can't tell a Doc from its clean copy, as one that reads NORM can."""
     columns = columns_read(tok2vec)
-    return bool(columns) and columns <= _FORM_ATTRS
+    return bool(columns) and columns <= FORM_ATTRS
 
 
 def clean_docs(doc: Doc, groups: list[Indices], *, reuse: bool = False) -> list[Doc]:
@@ -71,12 +72,37 @@ def clean_docs(doc: Doc, groups: list[Indices], *, reuse: bool = False) -> list[
     return docs
 
 
-def clean_rows(rows: Any, attrs: list[str], vocab: Vocab) -> Any:
-    """Give words their plain forms' values, in place. `attrs` are ORTH and other WORD_ATTRS."""
-    for orth in set(rows[:, 0].tolist()):
+def clean_values(docs: Sequence[Doc], groups: Sequence[tuple[int, Indices]], attrs: list) -> Any:
+    """(words, attrs): what `clean_docs` would have, for FORM_ATTRS, without the cost of Docs.
+
+    groups: each has a Doc's place in `docs`, and some of its words.
+    """
+    own = list(dict.fromkeys(doc for doc, _ in groups))
+    firsts = dict(zip(own, accumulate((len(docs[doc]) for doc in own), initial=0), strict=False))
+    read = [IS_SPACE, IS_ALPHA, IS_ASCII, ORTH, *(IDS[attr] for attr in attrs)]
+    tokens = numpy.concatenate([docs[doc].to_array(read) for doc in own])
+    places = numpy.concatenate([firsts[doc] + words for doc, words in groups])
+    rows, vocabs = tokens[places], {docs[doc].vocab for doc in own}
+    (_, is_alpha, is_ascii, orths), values = rows.T[:4], rows[:, 4:]
+    for orth in set(orths[is_alpha & is_ascii == 0].tolist()):  # the others are plain
+        vocab = next(vocab for vocab in vocabs if orth in vocab.strings)
         if (form := plain_form(word := vocab.strings[orth])) != word:
-            rows[rows[:, 0] == orth] = Doc(vocab, words=[form]).to_array(attrs)
-    return rows
+            values[orths == orth] = Doc(vocab, words=[form]).to_array(read)[0, 4:]
+    if "SPACY" in attrs:
+        column = 4 + attrs.index("SPACY")
+        rows[:, column] = tokens[places, column] | tokens[:, 0].take(places + 1, mode="clip")
+        rows[[end - 1 for end in accumulate(len(words) for _, words in groups)], column] = 0
+    return values
+
+
+def predict_windows(
+    tok2vec: Model, docs: Sequence[Doc], groups: Sequence[tuple[int, Indices]]
+) -> Floats2d | None:
+    """The groups' concatenated vectors, if the layer is spaCy's usual one and reads only forms."""
+    encoder = WindowEncoder.of(tok2vec)
+    if not (encoder and groups and FORM_ATTRS.issuperset(encoder.attrs)):
+        return None
+    return encoder(clean_values(docs, groups, encoder.attrs), [len(words) for _, words in groups])
 
 
 @registry.architectures("spacy_sdp.CleanText.v1")
@@ -94,19 +120,19 @@ def _init(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
-    outputs: list[Any] = [model.ops.alloc2f(len(doc), model.get_dim("nO")) for doc in docs]
-    words = [numpy.flatnonzero(doc.to_array("IS_SPACE") == 0) for doc in docs]
-    filled = [index for index in range(len(docs)) if len(words[index])]
-    if not filled:
-        return outputs, lambda d_outputs: []
+    (tok2vec,), lengths = model.layers, [len(doc) for doc in docs]
+    outputs: Any = model.ops.alloc2f(sum(lengths), model.get_dim("nO"))
+    words = [(doc.to_array(IS_SPACE) == 0).nonzero()[0] for doc in docs]
+    groups = [(index, own) for index, own in enumerate(words) if len(own)]
+    if not groups:
+        return split_array(outputs, lengths), lambda d_outputs: []
+    firsts = list(accumulate(lengths, initial=0))
+    places = numpy.concatenate([firsts[index] + own for index, own in groups])
+    if not is_train and (vectors := predict_windows(tok2vec, docs, groups)) is not None:
+        outputs[places] = vectors
+        return split_array(outputs, lengths), lambda d_outputs: []
     reuse = reads_only_forms(model)
-    clean = [clean_docs(docs[index], [words[index]], reuse=reuse)[0] for index in filled]
-    if is_train:
-        vectors, backprop = model.layers[0].begin_update(clean)
-    else:
-        vectors = window_encoder.predict(model.layers[0], clean)
-    for index, doc_vectors in zip(filled, vectors, strict=True):
-        outputs[index][words[index]] = doc_vectors
-    if not is_train:
-        return outputs, lambda d_outputs: []
-    return outputs, lambda d_outputs: backprop([d_outputs[i][words[i]] for i in filled])
+    clean = [clean_docs(docs[index], [own], reuse=reuse)[0] for index, own in groups]
+    found, backprop = tok2vec(clean, is_train)
+    outputs[places] = model.ops.xp.concatenate(found)
+    return split_array(outputs, lengths), lambda d: backprop([d[i][own] for i, own in groups])

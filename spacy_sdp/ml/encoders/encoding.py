@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-import numpy
 from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
@@ -15,8 +14,8 @@ from spacy_sdp.ml.encoders.bilstm import compile_bilstm
 from spacy_sdp.ml.inference import window_encoder
 from spacy_sdp.ml.inference.compiling import compiled
 from spacy_sdp.ml.inference.program import Program
-from spacy_sdp.ml.layers.batching import length_batches
-from spacy_sdp.ml.shim import get_shim, split_array
+from spacy_sdp.ml.layers.batching import length_batches, split_array
+from spacy_sdp.ml.shim import get_shim
 
 _TRANSFORMER_BATCH_WORDS = 1000
 _READ: list[int | str] = ["ORTH", "SPACY", *clean_text.ANNOTATED_ATTRS]
@@ -50,10 +49,8 @@ def encode(
 
     An inline layer sees each segment alone, as clean text. A listener has seen the whole Docs.
     """
-    first, rest = _split(tok2vec)
-    if not is_train and (words := _embed_types(first, docs, segments)) is not None:
-        embedded = split_array(words, [len(segment.words) for segment in segments])
-        return rest.predict(embedded) if rest else embedded, lambda d_segments: None
+    if not is_train and (found := _predict_from_forms(tok2vec, docs, segments)) is not None:
+        return found, lambda d_segments: None
     listener = find_listener(tok2vec)
     if listener is None:
         clean = _clean(tok2vec, docs, segments)
@@ -77,24 +74,10 @@ def encode(
     ], backprop_segments
 
 
-def _embed_types(embed: Model, docs: Sequence[Doc], segments: Sequence[Segment]) -> Floats2d | None:
-    """The segments' concatenated vectors, if a `WordEmbed` can give them without clean Docs."""
-    reads_forms = embed.name == "word_embed" and clean_text.WORD_ATTRS >= {*embed.attrs["columns"]}
-    vocab = docs[segments[0].doc].vocab if segments else None
-    if not reads_forms or vocab is None:
-        return None
-    if not (embedder := word_embed.type_embedder(embed, vocab.strings)):
-        return None
-    attrs = word_embed.attrs_read(embed)
-    values = {doc: docs[doc].to_array(attrs) for doc in {segment.doc for segment in segments}}
-    rows = numpy.concatenate([values[doc][words] for doc, words in segments])
-    return embedder(clean_text.clean_rows(rows, attrs, vocab))
-
-
 def split_at_bilstm(tok2vec: Model) -> tuple[Model, Program] | None:
-    """An inline encoder's embedding layer and its BiLSTM's program, if it is just those."""
+    """An encoder's `WordEmbed` and its BiLSTM's program, if it is just those."""
     embed, rest = _split(tok2vec)
-    if rest is None or rest.name != "bilstm" or find_listener(embed):
+    if rest is None or rest.name != "bilstm" or embed.name != "word_embed":
         return None
     program = compiled(get_shim(rest).module, compile_bilstm)
     return (embed, program) if program else None
@@ -107,6 +90,23 @@ def find_listener(tok2vec: Model) -> Model | None:
 def annotations_read(tok2vec: Model) -> set[str]:
     """The attributes that a layer embeds and that another component has to set."""
     return clean_text.columns_read(tok2vec).intersection(clean_text.ANNOTATED_ATTRS)
+
+
+def _predict_from_forms(
+    tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]
+) -> list[Floats2d] | None:
+    """The segments' vectors, if the layer has a fast path that needs no clean Docs."""
+    (embed, rest), lengths = _split(tok2vec), [len(segment.words) for segment in segments]
+    if embed.name != "word_embed":
+        words = clean_text.predict_windows(tok2vec, docs, segments)
+        return None if words is None else split_array(words, lengths)
+    attrs = word_embed.attrs_read(embed)
+    if not (segments and clean_text.FORM_ATTRS.issuperset(attrs)):
+        return None
+    if not (embedder := word_embed.type_embedder(embed, docs[segments[0].doc].vocab.strings)):
+        return None
+    vectors = split_array(embedder(clean_text.clean_values(docs, segments, attrs)), lengths)
+    return rest.predict(vectors) if rest else vectors
 
 
 def _split(tok2vec: Model) -> tuple[Model, Model | None]:

@@ -21,8 +21,9 @@ from spacy_sdp.ml.encoders.vocabulary import Vocabulary
 from spacy_sdp.ml.growing import append_rows
 from spacy_sdp.ml.inference.compiling import compiled, forget
 from spacy_sdp.ml.inference.word_types import TypeEmbedder
+from spacy_sdp.ml.layers.batching import split_array
 from spacy_sdp.ml.layers.embedding import UNKNOWN, WordEmbedding
-from spacy_sdp.ml.shim import TorchShim, get_shim, split_array, split_rows
+from spacy_sdp.ml.shim import TorchShim, get_shim, split_rows
 
 _AFFIX_LENGTH = 6  # a longer word is read as its first and last characters
 _MIN_NEW_COUNT = 2  # the row of a word that a user's few sentences have once would learn only noise
@@ -123,7 +124,7 @@ def _read_vectors(vocab: Vocab, limit: int) -> tuple[torch.Tensor, torch.Tensor,
     return torch.tensor(keys.astype("int64")), torch.tensor(rows), torch.tensor(vectors)
 
 
-def attrs_read(model: Model) -> list[str]:
+def attrs_read(model: Model) -> list[Any]:
     return ["ORTH", "LOWER", *model.attrs["columns"]]
 
 

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
+from operator import is_not
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -13,7 +15,8 @@ from spacy_sdp.core import SdpError
 Made = TypeVar("Made")
 
 SWITCH = "SPACY_SDP_INT8"
-_N_PROBES = 8
+_N_PROBES = 4
+_is_set = partial(is_not, None)
 
 
 class _Compiled(NamedTuple):
@@ -39,37 +42,43 @@ def compiled(module: Any, make: Callable[[Any], Made]) -> Made | None:
     None leaves the module to PyTorch: on a GPU, if the user says so, or if it has hooks, as it
     does in mixed precision.
     """
-    modules = _walk(module)
-    if not is_enabled() or any(m._forward_hooks or m._forward_pre_hooks for m in modules):
+    tensors = _tensors(module) if is_enabled() else None
+    if tensors is None:
         return None
-    held = (t for m in modules for kind in (m._parameters, m._buffers) for t in kind.values())
-    tensors = [tensor for tensor in held if tensor is not None]
     versions = [(t.data_ptr(), 0 if t.is_inference() else t._version) for t in tensors]
     own = _compiled.get(module)
     if not own or own.versions != versions or own.values != _read(own.probes):
-        if not all(
-            t.is_cpu and (t.dtype == torch.float32 or not t.is_floating_point()) for t in tensors
-        ):
+        if not all(map(_is_plain, tensors)):
             return None
         probes = list(map(_probe, tensors))
         own = _compiled[module] = _Compiled(versions, probes, _read(probes), {})
     if make not in own.made:
-        own.made[make] = make(module)
+        with torch.no_grad(), torch.autocast("cpu", enabled=False):
+            own.made[make] = make(module)
     return own.made[make]
 
 
 def forget(module: nn.Module) -> None:
     """Call this after changing single values through `.data` or NumPy, which leaves no trace."""
-    for each in _walk(module):
+    for each in module.modules():
         _compiled.pop(each, None)
 
 
-def _walk(module: nn.Module) -> list[nn.Module]:
-    """As `modules()`, in a fraction of its time."""
-    found = [module]
-    for each in found:
-        found.extend(child for child in each._modules.values() if child is not None)
-    return found
+def _tensors(module: nn.Module) -> list[Tensor] | None:
+    """Its parameters and buffers, in a fraction of PyTorch's time. None if it has hooks."""
+    modules: list[Any] = [module]
+    tensors: list[Any] = []
+    for each in filter(_is_set, modules):
+        if each._forward_hooks or each._forward_pre_hooks:
+            return None
+        modules += each._modules.values()
+        tensors += each._parameters.values()
+        tensors += each._buffers.values()
+    return list(filter(_is_set, tensors))
+
+
+def _is_plain(tensor: Tensor) -> bool:
+    return tensor.is_cpu and (tensor.dtype == torch.float32 or not tensor.is_floating_point())
 
 
 def _probe(tensor: Tensor) -> Any:

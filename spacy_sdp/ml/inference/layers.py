@@ -18,17 +18,23 @@ _MAX_WEIGHT = 64  # with larger ones, the sum of two products overflows AVX2's 1
 _GATES = [0, 3, 1, 2]  # ONNX's input, output, forget and cell gates, in PyTorch's order
 
 
-def apply(graph: Graph, layer: nn.Module, rows: Value) -> Value:
-    """A layer that works on each row alone."""
+def apply(graph: Graph, layer: nn.Module, rows: Value, *, int8: bool = False) -> Value:
+    """A layer that works on each row alone. With `int8`, the rows must be one sentence's."""
     match layer:
         case nn.Sequential():
             for each in layer:
-                rows = apply(graph, each, rows)
+                rows = apply(graph, each, rows, int8=int8)
             return rows
+        case nn.Linear() if int8:
+            weights, scales, _ = _quantize(layer.weight.detach().numpy(), axes=(1,))
+            operands = rows, weights, scales, None, layer.bias
+            return graph.op("com.microsoft.DynamicQuantizeMatMul", *operands)
         case nn.Linear():
             return graph.op("Gemm", rows, layer.weight, layer.bias, transB=1)
         case nn.LayerNorm(elementwise_affine=True):
             return graph.op("LayerNormalization", rows, layer.weight, layer.bias, epsilon=layer.eps)
+        case nn.ReLU():
+            return graph.op("Relu", rows)
         case nn.LeakyReLU():
             return graph.op("LeakyRelu", rows, alpha=layer.negative_slope)
         case nn.Identity() | nn.Dropout() | nn.Dropout1d():
@@ -45,27 +51,32 @@ def char_lstm(graph: Graph, layer: CharLSTM, chars: Value, lengths: Value) -> Va
 
 def bilstm(graph: Graph, lstm: BiLSTM, words: Value, lengths: Value) -> Value:
     """Concatenated sequences, none of them empty. Products are in int8."""
+    return graph.each(partial(_one_sequence, lstm), lengths, words)
+
+
+def _one_sequence(lstm: BiLSTM, graph: Graph, words: Value) -> Value:
     layers: Any = zip(lstm.layers, lstm.norms, strict=True)
     for layer, norm in layers:
-        steps = graph.op("Unsqueeze", words, [1])
-        output = graph.op("Flatten", graph.each(partial(_int8_layer, layer), lengths, steps))
+        inputs, states, biases = _weights(layer)
+        inputs, *input_scales = _quantize(inputs, axes=(2,))
+        states, *state_scales = _quantize(states, axes=(1, 2))  # one scale makes each step faster
+        steps = graph.op("Unsqueeze", words, [1])  # a batch of one
+        operands = steps, inputs, states, biases, *[None] * 4, *input_scales, *state_scales
+        both = graph.op("com.microsoft.DynamicQuantizeLSTM", *operands, **_shape(layer))
+        output = graph.op("Flatten", both)
         adds = lstm.residual and layer.rightward.input_size == lstm.width
         words = apply(graph, norm, graph.op("Add", words, output) if adds else output)
     return words
 
 
-def _int8_layer(layer: BiLSTMLayer, graph: Graph, steps: Value) -> Value:
-    *matrices, biases = _weights(layer)
-    (inputs, *input_scales), (states, *state_scales) = map(_quantize, matrices)
-    operands = inputs, states, biases, *[None] * 4, *input_scales, *state_scales
-    return graph.op("com.microsoft.DynamicQuantizeLSTM", steps, *operands, **_shape(layer))
+def _quantize(weights: numpy.ndarray, axes: tuple[int, ...]) -> tuple[numpy.ndarray, ...]:
+    """(..., outputs, inputs) to its transpose in int8, its scales and its zero points.
 
-
-def _quantize(weights: numpy.ndarray) -> tuple[numpy.ndarray, ...]:
-    """(directions, outputs, inputs) to its transpose in int8, and each output's scale and zero."""
-    scales = abs(weights).max(axis=2).clip(min=1e-12) / _MAX_WEIGHT
-    rounded = (weights / scales[..., None]).round().astype("int8")
-    return rounded.transpose(0, 2, 1), scales, numpy.zeros(scales.shape, "int8")
+    The weights along `axes` share a scale.
+    """
+    scales = abs(weights).max(axis=axes).clip(min=1e-12) / _MAX_WEIGHT
+    rounded = (weights / numpy.expand_dims(scales, axes)).round().astype("int8")
+    return rounded.swapaxes(-1, -2), scales, numpy.zeros(scales.shape, "int8")
 
 
 def _weights(layer: BiLSTMLayer) -> list[numpy.ndarray]:

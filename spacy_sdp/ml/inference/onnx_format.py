@@ -51,7 +51,7 @@ def _attribute(name: str, value: Any) -> bytes:
 
 def _message(fields: dict[int, Any]) -> bytes:
     """In the wire format of Protocol Buffers. A list is a repeated field."""
-    parts = []
+    parts: list[bytes] = []
     for number, values in fields.items():
         for value in values if isinstance(values, list) else [values]:
             if isinstance(value, int):

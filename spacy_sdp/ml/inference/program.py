@@ -38,16 +38,20 @@ class Graph:
         self._nodes.append(onnx_format.node(operator, values, outputs, attributes))
         return outputs
 
-    def each(self, body: Callable[..., Value], lengths: Value, *rows: Value) -> Value:
+    def each(self, body: Callable[..., Any], lengths: Value, *rows: Value) -> Any:
         """Cut each of `rows` into sequences, and concatenate what `body` makes of each alone.
 
-        `body` takes a Graph and a sequence from each of `rows`.
+        `body` takes a Graph and a sequence from each of `rows`. It gives a float Value or a list
+        of them, and so does this.
         """
         inner = Graph(self._names)
-        output = body(inner, *(inner.input() for _ in rows))
+        made = body(inner, *(inner.input() for _ in rows))
+        outputs = made if isinstance(made, list) else [made]
         sequences = [self.op("SplitToSequence", each, lengths) for each in rows]
-        results = self.op("SequenceMap", *sequences, body=inner._write([output], "float32"))
-        return self.op("ConcatFromSequence", results, axis=0)
+        written = inner._write(outputs, "float32")
+        results = self.ops(len(outputs), "SequenceMap", *sequences, body=written)
+        joined = [self.op("ConcatFromSequence", each, axis=0) for each in results]
+        return joined if isinstance(made, list) else joined[0]
 
     def compile(self, *outputs: Value) -> Program:
         """A program works in its caller's thread, without the GIL. Threads may share it, and a

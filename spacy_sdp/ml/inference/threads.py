@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import accumulate, islice, pairwise
 from threading import Thread
 from typing import Any, TypeVar
@@ -11,9 +13,10 @@ import torch
 
 Result = TypeVar("Result")
 
-MIN_WORDS = 200  # fewer aren't worth a thread
+_MIN_WORDS = 200  # fewer aren't worth a thread
 _MAX_WORDS = 2000  # of a task, whose arrays then stay in the CPU's caches
 _MAX_THREADS = 8  # Python can't keep more of them busy
+_is_busy = ContextVar("is_busy", default=False)
 
 
 def n_threads() -> int:
@@ -21,10 +24,25 @@ def n_threads() -> int:
     return min(torch.get_num_threads(), _MAX_THREADS)
 
 
+def are_used(n_words: int) -> bool:
+    return n_words >= _MIN_WORDS and n_threads() > 1
+
+
+@contextmanager
+def keeping_busy(is_busy: bool) -> Iterator[None]:
+    """Say whether this thread will have other work while its tasks run, and so needs a core."""
+    token = _is_busy.set(is_busy)
+    try:
+        yield
+    finally:
+        _is_busy.reset(token)
+
+
 def shares(lengths: Sequence[int]) -> list[slice]:
-    """Cut sequences into tasks of about equal size, enough for each thread to have one."""
+    """Cut sequences into tasks of about equal size, enough for each free thread to have one."""
     total = sum(lengths)
-    n_tasks = max(-(-total // _MAX_WORDS), min(n_threads(), total // MIN_WORDS))
+    n_free = max(1, n_threads() - _is_busy.get())
+    n_tasks = max(-(-total // _MAX_WORDS), min(n_free, total // _MIN_WORDS))
     tasks = [start * n_tasks // total for start in accumulate(lengths[:-1], initial=0) if total]
     cuts = [i for i, task in enumerate(tasks) if i == 0 or task != tasks[i - 1]]
     return [slice(*ends) for ends in pairwise([*cuts, len(lengths)])]
@@ -36,7 +54,7 @@ def start(tasks: Iterable[Callable[[], Result]], n_words: int) -> Iterator[Resul
     `tasks` is read in the caller's thread. A task should spend its time in programs, since in
     Python it would wait for the GIL.
     """
-    if n_threads() == 1 or n_words < MIN_WORDS:
+    if not are_used(n_words):
         return (task() for task in tasks)
     waiting = map(_in_background, tasks)
     running = deque(islice(waiting, n_threads()))

@@ -6,7 +6,6 @@ It is small, so Thinc spends most of its time between the products. This stays i
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate
 from typing import Any
 
 import numpy
@@ -15,6 +14,7 @@ from thinc.api import Model
 
 from spacy_sdp.ml.inference.compiling import is_enabled
 from spacy_sdp.ml.inference.program import Graph, Program, Value
+from spacy_sdp.ml.layers.batching import split_array
 
 _LAYER = "maxout>>layernorm>>dropout"
 _NAME = re.compile(  # Thinc names a model for its structure
@@ -25,53 +25,69 @@ _NAME = re.compile(  # Thinc names a model for its structure
 _EPSILON = 1e-8  # Thinc's
 
 
+class WindowEncoder:
+    """A view of a model's layers. Its weights are the program's inputs, so they may change."""
+
+    def __init__(self, tok2vec: Model) -> None:
+        self._layers: dict[str, list[Any]] = {}
+        for layer in _leaves(tok2vec):
+            self._layers.setdefault(layer.name, []).append(layer)
+        self.attrs: list[Any] = self._layers["extract_features"][0].attrs["columns"]
+
+    @classmethod
+    def of(cls, tok2vec: Model) -> "WindowEncoder | None":
+        is_known = _NAME.fullmatch(tok2vec.name) and tok2vec.ops.device_type == "cpu"
+        return cls(tok2vec) if is_known and is_enabled() else None
+
+    def __call__(self, values: Any, lengths: Sequence[int]) -> Any:
+        """Concatenated sequences, from a row of `attrs` for each word to its vector."""
+        maxouts, norms = self._layers["maxout"], self._layers["layernorm"]
+        windows = tuple(layer.attrs["window_size"] for layer in self._layers["expand_window"])
+        program = _compile(windows, tuple(layer.get_dim("nP") for layer in maxouts))
+        weights = [
+            layer.get_param(name)
+            for maxout, norm in zip(maxouts, norms, strict=True)
+            for layer, name in ((maxout, "W"), (maxout, "b"), (norm, "G"), (norm, "b"))
+        ]
+        parts = [
+            each.predict(values[:, each.attrs["column"]]) for each in self._layers["hashembed"]
+        ]
+        gap, words = sum(windows), numpy.arange(len(values))  # Thinc's zeros around a sequence
+        places = words + numpy.repeat(gap * numpy.arange(1, len(lengths) + 1), lengths)
+        rows = numpy.zeros(len(words) + gap * (len(lengths) + 1), "int64")
+        rows[places] = 1 + words
+        return program(numpy.concatenate(parts, axis=1), rows, places, *weights)[0]
+
+
 def predict(tok2vec: Model, docs: Sequence[Doc]) -> list[Any]:
-    """As `tok2vec.predict`, and faster for `MultiHashEmbed` under `MaxoutWindowEncoder`."""
-    is_known = tok2vec.ops.device_type == "cpu" and _NAME.fullmatch(tok2vec.name)
-    if not (is_known and is_enabled() and any(map(len, docs))):
+    """As `tok2vec.predict`, and faster if the model is of this kind."""
+    lengths = [len(doc) for doc in docs]
+    if not (any(lengths) and (encoder := WindowEncoder.of(tok2vec))):
         return tok2vec.predict(docs)
-    nodes: dict[str, list[Any]] = {}
-    for node in tok2vec.walk(order="dfs_pre"):
-        nodes.setdefault(node.name, []).append(node)
-    windows = tuple(node.attrs["window_size"] for node in nodes["expand_window"])
-    layers = zip(nodes["maxout"], nodes["layernorm"], strict=True)
-    weights = [w for maxout, norm in layers for w in _weights(maxout, norm)]
-    pad, lengths = sum(windows), [len(doc) for doc in docs]
-    starts = list(accumulate((n + pad for n in lengths), initial=pad))
-    rows = numpy.zeros(starts[-1], "int64")  # Thinc puts zeros around each Doc
-    owners = numpy.repeat(numpy.arange(1, len(docs) + 1), lengths)
-    numbers = numpy.arange(len(owners))
-    rows[numbers + pad * owners] = numbers + 1
-    features = numpy.concatenate(nodes["extract_features"][0].predict([d for d in docs if len(d)]))
-    (states,) = _compile(windows)(_embed(nodes["hashembed"], features), rows, *weights)
-    return [states[start : start + n] for start, n in zip(starts, lengths, strict=False)]
+    values = numpy.concatenate([doc.to_array(encoder.attrs) for doc in docs])
+    return split_array(encoder(values.reshape(sum(lengths), -1), lengths), lengths)
 
 
-def _embed(tables: Sequence[Model], features: Any) -> Any:
-    parts = [table.predict(features[:, table.attrs["column"]]) for table in tables]
-    return numpy.concatenate(parts, axis=1)
-
-
-def _weights(maxout: Model, norm: Model) -> list[Any]:
-    """With a maxout's pieces first, so that each is one product."""
-    pieces = maxout.get_param("W").transpose(1, 2, 0), maxout.get_param("b").T[:, None]
-    return [*pieces, norm.get_param("G"), norm.get_param("b")]
+def _leaves(model: Model) -> list[Model]:
+    return [leaf for layer in model.layers for leaf in _leaves(layer)] or [model]
 
 
 @cache
-def _compile(windows: tuple[int, ...]) -> Program:
-    """The weights are inputs too, so one program serves whatever they become."""
+def _compile(windows: tuple[int, ...], pieces: tuple[int, ...]) -> Program:
+    """The first maxout has no window, and mixes a word's embeddings."""
     graph = Graph()
-    words, rows = graph.input(), graph.input("int64")
-    states = graph.op("Gather", graph.op("Pad", _maxout(graph, words), [1, 0, 0, 0]), rows)
-    for size in windows:
-        shifted = [graph.op("Pad", states, [-n, 0, n, 0]) for n in range(-size, size + 1)]
-        states = graph.op("Add", states, _maxout(graph, graph.op("Concat", *shifted, axis=1)))
-    return graph.compile(states)
+    words, rows, places = graph.input(), graph.input("int64"), graph.input("int64")
+    mixed = _maxout(graph, words, pieces[0])
+    states = graph.op("Gather", graph.op("Pad", mixed, [1, 0, 0, 0]), rows)
+    for size, n_pieces in zip(windows, pieces[1:], strict=True):
+        shifted = (graph.op("Pad", states, [-n, 0, n, 0]) for n in range(-size, size + 1))
+        window = graph.op("Concat", *shifted, axis=1)
+        states = graph.op("Add", states, _maxout(graph, window, n_pieces))
+    return graph.compile(graph.op("Gather", states, places))
 
 
-def _maxout(graph: Graph, rows: Value) -> Value:
-    weights, biases, gains, shifts = (graph.input() for _ in range(4))
-    pieces = graph.op("Add", graph.op("MatMul", rows, weights), biases)
-    best = graph.op("ReduceMax", pieces, [0], keepdims=0)
+def _maxout(graph: Graph, rows: Value, n_pieces: int) -> Value:
+    *weights, gains, shifts = (graph.input() for _ in range(4))
+    own = ([graph.op("Gather", each, n, axis=1) for each in weights] for n in range(n_pieces))
+    best = graph.op("Max", *(graph.op("Gemm", rows, *each, transB=1) for each in own))
     return graph.op("LayerNormalization", best, gains, shifts, epsilon=_EPSILON)

@@ -10,6 +10,7 @@ from spacy_sdp.ml.inference.program import Graph
 from spacy_sdp.ml.layers.embedding import FixedVectors, WordEmbedding
 
 _MAX_BYTES = 12_000_000  # about 12,000 types at the usual width
+_BATCH_TYPES = 96
 
 
 class TypeEmbedder:
@@ -22,40 +23,48 @@ class TypeEmbedder:
         self._tables = [table.detach().numpy() for table in embedding.tables.parameters()]
         self._vectors = embedding.vectors
         self._has_chars = embedding.chars is not None
-        self._capacity = _MAX_BYTES // (4 * embedding.width)
+        self._width = embedding.width
         self._cache: dict[bytes, bytes] = {}
         graph = Graph()
         parts = [graph.input() for _ in self._tables]
+        fixed = [graph.input()] if embedding.vectors else []
         if embedding.chars:
             chars, lengths = graph.input("int64"), graph.input("int32")
             parts.append(layers.char_lstm(graph, embedding.chars, chars, lengths))
-        if embedding.vectors:
-            parts.append(graph.input())
-        whole = graph.op("Concat", *parts, axis=1)
+        whole = graph.op("Concat", *parts, *fixed, axis=1)
         self._program = graph.compile(layers.apply(graph, embedding.project, whole))
 
     def __call__(self, words: numpy.ndarray, read: Callable[[Any], Sequence[Any]]) -> numpy.ndarray:
-        """Embed a row of attributes for each word. `read` makes the module's inputs of such rows."""
-        keys = words.view(f"V{words[0].nbytes}").ravel().tolist()
+        """Embed words, given as rows of attributes, from which `read` makes the inputs."""
+        keys = _row_bytes(words)
         cache = self._cache  # which another thread may replace, but never takes from
         if new := {key: row for row, key in enumerate(keys) if key not in cache}:
             vectors = self._embed(*read(words[list(new.values())]))
-            cache.update(zip(new, map(bytes, vectors), strict=True))
-            if len(cache) > self._capacity:
+            cache.update(zip(new, _row_bytes(vectors), strict=True))
+            if len(cache) * vectors[0].nbytes > _MAX_BYTES:
                 self._cache = {}
         found = bytearray().join(map(cache.__getitem__, keys))
         return numpy.frombuffer(found, "float32").reshape(len(keys), -1)
 
     def _embed(self, rows: Any, spellings: Any, forms: Any, chars: Any, lengths: Any) -> Any:
-        inputs = [table[rows[:, feature]] for feature, table in enumerate(self._tables)]
-        if self._has_chars:
-            lengths = numpy.array(lengths)
-            padded = numpy.zeros((len(lengths), lengths.max()), "int64")
-            padded[numpy.arange(padded.shape[1]) < lengths[:, None]] = chars
-            inputs += padded[forms].T, lengths[forms]
-        if self._vectors:
-            inputs.append(_look_up(self._vectors, spellings))
-        return self._program(*inputs)[0]
+        parts = [table[rows[:, feature]] for feature, table in enumerate(self._tables)]
+        parts += [_look_up(self._vectors, spellings)] if self._vectors else []
+        if not self._has_chars:
+            return self._program(*parts)[0]
+        lengths = numpy.array(lengths)
+        padded = numpy.zeros((len(lengths), lengths.max()), "int64")
+        padded[numpy.arange(padded.shape[1]) < lengths[:, None]] = chars
+        padded, lengths = padded[forms], lengths[forms]
+        order, vectors = lengths.argsort(), numpy.empty((len(rows), self._width), "float32")
+        for start in range(0, len(order), _BATCH_TYPES):  # of like lengths, for little padding
+            own = order[start : start + _BATCH_TYPES]
+            spelled = padded[own, : lengths[own[-1]]].T, lengths[own]
+            (vectors[own],) = self._program(*(part[own] for part in parts), *spelled)
+        return vectors
+
+
+def _row_bytes(rows: numpy.ndarray) -> list[bytes]:
+    return numpy.ascontiguousarray(rows).view(f"V{rows[0].nbytes}").ravel().tolist()
 
 
 def _look_up(vectors: FixedVectors, spellings: numpy.ndarray) -> numpy.ndarray:

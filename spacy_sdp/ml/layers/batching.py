@@ -1,6 +1,8 @@
 """Batches of sequences that waste little on padding."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -22,6 +24,11 @@ def length_batches(lengths: Sequence[int], max_words: int = MAX_BATCH_WORDS) -> 
             batch.append(index)
     if batch:
         yield batch
+
+
+def split_array(rows: Any, lengths: Sequence[int]) -> list[Any]:
+    """Cut concatenated sequences apart."""
+    return [rows[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
 
 
 def length_mask(lengths: Tensor, max_length: int) -> Tensor:

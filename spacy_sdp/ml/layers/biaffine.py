@@ -19,7 +19,7 @@ def distance_buckets(n_nodes: int, device: torch.device) -> Tensor:
     return buckets
 
 
-def _feed_forward(input_width: int, width: int, dropout: float) -> nn.Module:
+def _feed_forward(input_width: int, width: int, dropout: float) -> nn.Sequential:
     return nn.Sequential(nn.Linear(input_width, width), nn.LeakyReLU(0.1), SharedDropout(dropout))
 
 

@@ -5,7 +5,9 @@ import networkx
 import numpy
 import pytest
 
+from spacy_sdp.graphs.parser import decoding
 from spacy_sdp.graphs.parser.batch import GraphLogits
+from spacy_sdp.graphs.parser.candidates import Candidates, join
 from spacy_sdp.graphs.parser.decoding import (
     Decoder,
     Valency,
@@ -22,8 +24,9 @@ def decoder(**changes):
     return Decoder(**settings | changes, allow_cycles=False, several_tops=False)
 
 
-def decoded(segment, **changes):
-    return next(decoder(**changes).edges([segment]))
+def decoded(*segments, **changes):
+    rows, scores = decoder(**changes).edges(join(segments))
+    return list(zip(map(tuple, rows.tolist()), scores.tolist(), strict=True))
 
 
 def logits(rows):
@@ -52,6 +55,19 @@ def test_random_scores_give_a_maximal_graph_that_complies():
         graph = [edges[index] for index in kept]
         assert complies(graph)
         assert not any(complies([*graph, edge]) for edge in set(edges) - set(graph))
+
+
+@pytest.mark.parametrize("jointly", [True, False])
+def test_edges_that_skip_the_check_would_have_passed_it(jointly, monkeypatch):
+    rng, own = numpy.random.default_rng(0), decoder(jointly=jointly, threshold=0.2)
+    for _ in range(100):
+        pairs = numpy.argwhere(rng.random((12, 12)) < rng.uniform(0.05, 0.3))
+        edges, labels = rng.normal(2, 1, len(pairs)), rng.normal(0, 1, (len(pairs), 3))
+        found = Candidates([12], pairs, edges, labels, None, None)
+        rows, _ = own.edges(found)
+        with monkeypatch.context() as patch:
+            patch.setattr(decoding, "_may_clash", lambda rows, _: numpy.ones(len(rows), bool))
+            assert rows.tolist() == own.edges(found)[0].tolist()
 
 
 @pytest.mark.parametrize(("allow_cycles", "kept"), [(False, [0, 2]), (True, [0, 1, 2])])
@@ -98,7 +114,8 @@ def test_equal_rivals_share_their_chance_and_one_is_kept(logit):
 
 def test_the_same_word_of_another_segment_is_no_rival():
     segments = [logits([(0, 1, 2, [3, 0, 0])]), logits([]), logits([(0, 1, 4, [3, 0, 0])])]
-    assert list(decoder().edges(segments)) == list(map(decoded, segments))
+    ((_, first),), ((_, last),) = decoded(segments[0]), decoded(segments[2])
+    assert decoded(*segments) == [((0, 1, 0), first), ((8, 9, 0), last)]
 
 
 def test_no_likely_pair_gives_no_edge():

@@ -1,0 +1,82 @@
+"""The scores that graphs are decoded from, and the two ways to get them."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import numpy
+from spacy.tokens import Doc
+from thinc.api import Model
+
+from spacy_sdp.core import Indices
+from spacy_sdp.graphs.parser.batch import GraphLogits, ParserInput, score_segments
+from spacy_sdp.graphs.parser.programs import ScorerPrograms, compile_scorer
+from spacy_sdp.ml.encoders.encoding import Segment, encode, split_at_bilstm
+from spacy_sdp.ml.inference import threads
+from spacy_sdp.ml.inference.compiling import compiled
+from spacy_sdp.ml.inference.program import Program
+from spacy_sdp.ml.layers.losses import Floats
+from spacy_sdp.ml.parser_model import get_network
+from spacy_sdp.ml.segments import chunks
+
+_CHUNK_WORDS = 20_000  # holds 512 usual sentences, which then sort into full batches
+
+
+class Candidates(NamedTuple):
+    """The logits of consecutive segments, whose words are numbered from the first one's."""
+
+    lengths: list[int]
+    pairs: Indices  # (pairs, 2): the head and the dependent of the likely pairs, in order
+    edges: Floats  # (pairs,)
+    labels: Floats  # (pairs, labels)
+    tops: Floats  # (words,)
+    classes: Floats  # (words, classes)
+
+
+def start_scoring(
+    model: Model, docs: Sequence[Doc], segments: Sequence[Segment], floor: float
+) -> tuple[Iterator[Candidates], bool]:
+    """The pairs that are likelier than `floor`, and whether threads are at work on them."""
+    encoder = split_at_bilstm(model.get_ref("tok2vec")) if segments else None
+    scorer = encoder and compiled(get_network(model), compile_scorer)
+    if not (encoder and scorer):
+        inputs = (ParserInput(docs, own, threshold=floor) for own in chunks(segments, _CHUNK_WORDS))
+        return (join(score_segments(model, X)[0]) for X in inputs), False
+    n_words = sum(len(segment.words) for segment in segments)
+    scored = threads.start(_tasks(*encoder, scorer, docs, segments), n_words)
+    found = (Candidates(lengths, *scorer.label(own, lengths, floor)) for lengths, own in scored)
+    return found, threads.are_used(n_words)
+
+
+def join(segments: Sequence[GraphLogits]) -> Candidates:
+    lengths = [each.edges.shape[1] - 1 for each in segments]
+    starts = accumulate(lengths[:-1], initial=0)
+    fields = (
+        [start + each.pairs for start, each in zip(starts, segments, strict=True)],
+        [each.edges[0, 1:, 1:][*each.pairs.T] for each in segments],
+        [each.labels for each in segments],
+        [each.edges[0, 0, 1:] for each in segments],
+        [each.classes for each in segments],
+    )
+    return Candidates(lengths, *map(numpy.concatenate, fields))
+
+
+def _tasks(
+    embed: Model,
+    bilstm: Program,
+    scorer: ScorerPrograms,
+    docs: Sequence[Doc],
+    segments: Sequence[Segment],
+) -> Iterator[Any]:
+    """Words are embedded in the caller's thread, and a task does the rest of the arithmetic."""
+
+    def score(words: Floats, lengths: list[int]) -> Any:
+        (states,) = bilstm(words, lengths)
+        return lengths, scorer.score(states, lengths)
+
+    for chunk in chunks(segments):
+        vectors: Any = encode(embed, docs, chunk, is_train=False)[0]
+        lengths = [len(each) for each in vectors]
+        for share in threads.shares(lengths):
+            yield partial(score, numpy.concatenate(vectors[share]), lengths[share])

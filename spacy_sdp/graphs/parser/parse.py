@@ -1,0 +1,55 @@
+"""Each Doc's predicted graph, from the scores of its segments."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+import numpy
+from spacy.tokens import Doc
+
+from spacy_sdp.core import Arc, Indices
+from spacy_sdp.graphs.parser.candidates import Candidates
+from spacy_sdp.graphs.parser.decoding import Decoder
+from spacy_sdp.graphs.parser.word_classes import UNKNOWN, WordClasses
+from spacy_sdp.ml.encoders.encoding import Segment
+from spacy_sdp.ml.layers.batching import split_array
+
+
+class Parse(NamedTuple):
+    """One Doc's predicted graph, by token index."""
+
+    arcs: list[Arc]
+    tops: list[int]
+    classes: Indices | None = None  # (tokens, kinds), as `WordClasses` numbers them
+
+
+def read_parses(
+    docs: Sequence[Doc],
+    segments: Iterable[Segment],
+    scores: Iterable[Candidates],
+    decoder: Decoder,
+    labels: Sequence[str],
+    classes: WordClasses,
+) -> list[Parse]:
+    """`scores` go through the segments in order."""
+    lengths = [len(doc) for doc in docs]
+    firsts, numbers = numpy.cumsum([0, *lengths]), numpy.full((sum(lengths), 2), UNKNOWN)
+    parses = [Parse([], [], each) for each in split_array(numbers, lengths)]
+    segments = iter(segments)
+    for found in scores:
+        owners, words = zip(*islice(segments, len(found.lengths)), strict=True)
+        tokens = numpy.concatenate(words)
+        numbers[firsts.take(owners).repeat(found.lengths) + tokens] = classes.choose(found.classes)
+        (rows, chances), tops = decoder.edges(found), decoder.tops(found)
+        names = map(labels.__getitem__, rows[:, 2].tolist())
+        values = zip(*tokens[rows[:, :2].T].tolist(), names, chances.tolist(), strict=True)
+        arcs = map(partial(tuple.__new__, Arc), values)  # which takes half the time of Arc()
+        top_tokens, starts = iter(tokens[tops].tolist()), numpy.cumsum([0, *found.lengths])
+        counts = (
+            numpy.diff(numpy.searchsorted(own, starts)).tolist() for own in (rows[:, 0], tops)
+        )
+        for doc, n_arcs, n_tops in zip(owners, *counts, strict=True):
+            parses[doc].arcs.extend(islice(arcs, n_arcs))
+            parses[doc].tops.extend(islice(top_tokens, n_tops))
+    return parses
