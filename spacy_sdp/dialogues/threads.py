@@ -7,8 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from networkx.utils import UnionFind
-
 from spacy_sdp.dialogues.questions import Reading
 from spacy_sdp.dialogues.schemes import NEW_THREAD
 
@@ -25,6 +23,8 @@ class Reply(NamedTuple):
 
 def group_threads(turns: Iterable[int], replies: Iterable[Reply]) -> list[list[int]]:
     """The turns that links join, in the order of their first turns."""
+    from networkx.utils import UnionFind  # slow to import
+
     joined = UnionFind()
     for earlier, later, label in replies:
         if label != NEW_THREAD:

@@ -16,7 +16,7 @@ from spacy.tokens import Doc, Span, Token
 from spacy_sdp.core import SdpError, storage
 from spacy_sdp.core.edge import Edge, cycles, to_arc, to_index
 from spacy_sdp.core.storage import name_scheme, named_scheme
-from spacy_sdp.core.words import char_range, char_ranges
+from spacy_sdp.core.words import char_bounds, char_range, text_of
 from spacy_sdp.dialogues.discourse import Discourse
 from spacy_sdp.dialogues.figure import make_figures
 from spacy_sdp.dialogues.turns import turn_words
@@ -100,7 +100,7 @@ def write_tree(
     for turn, words in enumerate(turns):
         for place, word in enumerate(words):
             turn_of[word], place_of[word] = turn, place
-    text, bounds, named = doc.text, char_ranges(doc), name_scheme(scheme)
+    text, (starts, ends), named = text_of(doc), char_bounds(doc), name_scheme(scheme)
     records: list[dict[str, Any]] = [
         {"edges": [], "links": [], "roots": [], "confidence": list(each) if each else None, **named}
         for each in confidences or [None] * len(turns)
@@ -113,8 +113,8 @@ def write_tree(
             roots.discard(dependent)
         else:
             source = turns[turn_of[head]]
-            start, end = bounds[source[0]][0], bounds[source[-1]][1]
-            row += start - bounds[turns[turn][0]][0], storage.checksum(text[start:end])
+            start, end = starts[source[0]], ends[source[-1]]
+            row += start - starts[turns[turn][0]], storage.checksum(text[start:end])
             records[turn]["links"].append(row)
             roots.add(dependent)
     for root in sorted(roots):

@@ -7,7 +7,7 @@ words.
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -25,7 +25,8 @@ from thinc.api import Model, to_numpy
 from spacy_sdp.core import SdpError
 from spacy_sdp.dialogues.literals import LITERAL
 from spacy_sdp.ml import checks
-from spacy_sdp.ml.inference import window_encoder
+from spacy_sdp.ml.inference.window_encoder import WindowEncoder
+from spacy_sdp.ml.layers.batching import split_array
 
 # What the model tags: a run of Latin letters, a number, or any other one character with its marks.
 _UNIT = re.compile(r"[A-Za-zÀ-ɏ]+|\d+(?:\.\d+)?|\S[\u0300-\u036f\ufe0f\U0001f3fb-\U0001f3ff]*")
@@ -50,12 +51,16 @@ def split_units(text: str) -> list[re.Match[str]]:
     return list(_UNIT.finditer(text))
 
 
-def unit_doc(vocab: Vocab, units: list[re.Match[str]]) -> Doc:
-    """The model's input. Each token's NORM stands for the pair of it and the token before."""
+def unit_doc(vocab: Vocab, units: list[re.Match[str]], later_lines: Iterable[int] = ()) -> Doc:
+    """The model's input. Each token's NORM stands for the pair of it and the token before.
+
+    later_lines: where those start, which have no token before.
+    """
     words = [unicodedata.normalize("NFKC", unit[0]).lower().strip() or "_" for unit in units]
     doc = Doc(vocab, words=words, spaces=[False] * len(words))
     hashes: Any = doc.to_array("ORTH")
     before = numpy.append(numpy.zeros(1, dtype="uint64"), hashes[:-1])
+    before[list(later_lines)] = 0
     return doc.from_array(["NORM"], before * numpy.uint64(1_000_003) + hashes)
 
 
@@ -101,15 +106,17 @@ class WordSegmenter:
     def _split_lines(self, lines: Iterable[str]) -> Iterator[list[str]]:
         for batch in _batches(lines):
             units = [list(self._unit.finditer(line)) for line in batch]
-            scores = self._tag([unit_doc(self._unit_vocab, own) for own in units])
-            yield from map(_join_units, units, scores)
+            yield from map(_join_units, units, self._score(units))
 
-    def _tag(self, docs: list[Doc]) -> list[Any]:
-        """spaCy's tagger has its encoder first, which may have a faster form."""
-        if not self.model.name.endswith(">>with_array(softmax)") or len(self.model.layers) != 2:
-            return self.model.predict(docs)
-        encoder, output = self.model.layers
-        return output.predict(window_encoder.predict(encoder, docs))
+    def _score(self, lines: list[list[re.Match[str]]]) -> list[Any]:
+        """With spaCy's tagger over its usual encoder, one Doc holds all the lines."""
+        is_tagger = self.model.has_ref("softmax") and len(self.model.layers) == 2
+        if not (is_tagger and (encoder := WindowEncoder.of(self.model.layers[0]))):
+            return self.model.predict([unit_doc(self._unit_vocab, units) for units in lines])
+        lengths = list(map(len, lines))
+        doc = unit_doc(self._unit_vocab, list(chain(*lines)), accumulate(lengths[:-1]))
+        states = encoder(doc.to_array(encoder.attrs).reshape(len(doc), -1), lengths)
+        return split_array(self.model.get_ref("softmax").predict(states), lengths)
 
     def initialize(
         self,

@@ -64,6 +64,13 @@ def test_texts_are_split_alike_alone_and_together(segmenter):
     assert [doc.text for doc in segmenter.pipe(["", ""])] == ["", ""]
 
 
+def test_lines_in_one_doc_are_split_as_thinc_splits_each(segmenter, monkeypatch):
+    text = "我的订单还没到\n好\n到货以后请您联系快递员\n好\n员工18:00下班"
+    fast = words(segmenter(text))
+    monkeypatch.setenv("SPACY_SDP_INT8", "0")
+    assert fast == words(segmenter(text))
+
+
 def test_weights_are_saved_in_half_the_room(zh_dialogue, segmenter, tmp_path):
     settings = zh_dialogue.config["nlp"]["tokenizer"]
     config = {"nlp": {"tokenizer": settings | {"@tokenizers": "spacy_sdp.WordSegmenter.v2"}}}

@@ -108,7 +108,7 @@ class SignalDetector(Learner):
         if self.is_trainable:
             weights = numpy.exp(weights - weights.max(axis=1, keepdims=True))
             members = members / members.sum(axis=0).clip(min=1)
-        scores = weights @ members
+        scores = numpy.einsum("ew,ws->es", weights, members)  # `@` would set threads spinning
         return (scores / scores.sum(axis=1, keepdims=True)).round(8).tolist()
 
     def _backprop_loss(self, examples: list[Example]) -> float:

@@ -1,6 +1,8 @@
 """The `dialogue_parser` component."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, Self
 
 from spacy.language import Language
@@ -16,10 +18,10 @@ from spacy_sdp.dialogues.detector.component import SignalDetector, find_detector
 from spacy_sdp.dialogues.links import has_links
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.lesson import Lesson
-from spacy_sdp.dialogues.parser.model import fixed_vectors
 from spacy_sdp.dialogues.parser.new_labels import find_new_labels
 from spacy_sdp.dialogues.parser.parse import Parse
 from spacy_sdp.dialogues.parser.prediction import Predictor
+from spacy_sdp.dialogues.parser.scores import start_scoring
 from spacy_sdp.dialogues.schemes import (
     ANSWER,
     DEFAULT_SIGNAL,
@@ -32,14 +34,14 @@ from spacy_sdp.dialogues.units import find_units, unit_setting
 from spacy_sdp.dialogues.view import has_tree
 from spacy_sdp.ml import checks, growing
 from spacy_sdp.ml.encoders.encoding import Segmented
+from spacy_sdp.ml.inference import streaming
 from spacy_sdp.ml.learner import DEFAULT_TOK2VEC, Learner, Parser, bundled_advice
-from spacy_sdp.ml.parser_model import get_network
 from spacy_sdp.ml.segments import chunks
 from spacy_sdp.ml.setting import Setting, default_config, flag, length_limit
 from spacy_sdp.ml.shim import get_shim
 
 _SAMPLE_SIZE = 200
-_CHUNK_WORDS = 5000  # more take more memory, and no less time
+_CHUNK_WORDS = 4000  # more take more memory, and no less time
 
 
 class DialogueParser(Parser):
@@ -83,6 +85,7 @@ class DialogueParser(Parser):
         super().__init__(vocab, model, name, scorer)
         self.post_transform = post_transform
         self._detectors: list[SignalDetector] = []
+        self._scoring = start_scoring  # a recipe may bring in a second parser's scores
         self._configure(
             links=links,
             keep_edus=keep_edus,
@@ -153,13 +156,22 @@ class DialogueParser(Parser):
         super().extend(examples := list(examples))
         self._add_labels(self._find_labels(examples))
 
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """On several CPU threads, this takes in the next batch while it parses a large one."""
+        if getattr(self.predict, "__func__", None) is not DialogueParser.predict:  # a user's own
+            return super().pipe(stream, batch_size=batch_size)
+        return streaming.pipe(self, self._start, stream, batch_size)
+
     def predict(self, docs: Iterable[Doc]) -> list[Parse]:
         """Parse Docs without changing them."""
+        return self._start(list(docs)).finish()
+
+    def _start(self, docs: list[Doc]) -> streaming.Started:
+        """The next chunk is scored while one is decoded."""
         self._check_trained()
-        docs = list(docs)
         checks.warn_of_characters(self.name, docs, self.cfg["long_word_share"])
         predictor = Predictor(
-            get_network(self.model),
+            self.model,
             self.labels,
             self.discourse_labels,
             self.cfg["discourse_labels"],
@@ -168,17 +180,20 @@ class DialogueParser(Parser):
             learned_links=self.links == "learned",
             default_label=self.cfg["default_label"],
             reply_labels=self._reply_labels(),
-            vectors=fixed_vectors(self.model),
+            scoring=self._scoring,
         )
-        parses: list[Parse] = []
-        for chunk in chunks(docs, _CHUNK_WORDS):
-            batch = Batch.of(chunk, self.max_length, self.unit)
-            self._check_batch(batch)
-            if batch.turns:
-                parses += predictor(batch, self.model.predict(Segmented(chunk, batch.segments)))
-            else:
-                parses += (Parse() for _ in chunk)
-        return parses
+        batches = (Batch.of(own, self.max_length, self.unit) for own in chunks(docs, _CHUNK_WORDS))
+        waiting = map(predictor.start, map(self._checked, batches))
+        running = deque(islice(waiting, 1))
+
+        def finish() -> list[Parse]:
+            parses = []
+            while running:
+                running.extend(islice(waiting, 1))
+                parses += running.popleft().finish()
+            return parses
+
+        return streaming.Started(finish, any(each.is_in_background for each in running))
 
     def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
         docs = list(docs)
@@ -258,7 +273,7 @@ class DialogueParser(Parser):
             return self.reply_labels
         return REPLY_LABELS if self.cfg["default_label"] == DEFAULT_SIGNAL else []
 
-    def _check_batch(self, batch: Batch) -> None:
+    def _checked(self, batch: Batch) -> Batch:
         self._check_input(batch.docs, batch.segments)
         if self.links == "learned" and not self.cfg["learned_links"]:
             raise SdpError(f"'{self.name}' was trained without links, so `links` must be 'rule'.")
@@ -270,6 +285,7 @@ class DialogueParser(Parser):
                 f"'{self.name}' needs signals for its rules. Put an edu_segmenter and a "
                 "signal_detector before it."
             )
+        return batch
 
     def _no_gold_error(self) -> SdpError:
         return SdpError(

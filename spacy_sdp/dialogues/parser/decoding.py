@@ -9,14 +9,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy
-import torch
-from torch import Tensor
 
 from spacy_sdp.core import Indices, sentence_starts
 from spacy_sdp.dialogues.edus import TurnEdus
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.forest import Forest, Mask
-from spacy_sdp.dialogues.parser.network import ThreadedScorer, TreeScorer
+from spacy_sdp.dialogues.parser.scores import TurnScores
 from spacy_sdp.dialogues.transformation import ROOT, TurnTree
 
 _TREE_VOTE = 0.5  # what the best tree adds to the logit of an EDU's start, or takes from it
@@ -32,29 +30,25 @@ class _Cuts(NamedTuple):
 
 @dataclass(frozen=True)
 class TurnDecoder:
-    scorer: TreeScorer
     labels: Sequence[str]
     discourse_labels: Collection[str]
     transform: Callable[[TurnTree], None] | None
     keep_edus: bool
 
     def __call__(
-        self, batch: Batch, words: Tensor, signals: Tensor, edus: list[list[TurnEdus | None]]
+        self, batch: Batch, scores: TurnScores, edus: list[list[TurnEdus | None]]
     ) -> tuple[Forest, Mask]:
         """The labelled trees, and the rows that start their EDUs. `edus` has each Doc's own."""
-        lengths, cuts = batch.lengths, self._read_cuts(batch, edus)
-        forest = Forest(lengths, self.scorer.arcs(words, lengths))
-        labelled = self.scorer.with_signals(words, signals)
-        self._label(forest, labelled, forest.rows, fit_edus=False)
+        forest, cuts = Forest(scores.arcs), self._read_cuts(batch, edus)
+        self._label(forest, scores, forest.rows, fit_edus=False)
         if self.transform:
             self._transform(self.transform, forest, batch, cuts.stored)
         starts = forest.labelled_starts()
-        if isinstance(self.scorer, ThreadedScorer) and not self.transform:
-            odds = self.scorer.starts(words).numpy(force=True)
-            starts = odds + numpy.where(starts, _TREE_VOTE, -_TREE_VOTE) > 0
+        if scores.start_odds is not None and not self.transform:
+            starts = scores.start_odds + numpy.where(starts, _TREE_VOTE, -_TREE_VOTE) > 0
         starts = cuts.required | (starts & ~cuts.is_fixed)
         changed = forest.fit_edus(starts, keep_arcs=bool(self.transform))
-        self._label(forest, labelled, changed, fit_edus=True)
+        self._label(forest, scores, changed, fit_edus=True)
         return forest, starts
 
     def _read_cuts(self, batch: Batch, edus: list[list[TurnEdus | None]]) -> _Cuts:
@@ -91,16 +85,12 @@ class TurnDecoder:
             forest.heads_edu[rows] = [label in relations for label in tree.labels]
         forest.heads_edu |= forest.is_root
 
-    def _label(self, forest: Forest, words: Tensor, rows: Indices, *, fit_edus: bool) -> None:
+    def _label(self, forest: Forest, found: TurnScores, rows: Indices, *, fit_edus: bool) -> None:
         """Label the arcs to some rows. Those tell which words head EDUs, or else must fit that."""
         forest.labels[rows], forest.label_scores[rows] = ROOT, 1.0
         if not len(rows := rows[forest.heads[rows] != rows]):
             return
-        pairs = torch.as_tensor(numpy.stack([forest.heads[rows], rows], 1), device=words.device)
-        if fit_edus:  # which takes few words
-            used, pairs = pairs.unique(return_inverse=True)
-            words = words[used]
-        scores = self.scorer.labels(words, pairs).numpy(force=True)
+        scores = found.labels(forest.heads[rows], rows)
         is_discourse = numpy.array([label in self.discourse_labels for label in self.labels])
         if fit_edus:
             is_allowed = is_discourse == forest.heads_edu[rows, None]

@@ -3,12 +3,11 @@
 Most segments need no search, since each word's best head already gives a tree.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 import numpy
 from numpy.typing import NDArray
-from torch import Tensor
 
 from spacy_sdp.core import Indices
 from spacy_sdp.dialogues.parser.trees import best_tree, best_tree_of_units
@@ -21,33 +20,29 @@ Mask = NDArray[numpy.bool_]
 class Forest:
     """Starts as the best tree of each segment, without labels. A root is its own head.
 
-    arcs: the batches of `TreeScorer.arcs`.
+    arcs: each segment's log-probabilities, (head node, word).
     """
 
-    def __init__(
-        self, lengths: list[int], arcs: Iterable[tuple[list[int], Tensor, Tensor]]
-    ) -> None:
+    def __init__(self, arcs: Sequence[Floats]) -> None:
+        lengths = [len(scores) - 1 for scores in arcs]
         self.segments = [slice(*pair) for pair in pairwise(accumulate(lengths, initial=0))]
         self.segment_of = numpy.arange(len(lengths)).repeat(lengths)
         self.rows = numpy.arange(sum(lengths))
-        self.heads = self.rows.copy()
         self.labels = numpy.array([ROOT], object).repeat(len(self.rows))
-        self.arc_scores, self.label_scores = numpy.ones((2, len(self.rows)))
+        self.label_scores = numpy.ones(len(self.rows))
         self.heads_edu = numpy.ones(len(self.rows), bool)  # a root, or has a discourse label
-        self._n_doublings = max(lengths).bit_length()
-        self._padded: dict[int, Floats] = {}
-        for indices, places, scores in arcs:
-            self._padded.update(zip(indices, scores.numpy(force=True), strict=True))
-            rows, best, nodes = (each.numpy(force=True) for each in (places, *scores.max(dim=1)))
-            is_word = rows >= 0
-            heads = numpy.where(nodes > 0, rows[:, :1] + nodes - 1, rows)
-            self.heads[rows[is_word]] = heads[is_word]
-            self.arc_scores[rows[is_word]] = numpy.exp(best[is_word])
+        self._arcs, self._n_doublings = arcs, max(lengths).bit_length()
+
+        flat = numpy.concatenate([scores.T for scores in arcs], axis=None)
+        nodes, best = _first_maxima(flat, numpy.repeat(lengths, lengths) + 1)
+        firsts = self.segment_of.searchsorted(self.segment_of)
+        self.heads = numpy.where(nodes > 0, firsts + nodes - 1, self.rows)
+        self.arc_scores = numpy.exp(best).astype(float)
         is_root = self.is_root
         in_cycle = ~is_root[self._tops(self.heads)]
         n_roots = numpy.bincount(self.segment_of, is_root)
         for segment in self._segments_with(in_cycle | (n_roots != 1)[self.segment_of]):
-            self.set_heads(segment, best_tree(self._scores(segment)))
+            self.set_heads(segment, best_tree(arcs[segment]))
 
     @property
     def is_root(self) -> Mask:
@@ -62,7 +57,7 @@ class Forest:
     def set_heads(self, segment: int, heads: Sequence[int]) -> None:
         own = self.segments[segment]
         self.heads[own] = [own.start + (h if h >= 0 else word) for word, h in enumerate(heads)]
-        scores = self._padded[segment][[head + 1 for head in heads], self.rows[: len(heads)]]
+        scores = self._arcs[segment][[head + 1 for head in heads], self.rows[: len(heads)]]
         self.arc_scores[own] = numpy.exp(scores)
 
     def labelled_starts(self) -> Mask:
@@ -86,17 +81,13 @@ class Forest:
         old_heads, was_head = self.heads.copy(), self.heads_edu
         n_heads = numpy.bincount(edu_of, self.is_root | (edu_of[self.heads] != edu_of))
         for segment in self._segments_with(n_heads[edu_of] != 1):
-            scores = self._scores(segment).copy()
+            scores = self._arcs[segment].copy()
             if keep_arcs:
                 scores[numpy.add(self.get_heads(segment), 1), self.rows[: scores.shape[1]]] = 0
             (cuts,) = starts[self.segments[segment]].nonzero()
             self.set_heads(segment, best_tree_of_units(scores, cuts.tolist()))
         self.heads_edu = self.is_root | (edu_of[self.heads] != edu_of)
         return numpy.flatnonzero((self.heads != old_heads) | (self.heads_edu != was_head))
-
-    def _scores(self, segment: int) -> Floats:
-        own = self.segments[segment]
-        return self._padded[segment][: own.stop - own.start + 1, : own.stop - own.start]
 
     def _segments_with(self, rows: Mask) -> list[int]:
         return numpy.unique(self.segment_of[rows]).tolist()
@@ -106,3 +97,11 @@ class Forest:
         for _ in range(self._n_doublings):
             heads = heads[heads]
         return heads
+
+
+def _first_maxima(values: Floats, sizes: Indices) -> tuple[Indices, Floats]:
+    """`argmax` and `max` of consecutive runs of these sizes."""
+    starts = sizes.cumsum() - sizes
+    maxima = numpy.maximum.reduceat(values, starts)
+    places = numpy.flatnonzero(~(values < maxima.repeat(sizes)))  # so that NaN has one too
+    return places[places.searchsorted(starts)] - starts, maxima

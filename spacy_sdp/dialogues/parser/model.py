@@ -88,6 +88,7 @@ def build_threaded_parser(
         edge_width=edge_width,
         label_width=label_width,
         dropout=dropout,
+        mixed_precision=mixed_precision,
     )
     return parser_model(
         "threaded_parser",

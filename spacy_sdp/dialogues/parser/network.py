@@ -12,7 +12,7 @@ from spacy_sdp.ml.layers.batching import length_batches, length_mask
 from spacy_sdp.ml.layers.biaffine import EdgeScorer, LabelScorer
 
 _BOUNDARY_WIDTH = 64
-_SIGNAL_SCALE = 4.0  # so that a rare signal is learned as fast as common words
+SIGNAL_SCALE = 4.0  # so that a rare signal is learned as fast as common words
 
 
 class TreeScorer(nn.Module):
@@ -80,9 +80,11 @@ class ThreadedScorer(TreeScorer):
         vectors_width: int,
         *,
         make_reply_scorer: Callable[..., ReplyScorer],
+        mixed_precision: bool = False,
         **options: Any,
     ) -> None:
         super().__init__(input_width, n_labels, n_signals, **options)
+        self.mixed_precision = mixed_precision
         self.signal = nn.Linear(n_signals, input_width, bias=False)
         nn.init.zeros_(self.signal.weight)
         self.boundary = nn.Sequential(
@@ -94,7 +96,7 @@ class ThreadedScorer(TreeScorer):
         self.replies = make_reply_scorer(input_width, vectors_width, n_labels)
 
     def with_signals(self, words: Tensor, signals: Tensor) -> Tensor:
-        return words + _SIGNAL_SCALE * self.signal(signals)
+        return words + SIGNAL_SCALE * self.signal(signals)
 
     def starts(self, words: Tensor) -> Tensor:
         """Each word's logit of starting an EDU. That of a turn's first word means nothing."""

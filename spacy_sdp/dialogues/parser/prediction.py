@@ -1,12 +1,15 @@
-"""From a batch's word vectors to each dialogue's tree."""
+"""From a batch to each dialogue's tree."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy
 import torch
+from thinc.api import Model
 from torch import Tensor
 
 from spacy_sdp.core import Arc, Indices, SdpError
@@ -15,6 +18,7 @@ from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.decoding import TurnDecoder
 from spacy_sdp.dialogues.parser.forest import Forest, Mask
 from spacy_sdp.dialogues.parser.links import Turns
+from spacy_sdp.dialogues.parser.model import fixed_vectors
 from spacy_sdp.dialogues.parser.network import ThreadedScorer, TreeScorer
 from spacy_sdp.dialogues.parser.parse import Parse
 from spacy_sdp.dialogues.parser.replies.chats import read_chats
@@ -24,15 +28,16 @@ from spacy_sdp.dialogues.schemes import NEW_THREAD
 from spacy_sdp.dialogues.transformation import REPLY_LABELS, TurnTree, link_label
 from spacy_sdp.dialogues.turns import turn_words
 from spacy_sdp.dialogues.view import Confidence
-from spacy_sdp.ml.layers.embedding import FixedVectors
+from spacy_sdp.ml.inference.streaming import Started
 from spacy_sdp.ml.layers.losses import Floats
+from spacy_sdp.ml.parser_model import get_network
 
 _ONLY_REPLIES = (*REPLY_LABELS, NEW_THREAD)
 
 
 @dataclass(frozen=True)
 class Predictor:
-    scorer: TreeScorer
+    model: Model
     labels: Sequence[str]
     discourse_labels: Sequence[str]
     signal_names: Sequence[str]  # those that the link scorer was trained on
@@ -41,22 +46,34 @@ class Predictor:
     learned_links: bool
     default_label: str
     reply_labels: Sequence[str]
-    vectors: FixedVectors | None = None
+    scoring: Callable[[Model, Batch, Tensor], Started]
+
+    @property
+    def scorer(self) -> TreeScorer:
+        return get_network(self.model)
+
+    def start(self, batch: Batch) -> Started:
+        """It finishes with a Parse for each Doc."""
+        if not batch.turns:
+            return Started(lambda: [Parse() for _ in batch.docs])
+        signals = batch.signal_scores(self.signal_names, self.scorer.root.device)
+        scoring = self.scoring(self.model, batch, signals)
+        return Started(partial(self._finish, batch, signals, scoring), scoring.is_in_background)
 
     @torch.no_grad()
-    def __call__(self, batch: Batch, words: Tensor) -> list[Parse]:
+    def _finish(self, batch: Batch, signals: Tensor, scoring: Started) -> list[Parse]:
         stored = [read_edus(doc, turn_words(doc)) for doc in batch.docs]
-        signals = batch.signal_scores(self.signal_names, words.device)
-        decode = TurnDecoder(
-            self.scorer, self.labels, self.discourse_labels, self.transform, self.keep_edus
-        )
-        forest, starts = decode(batch, words, signals, stored)
+        decode = TurnDecoder(self.labels, self.discourse_labels, self.transform, self.keep_edus)
+        scores = scoring.finish()
+        words, (forest, starts) = scores.words, decode(batch, scores, stored)
+        del scores  # the links of a long dialogue need the memory
         if numpy.isnan(forest.arc_scores).any():
             raise SdpError("The parser's scores aren't numbers. Train it at a lower learning rate.")
         parses = _describe_turns(batch, forest, starts, stored)
         tops = numpy.flatnonzero(forest.is_root).tolist()  # one for each segment
         roots = [tops[unit.segments.start] for unit in batch.turns]
-        links = list(self._links(batch, words, signals, roots, forest))
+        with _one_torch_thread() if scoring.is_in_background else nullcontext():
+            links = list(self._links(batch, words, signals, roots, forest))
         for unit, root in zip(batch.turns, roots, strict=True):
             parses[unit.doc].turn_roots.append(batch.tokens[root])
             for window in unit.segments[1:]:
@@ -107,7 +124,7 @@ class Predictor:
     def _replies(
         self, scorer: ThreadedScorer, batch: Batch, words: Tensor, roots: list[int], forest: Forest
     ) -> Iterator[Arc]:
-        chats = read_chats(batch, self.vectors, scorer.replies.window, words.device)
+        chats = read_chats(batch, fixed_vectors(self.model), scorer.replies.window, words.device)
         is_root = words.new_zeros(len(words))
         is_root[roots] = 1
         found = scorer.replies(words, is_root, chats)
@@ -132,6 +149,17 @@ class Predictor:
                 labels: Any = {"default": self.default_label, "replies": self.reply_labels}
                 label = link_label(signals, same_speaker=same_speaker, **labels)
                 yield Arc(head, root, label, forest.arc_scores[head] * forest.arc_scores[root])
+
+
+@contextmanager
+def _one_torch_thread() -> Iterator[None]:
+    """PyTorch's threads would spin while they wait for cores that are scoring the next chunk."""
+    n_threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(n_threads)
 
 
 def _choose_links(units: Turns, turns: Indices, heads: Indices, scores: Floats) -> Iterator[int]:

@@ -2,7 +2,6 @@ from bisect import bisect_right
 
 import numpy
 import pytest
-import torch
 
 from spacy_sdp.dialogues.parser.forest import Forest
 from spacy_sdp.dialogues.parser.trees import best_tree
@@ -10,15 +9,9 @@ from tests.dialogues.parser.test_trees import is_tree
 
 
 def make_forest(matrices):
-    """From one padded batch, as `TreeScorer.arcs` gives it."""
-    lengths = [len(scores) - 1 for scores in matrices]
-    rows = torch.full((len(lengths), max(lengths)), -1)
-    padded = torch.full((len(lengths), max(lengths) + 1, max(lengths)), -torch.inf)
-    for index, (n, scores) in enumerate(zip(lengths, matrices, strict=True)):
-        rows[index, :n] = sum(lengths[:index]) + torch.arange(n)
-        padded[index, : n + 1, :n] = torch.as_tensor(scores)
-        padded[index, 1:].fill_diagonal_(-torch.inf)
-    return Forest(lengths, [(list(range(len(lengths))), rows, padded)])
+    for scores in matrices:
+        numpy.fill_diagonal(scores[1:], -numpy.inf)
+    return Forest(matrices)
 
 
 @pytest.fixture

@@ -1,0 +1,98 @@
+"""The scores that the trees inside turns are decoded from, and the two ways to get them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy
+import torch
+from thinc.api import Model
+from torch import Tensor
+
+from spacy_sdp.core import Indices
+from spacy_sdp.dialogues.parser.batch import Batch
+from spacy_sdp.dialogues.parser.network import ThreadedScorer, TreeScorer
+from spacy_sdp.dialogues.parser.programs import TurnPrograms, compile_scorer
+from spacy_sdp.ml.encoders.encoding import Segmented, encode, split_at_bilstm
+from spacy_sdp.ml.inference import threads
+from spacy_sdp.ml.inference.biaffine import buckets_for
+from spacy_sdp.ml.inference.compiling import compiled
+from spacy_sdp.ml.inference.program import Program
+from spacy_sdp.ml.inference.streaming import Started
+from spacy_sdp.ml.layers.batching import split_array
+from spacy_sdp.ml.layers.losses import Floats
+from spacy_sdp.ml.parser_model import get_network
+from spacy_sdp.ml.shim import get_shim
+
+
+class TurnScores(NamedTuple):
+    words: Tensor  # the encoder's vectors, by row
+    arcs: list[Floats]  # each segment's log-probabilities, (head node, word)
+    start_odds: Floats | None  # each row's logit of starting an EDU, if the network tells
+    labels: Callable[[Indices, Indices], Floats]  # log-probabilities, for heads and dependents
+
+
+def start_scoring(model: Model, batch: Batch, signals: Tensor) -> Started:
+    """It finishes with the TurnScores. On a CPU, the bundled kind of model runs as programs."""
+    network = get_network(model)
+    get_shim(model).set_mode(is_train=False)
+    is_plain = isinstance(network, ThreadedScorer) and not network.mixed_precision
+    encoder = split_at_bilstm(model.get_ref("tok2vec")) if is_plain else None
+    if encoder and (programs := compiled(network, compile_scorer)):
+        return _start_programs(*encoder, programs, batch, signals.numpy())
+    return Started(partial(_run_network, model, batch, signals))
+
+
+def _run_network(model: Model, batch: Batch, signals: Tensor) -> TurnScores:
+    network: TreeScorer = get_network(model)
+    words, lengths = model.predict(Segmented(batch.docs, batch.segments)), batch.lengths
+    arcs: list[Any] = [None] * len(lengths)
+    for indices, _, padded in network.arcs(words, lengths):
+        for i, each in zip(indices, padded.numpy(force=True), strict=True):
+            arcs[i] = each[: lengths[i] + 1, : lengths[i]]
+    odds = network.starts(words).numpy(force=True) if isinstance(network, ThreadedScorer) else None
+    signalled = network.with_signals(words, signals)
+
+    def labels(heads: Indices, dependents: Indices) -> Floats:
+        pairs = torch.as_tensor(numpy.stack([heads, dependents], 1), device=words.device)
+        used, pairs = pairs.unique(return_inverse=True)
+        return network.labels(signalled[used], pairs).numpy(force=True)
+
+    return TurnScores(words, arcs, odds, labels)
+
+
+def _start_programs(
+    embed: Model, bilstm: Program, programs: TurnPrograms, batch: Batch, signals: Floats
+) -> Started:
+    """Equal segments, which chats have many of, run once."""
+
+    def score(words: Floats, signals: Floats, lengths: list[int], buckets: Indices) -> list[Any]:
+        (states,) = bilstm(words, lengths)
+        return [states, *programs.of_words(states, signals, lengths, buckets)]
+
+    vectors: list[Any] = encode(embed, batch.docs, batch.segments, is_train=False)[0]
+    segments = list(zip(vectors, split_array(signals, batch.lengths), strict=True))
+    numbers: dict[bytes, int] = {}
+    sources = [numbers.setdefault(a.tobytes() + b.tobytes(), len(numbers)) for a, b in segments]
+    distinct = list(dict(zip(sources, segments, strict=True)).values())
+    lengths = [len(words) for words, _ in distinct]
+
+    def make_task(share: slice) -> Callable[[], list[Any]]:
+        words, signals = map(numpy.concatenate, zip(*distinct[share], strict=True))
+        return partial(score, words, signals, lengths[share], buckets_for(lengths[share]))
+
+    results = threads.start(map(make_task, threads.shares(lengths)), sum(lengths))
+
+    def finish() -> TurnScores:
+        states, arcs, odds, heads, dependents = map(numpy.concatenate, zip(*results, strict=True))
+        tables = split_array(arcs, [length * (length + 1) for length in lengths])
+        places = split_array(numpy.arange(len(states)), lengths)
+        rows = numpy.concatenate([places[source] for source in sources])
+        return TurnScores(
+            torch.from_numpy(states[rows]),
+            [tables[source].reshape(lengths[source], -1).T for source in sources],
+            odds[rows, 0],
+            lambda head, word: programs.of_pairs(heads[rows[head]], dependents[rows[word]])[0],
+        )
+
+    return Started(finish, threads.are_used(sum(lengths)))

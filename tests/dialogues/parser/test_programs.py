@@ -1,0 +1,65 @@
+import numpy
+import pytest
+import torch
+
+from spacy_sdp import load, make_dialogue
+from spacy_sdp.dialogues import doc_to_dialogue
+from spacy_sdp.dialogues.parser import component, scores
+from spacy_sdp.dialogues.parser.batch import Batch
+from spacy_sdp.dialogues.segmenter.network import BoundaryScorer, compile_scorer
+from spacy_sdp.ml.inference import threads
+
+TURNS = [
+    ("ann", "hi"),
+    ("bob", "Hello. If it doesn't boot, try the old kernel, because that one works."),
+    ("ann", "hi"),
+    ("cy", "ann: which disk did you install it on?"),
+    ("ann", "the second one, I think"),
+]
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    return load("en_dialogue")
+
+
+def test_the_programs_score_as_the_network_does(nlp):
+    parser = nlp.get_pipe("dialogue_parser")
+    batch = Batch.of([make_dialogue(nlp, TURNS * 2)], 250)
+    signals = torch.rand(len(batch.tokens), len(parser.cfg["discourse_labels"]))
+    signals[2:] = signals[0]  # so some equal turns have equal signals, and some don't
+    signals[-3:] = 0
+    with torch.no_grad():
+        fast = scores.start_scoring(parser.model, batch, signals).finish()
+        plain = scores._run_network(parser.model, batch, signals)
+        rows = numpy.arange(len(signals))
+        assert fast.labels(rows[::-1], rows) == pytest.approx(
+            plain.labels(rows[::-1], rows), abs=1e-3
+        )
+    assert torch.equal(fast.words, plain.words)
+    for own, expected in zip(fast.arcs, plain.arcs, strict=True):
+        assert numpy.exp(own) == pytest.approx(numpy.exp(expected), abs=1e-4)
+    later = numpy.delete(rows, [turn.rows.start for turn in batch.turns])
+    assert fast.start_odds[later] == pytest.approx(plain.start_odds[later], abs=1e-3)
+
+
+def test_the_segmenters_program_scores_as_its_network_does():
+    torch.manual_seed(0)
+    scorer, words = BoundaryScorer(16, width=16, dropout=0.2).eval(), torch.randn(9, 16)
+    (logits,) = compile_scorer(scorer)(words.numpy(), [4, 1, 4])
+    assert logits == pytest.approx(scorer(words, [4, 1, 4]).detach().numpy(), abs=0.02)
+
+
+def test_chunks_and_threads_change_no_parse(nlp, monkeypatch):
+    def summary(doc):
+        dialogue = doc_to_dialogue(doc)
+        return dialogue.turns, [arc[:3] for arc in dialogue.arcs]
+
+    texts = ["\n".join(text for _, text in (TURNS * 3)[start:]) for start in range(16)]
+    alone = [summary(nlp(text)) for text in texts]
+    monkeypatch.setattr(component, "_CHUNK_WORDS", 150)
+    monkeypatch.setattr(threads, "_MIN_WORDS", 10)
+    monkeypatch.setattr(threads, "n_threads", lambda: 2)
+    n_threads = torch.get_num_threads()
+    assert list(map(summary, nlp.pipe(texts, batch_size=8))) == alone
+    assert torch.get_num_threads() == n_threads
