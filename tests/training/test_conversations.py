@@ -9,11 +9,20 @@ import pytest
 import spacy
 import srsly
 
+import spacy_sdp
 from spacy_sdp import make_dialogue
 from spacy_sdp.core import Arc
 from spacy_sdp.core.schemes import UD_CDDT
 from spacy_sdp.dialogues import Dialogue, Turn
-from spacy_sdp.training.conversations import connectives, english, pieces, treebanks, typed
+from spacy_sdp.ml.parser_model import get_network
+from spacy_sdp.training.conversations import (
+    connectives,
+    english,
+    pieces,
+    revising,
+    treebanks,
+    typed,
+)
 from spacy_sdp.training.conversations.group_chats import interleave
 from spacy_sdp.training.corpora import dialogues as corpora
 from spacy_sdp.training.corpora import replies
@@ -164,3 +173,31 @@ def test_interleaving_keeps_each_reply_with_its_own_head(monkeypatch):
         assert pairs(chat) <= original
         assert sorted(link.dependent for link in chat.links) == list(range(len(chat.turns)))
         assert all(link.head <= link.dependent for link in chat.links)
+
+
+@pytest.mark.parametrize(
+    ("text", "head"),
+    [("我 付了 | 到了 吗", "吗"), ("到了 吗 | 发了 吗", "吗"), ("我 付了 | 没 到", "付了")],
+)
+def test_an_answer_hangs_from_the_first_clause_that_asks(text, head):
+    chat = two_clauses(text)
+    chat.turns.append(Turn(None, "好", ["好"], [0]))
+    chat.turn_roots.append(4)
+    chat.arcs.append(Arc(0, 4, "qst-ans"))
+    (found,) = revising.answer_questions([chat])
+    assert found.arcs[-1] == Arc(text.replace("| ", "").split().index(head), 4, "qst-ans")
+
+
+def test_an_adviser_changes_the_scores_only_while_it_advises():
+    student, adviser = (spacy_sdp.load("zh_dialogue") for _ in range(2))
+    get_network(adviser.get_pipe("dialogue_parser").model).root.data *= 0
+
+    def scores(nlp):
+        return [edge.score for edge in nlp("那个 订单我不想要了退掉")._.dialogue_tree.edges]
+
+    alone = scores(student)
+    with revising.advised(student, student):
+        assert scores(student) == alone
+    with revising.advised(student, adviser):
+        assert alone != scores(student) != scores(adviser)
+    assert scores(student) == alone

@@ -2,6 +2,7 @@
 
 A teacher and a student first learn from all but CDDT, once. For each split, copies of both go on:
 the teacher with the split's dialogues, and the student with those and the teacher's parsed chats.
+Together the two parse better than either, so the student then learns from both.
 """
 
 from collections.abc import Callable, Iterable
@@ -29,6 +30,7 @@ from spacy_sdp.training.conversations import connectives, lessons, networks, tre
 from spacy_sdp.training.conversations.clauses import joined_clauses
 from spacy_sdp.training.conversations.group_chats import interleave, vary
 from spacy_sdp.training.conversations.pieces import sentences
+from spacy_sdp.training.conversations.revising import advised, answer_questions
 from spacy_sdp.training.conversations.typed import unpunctuated
 from spacy_sdp.training.corpora import dialogues as corpora
 from spacy_sdp.training.corpora import replies, rst
@@ -59,7 +61,10 @@ class Recipe:
             "student": self.base_student,
             f"{split}/chats.conllu": partial(self.teacher, split),
             f"{split}/student": partial(self.student, split),
-            f"{split}/links": partial(self.links, split),
+            f"{split}/student-links": partial(self.links, split, "student", "chats"),
+            f"{split}/revised.conllu": partial(self.revise, split),
+            f"{split}/graduate": partial(self.graduate, split),
+            f"{split}/graduate-links": partial(self.links, split, "graduate", "revised"),
         }
         done = [find_config("conversations/zh"), corpora.DIALOGUES]
         for name, stage in stages.items():
@@ -83,8 +88,7 @@ class Recipe:
         ]
         lessons.train_parser(nlp, course, self._steps(700), 0.002)
         nlp.to_disk(self.folder / split / "teacher")
-        chats = corpora.read_chats(ASSETS / "csds" / "val_proc.json")
-        dialogue_formats.write(_label(nlp, chats), self.folder / split / "chats.conllu")
+        dialogue_formats.write(_label(nlp, _read_chats()), self.folder / split / "chats.conllu")
 
     def base_student(self) -> None:
         nlp = self._untrained(vectors=self.vectors)
@@ -94,9 +98,8 @@ class Recipe:
     def student(self, split: str) -> None:
         """The trees inside turns."""
         fix_random_seed(0)
-        nlp, rng = spacy.load(self.folder / "student"), Random(0)
-        gold, chats = (list(sentences(each)) for each in (self.gold(split), self.chats(split)))
-        chats += [unpunctuated(each, rng) for each in chats if rng.random() < 0.1]
+        nlp = spacy.load(self.folder / "student")
+        gold, chats = self._turns(split, "chats")
         course = [
             (0.35, lessons.tree_lessons(nlp, gold, _WORDS // 2)),
             (2.0, lessons.tree_lessons(nlp, chats, _WORDS)),
@@ -111,21 +114,46 @@ class Recipe:
         lessons.train_segmenter(nlp, examples, self._steps(600), 0.005)
         nlp.to_disk(self.folder / split / "student")
 
-    def links(self, split: str) -> None:
+    def revise(self, split: str) -> None:
+        """The student and the teacher parse the chats together."""
+        student, teacher = (
+            spacy.load(self.folder / split / n) for n in ("student-links", "teacher")
+        )
+        with advised(student, teacher):
+            parsed = answer_questions(_label(student, _read_chats()))
+        dialogue_formats.write(parsed, self.folder / split / "revised.conllu")
+
+    def graduate(self, split: str) -> None:
         fix_random_seed(0)
         nlp = spacy.load(self.folder / split / "student")
-        lessons.train_parser(nlp, self.link_course(nlp, split), self._steps(2500), 0.003)
+        gold, chats = self._turns(split, "revised")
+        course = [
+            (0.35, lessons.tree_lessons(nlp, gold, _WORDS // 2)),
+            (2.0, lessons.tree_lessons(nlp, chats, _WORDS)),
+            (0.4, lessons.tree_lessons(nlp, self.joined, _WORDS)),
+            *((0.7 * share, own) for share, own in self._students_course),
+        ]
+        lessons.train_parser(nlp, course, self._steps(1400), 0.0015)
+        nlp.to_disk(self.folder / split / "graduate")
+
+    def links(self, split: str, pupil: str, chats: str) -> None:
+        fix_random_seed(0)
+        nlp = spacy.load(self.folder / split / pupil)
+        course = self.link_course(nlp, self.gold(split), self.chats(split, chats))
+        lessons.train_parser(nlp, course, self._steps(2500), 0.003)
         # The treebank has EDUs only at punctuation, so the student is too slow to start one.
         parser: Any = nlp.get_pipe(lessons.PARSER)
         get_network(parser.model).boundary[-1].bias.data += 1
-        nlp.to_disk(self.folder / split / "links")
+        nlp.to_disk(self.folder / split / f"{pupil}-links")
 
-    def link_course(self, nlp: Language, split: str) -> lessons.Course:
-        rng, chats = Random(0), self.chats(split)
+    def link_course(
+        self, nlp: Language, gold: list[Dialogue], chats: list[Dialogue]
+    ) -> lessons.Course:
+        rng = Random(0)
         written = self.written + self._with_words(replies.read_written("zh", "links"))
         mixed = interleave([written, written, written, self.moddp, chats], rng)
         sources = [
-            (0.08, self.gold(split) * 2),
+            (0.08, gold * 2),
             (0.2, chats),
             (0.32, self.moddp),
             (0.16, written * 2),
@@ -139,8 +167,14 @@ class Recipe:
     def gold(self, split: str) -> list[Dialogue]:
         return list(dialogue_formats.read(corpora.DIALOGUES / split / "train.conllu"))
 
-    def chats(self, split: str) -> list[Dialogue]:
-        return list(dialogue_formats.read(self.folder / split / "chats.conllu"))
+    def chats(self, split: str, name: str) -> list[Dialogue]:
+        return list(dialogue_formats.read(self.folder / split / f"{name}.conllu"))
+
+    def _turns(self, split: str, name: str) -> tuple[list[Dialogue], list[Dialogue]]:
+        """The gold ones, and those of the parsed chats, of which some are also as typed."""
+        rng, chats = Random(0), list(sentences(self.chats(split, name)))
+        typed = [unpunctuated(each, rng) for each in chats if rng.random() < 0.1]
+        return list(sentences(self.gold(split))), chats + typed
 
     @cached_property
     def talk(self) -> list[Dialogue]:
@@ -210,6 +244,10 @@ class Recipe:
 
 def _has_rare(sentence: Dialogue) -> bool:
     return any(arc.label in connectives.CHINESE.leading for arc in sentence.arcs)
+
+
+def _read_chats() -> Iterable[Dialogue]:
+    return corpora.read_chats(ASSETS / "csds" / "val_proc.json")
 
 
 def _label(nlp: Language, dialogues: Iterable[Dialogue]) -> list[Dialogue]:
