@@ -21,12 +21,11 @@ def find_adjuncts(words: Phrases, group: Group, size: Size) -> list[Argument]:
         for arc in words.incoming[word]:
             if arc.label in _MODIFYING and arc.head not in group.words:
                 outside[arc.head] = arc
-    if not outside:
-        return []
-    verb = group.verb
-    return [
-        each for word in sorted(outside) if (each := _adjunct(words, outside[word], verb, size))
-    ]
+    found = []
+    for word in sorted(outside):
+        if adjunct := _adjunct(words, outside[word], group.verb, size):
+            found.append(adjunct)
+    return found
 
 
 def opening(words: Phrases, part: Part, verb: int, markers: Container[str]) -> int:

@@ -27,6 +27,7 @@ from spacy_sdp.graphs.facts.words import (
 _DENYING = english.NEGATIONS | {"longer", "without"}
 _DENIALS = _DENYING | english.FAIL
 _DENYING_LABELS = frozenset(("_nor_c", "_rather+than_c"))
+_CLAUSAL = frozenset(Kind) - {NOUN, OTHER, UNKNOWN}
 _MAX_GAP = 12  # words between "be" and what it predicates
 
 
@@ -37,20 +38,15 @@ class Clauses(Words):
             self.may_deny = True
         kinds = self.kinds
         unknown = {word for word in self.parents if kinds[word] is UNKNOWN}
-        for word, kind in [(word, self._guess_kind(word)) for word in unknown]:
-            kinds[word] = kind
-        clausal = [kind is not NOUN and kind is not OTHER and kind is not UNKNOWN for kind in kinds]
+        if unknown:
+            for word, kind in [(word, self._guess_kind(word)) for word in unknown]:
+                kinds[word] = kind
+        clausal = [*map(_CLAUSAL.__contains__, kinds)]
         self.is_clause: Callable[[int], bool] = clausal.__getitem__
-        taking = compress(range(len(kinds)), self.arguments)
-        self.predicates = {
-            word
-            for word in taking
-            if (
-                self._seems_predicate(word)
-                if word in unknown
-                else clausal[word] and self._is_predicate(word)
-            )
-        }
+        self.predicates = set(filter(self._seems_predicate, unknown))
+        for word in compress(range(len(kinds)), self.arguments):
+            if clausal[word] and word not in unknown and self._is_predicate(word):
+                self.predicates.add(word)
         self.predicates.update(filter(self._is_bare_verb, self.tops))
         for word, head in sorted(self.earlier.items()):
             is_verb = kinds[word] is VERB or word in unknown
@@ -149,8 +145,9 @@ class Clauses(Words):
             subject = arguments.get("ARG1", word)
             if subject >= word or self.kinds[subject] not in (NOUN, OTHER, VERB):
                 return False
-            if subject == word - 1 and kind is PREPOSITION and self.parents[word] == subject:
-                return False  # the commonest case: "the road to Lima"
+            is_modifier = kind is PREPOSITION and self.parents[word] == subject
+            if is_modifier and (subject == word - 1 or self.kinds[subject] is VERB):
+                return False  # the commonest cases: "the road to Lima", "drove it to Lima"
             return self.copula(word) is not None or (kind is ADJECTIVE and self._is_small(word))
         form = self.forms[word]
         if (

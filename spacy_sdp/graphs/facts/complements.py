@@ -72,13 +72,13 @@ class Predication:
     def _arcs(self, said: range | tuple[()]) -> list[Arc]:
         """The direct object comes first, and a passive's doer last."""
         verb, taken = self.verb, self.group.subject and self.group.subject.dependent
-        arcs = [
-            arc
-            for arc in self.words.outgoing[verb]
-            if arc.label in ARGUMENTS and (end := arc.dependent) != taken and end != verb
-            and (self.words.forms[end - 1] != "let" or self.words.forms[end] != "'s")
-            and not (said and (end in said or (end > said[-1] and self.words.is_clause(end))))
-        ]  # fmt: skip
+        arcs, forms = [], self.words.forms
+        for arc in self.words.outgoing[verb]:
+            if (end := arc.dependent) == taken or end == verb or arc.label not in ARGUMENTS:
+                continue
+            is_said = said and (end in said or (end > said[-1] and self.words.is_clause(end)))
+            if not is_said and (forms[end - 1] != "let" or forms[end] != "'s"):
+                arcs.append(arc)
         if not arcs and self.words.earlier.get(verb + 2) == verb:  # "turned | and twisted | it"
             shared = self.words.edge(verb + 2, "ARG2")
             is_transitive = (

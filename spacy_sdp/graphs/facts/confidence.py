@@ -26,9 +26,9 @@ class Doubts:
         self.words, self.pieces = words, pieces
         doubts, parents = [0.0] * (len(words.tokens) + _NEAR), words.parents
         for arc in words.arcs:
-            if arc.score < _SURE:
-                head, dependent, _, score = arc
-                doubts[dependent if parents[dependent] == head else head] += 1 - score
+            if (score := arc.score) < _SURE:
+                head, dependent = arc.head, arc.dependent
+                doubts[dependent if parents[dependent] == head else head] += 1.0 - score
         self.sums = [0.0, *accumulate(doubts)]
 
     def features(self, draft: Draft) -> dict[str, float]:

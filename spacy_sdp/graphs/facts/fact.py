@@ -9,10 +9,11 @@ Mood = Literal["stated", "possible", "reported", "conditional", "asked", "ordere
 
 PARTS = ("subject", "object", "source")
 _DETAILS = ("start", "end", "head", "lemma", "type")
+_DETAIL_COLUMNS = {part: [f"{part}_{each}" for each in _DETAILS] for part in (*PARTS, "predicate")}
 COLUMNS = (
     *("subject", "relation", "object", "arguments", "negated", "mood", "source", "score"),
     *("time", "place", "recipient", "kind"),
-    *(f"{part}_{detail}" for part in (*PARTS, "predicate") for detail in _DETAILS),
+    *(column for columns in _DETAIL_COLUMNS.values() for column in columns),
 )
 
 
@@ -62,13 +63,14 @@ class Fact:
         for role, span in reversed(self.arguments):
             if role in ("time", "place", "recipient"):
                 found[role] = plain(span)
-        for part in (*PARTS, "predicate"):
+        for part, columns in _DETAIL_COLUMNS.items():
             if span := getattr(self, part):
                 head = self.heads[part]
                 details = span.start_char, span.end_char, head.text, head.lemma_, head.ent_type_
-                for name, value in zip(_DETAILS, details, strict=True):
-                    found[f"{part}_{name}"] = None if value == "" else value
-                found |= {part: plain(span)} if part in PARTS else {}
+                for column, value in zip(columns, details, strict=True):
+                    found[column] = None if value == "" else value
+                if part in PARTS:
+                    found[part] = plain(span)
         return found
 
     def __repr__(self) -> str:

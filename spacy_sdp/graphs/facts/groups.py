@@ -56,9 +56,7 @@ def find_group(words: Phrases, verb: int) -> Group | None:
         subject = nearest_subject(words, verb, own[0])
     elif subject is None and words.forms[own[0] - (words.forms[own[0]] != "to")] in ("to", "of"):
         subject = controller(words, verb)
-    to = own[0] - (words.forms[own[0] - 1] == "to")
-    follows_not = words.forms[to] == "to" and words.forms[to - 1] in ("not", "never")
-    follows_not = follows_not or words.forms[own[0] - 2 : own[0]] == ["but", "not"]
+    follows_not = words.may_deny and _follows_not(words, own[0])
     if is_infinitive := len(own) > 1 and words.forms[own[0]] == "to":
         if subject and subject.label != "ARG1" and len(own) == 2:
             return None  # "a book to read"
@@ -90,6 +88,13 @@ def find_group(words: Phrases, verb: int) -> Group | None:
     return Group(kind, verb, own, forms, members, subject, is_negated, is_order)
 
 
+def _follows_not(words: Phrases, start: int) -> bool:
+    """As in "never to return" and "but not stay"."""
+    to = start - (words.forms[start - 1] == "to")
+    is_infinitive = words.forms[to] == "to" and words.forms[to - 1] in ("not", "never")
+    return is_infinitive or words.forms[start - 2 : start] == ["but", "not"]
+
+
 def _is_lone(words: Phrases, verb: int) -> bool:
     is_tensed = words.tags[verb] in ("VBD", "VBZ") and words.kinds[verb] is VERB
     return is_tensed and words.forms[verb - 1] not in ("to", "not")
@@ -99,8 +104,8 @@ def _walk_left(
     words: Phrases, verb: int, subject: Arc | None, copula: int | None
 ) -> tuple[list[int], set[int]]:
     own, members, doer, forms = [verb], {verb}, subject and subject.dependent, words.forms
-    for word in range(verb - 1, max(-1, verb - _MAX_WORDS), -1):
-        if word == doer:
+    for word in range(verb - 1, -1, -1):
+        if word == doer or verb - word == _MAX_WORDS:
             break
         form, is_inside = forms[word], copula is not None and word > copula
         is_prefix = (form == "-" or forms[word + 1] == "-") and words.is_hyphen(
@@ -124,7 +129,8 @@ def _walk_left(
         elif not (is_inside and word in words.below(verb)):
             break
         own.append(word)
-    return own[::-1], members
+    own.reverse()
+    return own, members
 
 
 def _joins(words: Phrases, word: int, after: int, members: set[int], doer: int | None) -> bool:

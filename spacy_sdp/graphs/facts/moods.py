@@ -16,14 +16,15 @@ def clause_stance(words: Phrases, group: Group) -> Stance:
     stance = find_stance(words, group.verb, group.subject.dependent if group.subject else None)
     if "yet" in group.forms and "to" in group.forms and stance.mood in ("possible", "ordered"):
         return stance._replace(mood="reported" if stance.source else "stated")  # "has yet to"
-    if stance.mood == "stated" and not _DOUBTFUL.isdisjoint(group.forms):
-        return stance._replace(mood="possible")
-    if stance.mood == "stated" and group.subject and _is_claimed(words, group.subject.dependent):
-        return stance._replace(mood="reported")
-    if stance.mood == "stated" and group.kind == "infinitive" and group.subject:
-        return stance._replace(mood=_mood_of_object(words, group.subject.dependent))
-    if stance.mood == "stated" and "_or_c" in words.coordinating and _is_alternative(words, group):
-        return stance._replace(mood="possible")
+    if stance.mood == "stated":
+        if not _DOUBTFUL.isdisjoint(group.forms):
+            return stance._replace(mood="possible")
+        if group.subject and _is_claimed(words, group.subject.dependent):
+            return stance._replace(mood="reported")
+        if group.kind == "infinitive" and group.subject:
+            return stance._replace(mood=_mood_of_object(words, group.subject.dependent))
+        if "_or_c" in words.coordinating and _is_alternative(words, group):
+            return stance._replace(mood="possible")
     if group.is_order and stance.mood in ("stated", "wanted"):
         return stance._replace(mood="ordered")
     return stance

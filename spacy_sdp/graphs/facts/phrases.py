@@ -148,7 +148,8 @@ class Phrases(Clauses):
                 first = self._with_modifiers(first, low)
             if tags[first - 1] == "RB" and tags[first] in ("CD", "$") and first - 1 > low:
                 first -= forms[first - 1] in english.APPROXIMATING
-            first += forms[first] == "only" and forms[first - 1] == "not" and first < word
+            if forms[first] == "only" and forms[first - 1] == "not" and first < word:
+                first += 1
             if tags[word] == "$":
                 last = self._end_of_sum(last, high, size)
             if tags[last + 1] == "POS" and tags[last] == "NNP" and last + 1 < high:
@@ -163,7 +164,8 @@ class Phrases(Clauses):
             return first, last
         while forms[first - 1] == "-" and first - 2 > low and self.is_hyphen(first - 1):
             first -= 2
-        last += forms[last] == "-" and last + 1 < high and self.is_hyphen(last)
+        if forms[last] == "-" and last + 1 < high and self.is_hyphen(last):
+            last += 1
         while forms[last + 1] == "-" and last + 2 < high and self.is_hyphen(last + 1):
             last += 2
         if forms[first - 1] in _MARKS or forms[last + 1] in _MARKS or forms[last + 2] in _MARKS:
@@ -171,7 +173,8 @@ class Phrases(Clauses):
         return first, last
 
     def part(self, word: int, predicate: int, size: Size, score: float = 1.0) -> Part:
-        return Part(*self.phrase(word, predicate, size), word, score)
+        first, last = self.phrase(word, predicate, size)
+        return Part(first, last, word, score)
 
     def _with_modifiers(self, first: int, low: int) -> int:
         """Take in the numbers and adjectives before a noun that the parser hung elsewhere."""
@@ -251,7 +254,8 @@ class Phrases(Clauses):
                 break
             if not depth and child in self.predicates and self._is_main_verb(child, last):
                 break
-            last = self._rightmost(child, high, size, True, depth + 1)
+            is_leaf = not (self.children[child] or self.arguments[child])
+            last = child if is_leaf else self._rightmost(child, high, size, True, depth + 1)
         if last == word and (own := self.arguments[word]):  # its object may hang from another word
             is_marker = self.kinds[word] in (PREPOSITION, LINK)
             label = "ARG2" if is_marker else "ARG1" if self.forms[word + 1] == "of" else ""
@@ -312,7 +316,8 @@ class Phrases(Clauses):
         forms, start = self.forms, word
         if forms[word][0] == "n" and _is_negative_noun(forms[word]):
             return forms[word + 1 : word + 3] not in (["less", "than"], ["short", "of"])
-        for head, _, label, _ in self.incoming[word]:
+        for arc in self.incoming[word]:
+            head, label = arc.head, arc.label
             if head == start - 1 and self.tags[head] in ("JJ", "NN"):
                 start = head
             if label == "BV" or label == "poss":

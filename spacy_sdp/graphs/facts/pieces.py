@@ -29,12 +29,12 @@ def join_pieces(words: Phrases) -> set[int]:
     for root in [*words.tops, *loose]:
         if arc := _fronted(words, root):
             words.add(arc)
-    for verb in [word + 1 for word in words.find({"and", "or"})]:
+    for word in words.find({"and", "or"}):
+        if (verb := word + 1) not in words.predicates or verb in words.earlier:
+            continue
         # With no edge from the verb before it, it hangs from their subject.
-        is_stray = verb in words.predicates and parents[verb] == words.arguments[verb].get(
-            "ARG1", -1
-        )
-        arc = _conjoin(words, verb, verb - 2) if is_stray and verb not in words.earlier else None
+        is_stray = parents[verb] == words.arguments[verb].get("ARG1", -1)
+        arc = _conjoin(words, verb, verb - 2) if is_stray else None
         if arc and arc.head not in words.below(verb):
             words.attach(verb, arc)
     return loose

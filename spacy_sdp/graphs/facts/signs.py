@@ -79,7 +79,8 @@ def _has_clause(words: Phrases, part: Part) -> bool:
 
 def mood_signs(words: Phrases, draft: Draft, verb: int, signs: list[str]) -> None:
     """Adds those that the mood is wrong, or that the source was lost."""
-    (mood, source, _), start, forms = draft.stance, draft.relation[0], words.forms
+    mood, source = draft.stance.mood, draft.stance.source
+    start, forms = draft.relation[0], words.forms
     if isinstance(start, str):
         signs.append("added verb")
     elif words.tags[start] in _UNTENSED and draft.subject:

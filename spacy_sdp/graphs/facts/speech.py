@@ -121,6 +121,8 @@ def _report_from(words: Phrases, start: int, verb: int, speaker: Part, sentence:
     is_lesser = words.noun_above(verb) is not None or forms[speaker.first - 1] in _OPENING
     pronoun = forms[start] if tags[start] == "PRP" else None  # "said they left, and they"
     for word in range(start + 1, sentence.stop):
+        if not words.arguments[word] and forms[word] not in english.BREAKS:
+            continue
         subject = words.arguments[word].get("ARG1")
         is_new = forms[word] == "," and forms[word + 1] in english.SUBORDINATORS
         is_new = is_new and tags[word + 2] in _STARTS_SUBJECT
@@ -151,8 +153,7 @@ def _according(words: Phrases, word: int) -> tuple[Part, range] | None:
 
 def attribute(draft: Draft, speech: Speech) -> None:
     """A clause among someone else's words is reported, and has them for its source."""
-    mood, source, is_denied = draft.stance
-    if source or not draft.predicate:
+    if draft.stance.source or not draft.predicate:
         return
     verb = draft.predicate.head
     doer = draft.subject.head if draft.subject else verb
@@ -162,6 +163,7 @@ def attribute(draft: Draft, speech: Speech) -> None:
         source = speech.reporters[verb]
     else:
         return
+    mood, _, is_denied = draft.stance
     draft.stance = Stance("reported" if mood == "stated" else mood, source, is_denied)
 
 

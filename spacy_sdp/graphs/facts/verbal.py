@@ -22,10 +22,13 @@ def clause_facts(words: Phrases, size: Size, said: dict[int, range]) -> list[Dra
     """From the last predicate to the first, so that "wants to" is part of the verb after it."""
     # A participle may have no argument at all, as in "Born in Lima, she" and "after resting".
     kinds, arguments = words.kinds, words.arguments
-    bare = [word for word in words.parents if kinds[word] is VERB and not arguments[word]]
-    participles = [word for word in bare if words.tags[word] in ("VBG", "VBN")]
-    drafts, taken = [], set[int]()
-    for word in sorted(words.predicates.union(participles), reverse=True):
+    verbs = words.predicates.copy()
+    for word in words.parents:
+        if kinds[word] is VERB and not arguments[word] and words.tags[word] in ("VBG", "VBN"):
+            verbs.add(word)
+    drafts = []
+    taken: set[int] = set()
+    for word in sorted(verbs, reverse=True):
         if word not in taken and (group := find_group(words, word)):
             taken |= group.members
             drafts += _Clause(words, group, size).facts(said.get(word))

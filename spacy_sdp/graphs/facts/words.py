@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Set
-from enum import Enum, auto
+from enum import IntEnum, auto
 from operator import itemgetter
 
 from spacy.tokens import Span, Token
@@ -13,7 +13,7 @@ from spacy_sdp.graphs.facts.numbering import Numbered
 from spacy_sdp.query.hierarchy import Hierarchy
 
 
-class Kind(Enum):
+class Kind(IntEnum):  # which is quicker to hash than an Enum
     NOUN = auto()
     VERB = auto()
     MODAL = auto()
@@ -48,10 +48,8 @@ ARGUMENTS = frozenset(f"ARG{n}" for n in range(1, 10))
 _NO_ARGUMENTS: dict[str, int] = {}  # shared, and never changed
 _TAGS: dict[int, str] = {}  # by hash
 _by_score = itemgetter(3)
-_BLANKS = [
-    "",
-    "",
-]  # at a list's end, these stand for what is before its first word and after its last
+# At a list's end, these stand for what is before its first word and after its last.
+_BLANKS = ["", ""]
 
 
 class Words(Hierarchy):
@@ -75,10 +73,9 @@ class Words(Hierarchy):
         self._index_arcs()
         self.roots: list[int] = []  # the words that hang from nothing at first
         super().__init__(self.arcs, self.tops)
-        if not english.CONTRASTING.isdisjoint(self.used):
-            for word in self.parents:
-                if self.forms[word] in english.CONTRASTING:
-                    self.kinds[word] = LINK
+        for word in self.find(english.CONTRASTING):
+            if word in self.parents:
+                self.kinds[word] = LINK
 
     def _index_arcs(self) -> None:
         self.arguments: list[dict[str, int]] = [_NO_ARGUMENTS] * len(self.forms)
@@ -161,6 +158,8 @@ class Words(Hierarchy):
 
     def _hang(self, words: list[int]) -> None:
         """A loose noun phrase hangs from its noun, and not from one of the noun's modifiers."""
+        if not words:
+            return
         if len(words) == 1 and words != self.tops:
             while len(own := self.outgoing[words[0]]) == 1 and own[0].dependent > words[0]:
                 is_modifier = own[0].label in ("BV", "poss", "compound") or (
@@ -206,6 +205,8 @@ class Words(Hierarchy):
 
     def find(self, wanted: Set[str]) -> list[int]:
         """The words that have one of these forms."""
+        if wanted.isdisjoint(self.used):
+            return []
         found = []
         for form in wanted & self.used:
             word = -1
@@ -259,16 +260,18 @@ class Words(Hierarchy):
 
     def is_name(self, word: int) -> bool:
         if self.frames[word] or self.tags[word]:
-            return self.frames[word].startswith("named") or self.tags[word] in ("NNP", "PROPN")
+            return self.tags[word] in ("NNP", "PROPN") or self.frames[word][:5] == "named"
         return self.texts[word][0].isupper() and self.forms[word] not in english.PRONOUNS
 
     def is_plural(self, word: int) -> bool:
         return self.tags[word] in ("NNS", "NNPS") or self.forms[word] in ("we", "you", "they")
 
     def is_time(self, word: int) -> bool:
-        is_date = self.frames[word].startswith(("dofw", "dofm", "mofy", "yofc", "time", "numbered"))
-        is_year = len(form := self.forms[word]) == 4 and form.isdecimal() and "1000" < form < "2100"
-        return is_date or form in english.TIMES or (is_year and not self.frames[word])
+        if (form := self.forms[word]) in english.TIMES:
+            return True
+        if frame := self.frames[word]:
+            return frame.startswith(("dofw", "dofm", "mofy", "yofc", "time", "numbered"))
+        return len(form) == 4 and form.isdecimal() and "1000" < form < "2100"
 
 
 def _tag(token: Token) -> str:
