@@ -95,12 +95,12 @@ class Phrases(Clauses):
         is_bare = first == noun or form not in english.MEANS
         return noun > verb and self.forms[first - 1] == "by" and is_bare
 
-    def conjuncts(self, arc: Arc) -> list[Conjunct]:
+    def conjuncts(self, arc: Arc, depth: int = 0) -> list[Conjunct]:
         """The edge's dependent, and those coordinated with it. Of "nobody but Ann", only Ann."""
         first = arc.dependent
         found = [Conjunct(first, arc.score, self.is_negative(first))]
-        if found[0].negated and (exception := self._exception(first)):
-            return self.conjuncts(exception)
+        if found[0].negated and depth < _MAX_DEPTH and (exception := self._exception(first)):
+            return self.conjuncts(exception, depth + 1)  # the edges may form a cycle
         if first not in self.continued:
             return found
         seen = {first}

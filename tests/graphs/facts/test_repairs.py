@@ -170,3 +170,9 @@ def test_signs_of_a_doubtful_fact(en_dm, text, subject, sign):
     found = with_features(numbered_dm(en_dm(text)._.semantic_graph), minimal=False)
     (features,) = (features for fact, features in found if fact.subject.text == subject)
     assert sign in features
+
+
+def test_an_exception_that_leads_back_to_its_noun_is_not_followed_forever():
+    doc = tagged("Nobody but left", "NN CC VBD", "top 2; 2 ARG1 0; 1 ARG2 0")
+    assert written(doc) == ["!Nobody|left|"]
+    assert [triple.negated for triple in doc._.semantic_graph.triples()] == [True]
