@@ -1,12 +1,14 @@
 """`spacy-sdp config`."""
 
-from typing import Annotated
+from configparser import InterpolationError
+from typing import Annotated, Any
 
 import typer
 from spacy.language import DEFAULT_CONFIG
-from thinc.api import Config
+from thinc.api import Config, ConfigValidationError
 
 from spacy_sdp.cli.options import Changes, Preset, argument
+from spacy_sdp.core import SdpError
 from spacy_sdp.files import atomic_output
 from spacy_sdp.training.configs import find_config, parse_overrides, read_config, read_preset
 from spacy_sdp.training.corpora import graphs as corpora
@@ -37,8 +39,22 @@ def config(
 
 def _scored_in_time(config: Config) -> Config:
     """A run that ends before its second evaluation would keep the untrained model as its best."""
-    training = config.interpolate().get("training", {})
-    default = DEFAULT_CONFIG["training"]["eval_frequency"]
-    if 0 < training.get("max_steps", 0) < training.get("eval_frequency", default):
-        config["training"]["eval_frequency"] = training["max_steps"]
+    training = _interpolated(config).get("training", {})
+    steps, frequency = (_steps(training, key) for key in ("max_steps", "eval_frequency"))
+    if 0 < steps < frequency:
+        config["training"]["eval_frequency"] = steps
     return config
+
+
+def _interpolated(config: Config) -> Config:
+    try:
+        return config.interpolate()
+    except (InterpolationError, ConfigValidationError) as error:
+        raise SdpError(f"a variable of the config can't be filled in: {error}") from None
+
+
+def _steps(training: dict[str, Any], key: str) -> int | float:
+    value = training.get(key, DEFAULT_CONFIG["training"][key])
+    if not isinstance(value, int | float):
+        raise SdpError(f"training.{key} must be a number of steps, not {value!r}")
+    return value

@@ -10,8 +10,9 @@ from spacy_sdp.files.tables import Block
 
 AnyBlock = TypeVar("AnyBlock", bound=Block)
 
-_MARK = re.compile(r"(?i)#*\s*reviewed\s*[=:](.*)")
-_YES = re.compile(r"(?i)\W*(yes|y|true|done|ok|1)\b")
+# A `no` counts even if its `=` was lost, since an unseen mark would make a guess gold.
+_MARK = re.compile(r"(?i)#*\s*reviewed(?:\s*[=:＝：]|\W+(?=no\b))(.*)")
+_YES = re.compile(r"(?i)\W*(yes|y|true|done|ok|1|是)\b")
 ADVICE = "when one is finished, press Done in the editor, or make its comment `# reviewed = yes`"
 
 

@@ -20,6 +20,7 @@ from spacy_sdp.review.faults import Fault, Kind, graph_faults, split_faults, tre
 from spacy_sdp.review.formalism import Formalism
 from spacy_sdp.review.items import Item, letters
 from spacy_sdp.review.reading import Origin, read_items
+from spacy_sdp.review.slips import label_slip, slips
 from spacy_sdp.review.typos import RARE, find_typos
 
 _HAN = re.compile("[\u3400-\u9fff]")
@@ -38,7 +39,8 @@ class Report:
     @property
     def errors(self) -> list[Kind]:
         """In an unknown formalism, a cycle or an odd label may well be right."""
-        kinds = [Kind.UNREADABLE, *([Kind.CYCLE, Kind.MISTYPED] if self.knows_formalism else [])]
+        kinds = [Kind.UNREADABLE, Kind.MALFORMED]
+        kinds += [Kind.CYCLE, Kind.MISTYPED] if self.knows_formalism else []
         return [kind for kind in kinds if self.findings.get(kind)]
 
 
@@ -61,10 +63,10 @@ def check(paths: Sequence[StrPath], base: str | None, graph_key: str | None = No
         if isinstance(item.parse, Dialogue) != has_turns:
             raise SdpError(f"{origin.file}: graphs and dialogues can't be trained on together")
         _count(item, report)
-        for kind, word, message in _faults(item, formalism, nlp):
+        for kind, word, message in sorted(_faults(item, formalism, nlp), key=lambda f: f.word):
             report.findings[kind].append(f"{origin.place(word)}: {message}")
         for arc in item.parse.arcs:
-            if not formalism.knows(arc.label):
+            if not (formalism.knows(arc.label) or (item.source and label_slip(arc.label))):
                 uses[arc.label].append(origin.place(arc.dependent))
         if (text := hash(letters(item.words))) in texts:
             report.findings[Kind.REPEATED].append(f"{origin.place()}: as at {texts[text]}")
@@ -79,9 +81,12 @@ def _read_gold(
     def skip(error: FormatError) -> None:
         report.findings[Kind.UNREADABLE].append(str(error))
 
+    def skip_draft(error: FormatError) -> None:
+        report.findings[Kind.UNFINISHED].append(str(error))
+
     for path in paths:
         try:
-            for item, origin in read_items(path, skip, graph_key=graph_key):
+            for item, origin in read_items(path, skip, skip_draft, graph_key=graph_key):
                 if item.is_finished:
                     yield item, origin
                 else:
@@ -128,6 +133,7 @@ def _count(item: Item, report: Report) -> None:
 
 
 def _faults(item: Item, formalism: Formalism, nlp: Language) -> Iterator[Fault]:
+    yield from slips(item)
     if isinstance(item.parse, Dialogue):
         yield from tree_faults(item.parse, formalism)
     else:

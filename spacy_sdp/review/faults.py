@@ -14,6 +14,7 @@ from spacy_sdp.core.edge import cycles
 from spacy_sdp.core.words import tokenize
 from spacy_sdp.dialogues import Dialogue
 from spacy_sdp.graphs import Sentence
+from spacy_sdp.graphs.parser.gold import UNANNOTATED
 from spacy_sdp.review.formalism import Formalism
 from spacy_sdp.review.items import letters
 
@@ -22,9 +23,11 @@ class Kind(Enum):
     """The kinds of finding, in the report's order. The value is the heading."""
 
     UNREADABLE = "Can't be read"
+    MALFORMED = "Malformed labels"
     CYCLE = "Cycles"
     MISTYPED = "Probably mistyped labels"
     FORBIDDEN = "Against the formalism"
+    SLIP = "Rows that may be slips"
     RARE = "Rare or new labels"
     GAP = "Not annotated"
     REPEATED = "Texts that come again"
@@ -58,6 +61,10 @@ def graph_faults(sentence: Sentence, formalism: Formalism) -> Iterator[Fault]:
         yield Fault(Kind.FORBIDDEN, second, f"{forms[second]!r} is a second top")
     if not sentence.tops:
         yield Fault(Kind.GAP, 0, "the sentence has no top" + ("" if arcs else " and no edges"))
+    for number, word in enumerate(sentence.words):
+        if UNANNOTATED in (word.misc or "").split("|"):
+            message = f"{word.form!r} has {UNANNOTATED}, so no edge to it is learned"
+            yield Fault(Kind.GAP, number, message)
 
 
 def tree_faults(dialogue: Dialogue, formalism: Formalism) -> Iterator[Fault]:

@@ -30,7 +30,7 @@ class Formalism:
     links_ahead: bool = True  # whether a turn may hang from a later one
 
     def knows(self, label: str) -> bool:
-        return label in self.labels or re.fullmatch(self.more_labels, label) is not None
+        return label in self.labels or bool(label and re.fullmatch(self.more_labels, label))
 
     @classmethod
     def of_scheme(cls, scheme: Scheme) -> Self:
@@ -47,12 +47,14 @@ class Formalism:
             if has_turns and isinstance(pipe, DialogueParser):
                 scheme = find_scheme(pipe.scheme)
                 unseen = (r for r in (scheme.relations if scheme else ()) if r not in pipe.labels)
+                model = nlp.get_pipe_config(name)["model"]
                 return cls(
                     has_turns,
                     _explained(pipe.labels, scheme),
-                    several_tops=pipe.unit != "turn",
+                    # A model that scores replies gives a turn one root, whatever its unit.
+                    several_tops=pipe.unit != "turn" and "reply_window" not in model,
                     relations=list(dict.fromkeys([*pipe.discourse_labels, *unseen])),
-                    links_ahead=bool(nlp.get_pipe_config(name)["model"].get("link_ahead")),
+                    links_ahead=bool(model.get("link_ahead")),
                 )
             if (
                 not has_turns

@@ -1,7 +1,8 @@
 """Annotated files as they are written, finished or not, with each word's place."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count, repeat
 from pathlib import Path
@@ -17,6 +18,9 @@ from spacy_sdp.graphs import Sentence
 from spacy_sdp.graphs import formats as graph_formats
 from spacy_sdp.graphs.formats import conllu as graph_conllu
 from spacy_sdp.review.items import Item
+
+# A quoted comment, number or last cell, or a mark with nine empty cells after it.
+_FROM_SPREADSHEET = re.compile(r'"#|"\d+"|\d.*\t"[^\t]+"$|# reviewed.*[,;]{9}$')
 
 
 class Origin(NamedTuple):
@@ -36,23 +40,28 @@ def is_under_review(path: StrPath) -> bool:
     """Whether `review` or the editor wrote the file."""
     with suppress(FormatError):
         if graph_formats.detect(path) == "conllu":
-            return any(line[:1] == "#" and reviewed.is_mark(line) for line in peek_lines(path))
+            return any(line[:1] == "#" and reviewed.is_mark(line) for line in _look(path))
     return False
 
 
 def read_items(
-    path: StrPath, skip: Skip = refuse, *, graph_key: str | None = None
+    path: StrPath, skip: Skip = refuse, skip_draft: Skip = refuse, *, graph_key: str | None = None
 ) -> Iterator[tuple[Item, Origin]]:
-    """The graphs or dialogues of a file. `skip` is told of those that CoNLL-U gets wrong."""
+    """The graphs or dialogues of a file.
+
+    `skip` is told of the finished ones that CoNLL-U gets wrong, and `skip_draft` of the others.
+    """
     name = input_name(path)
     if suffix(path) in (".html", ".htm"):
         raise FormatError(
             "the editor's page holds no corrections; give the file that it saves", name
         )
+    if suffix(path) == ".conllu":
+        _refuse_spreadsheet(path)
     has_dialogues = graph_key is None and dialogue_formats.is_dialogue_file(path)
     format = dialogue_formats.detect(path) if has_dialogues else graph_formats.input_format(path)
     if format == "conllu":
-        yield from _read_conllu(path, has_dialogues, skip)
+        yield from _read_conllu(path, has_dialogues, skip, skip_draft)
         return
     parses: Iterator[Sentence | Dialogue] = (
         dialogue_formats.read(path, format)
@@ -63,14 +72,32 @@ def read_items(
         yield Item(parse, is_finished=True), Origin(name, number, lines)
 
 
-def _read_conllu(path: StrPath, has_dialogues: bool, skip: Skip) -> Iterator[tuple[Item, Origin]]:
+def _look(path: StrPath) -> Iterable[str]:
+    """All of a file's lines, or the first of a pipe's, which can be read only once."""
+    return read_lines(path) if Path(path).is_file() else peek_lines(path)
+
+
+def _refuse_spreadsheet(path: StrPath) -> None:
+    for number, line in enumerate(_look(path), start=1):
+        if _FROM_SPREADSHEET.match(line):
+            cause = (
+                "a spreadsheet seems to have saved this, with quotation marks or commas of its "
+                "own; edit CoNLL-U in a text editor, or on the page that `review` writes"
+            )
+            raise FormatError(cause, input_name(path), number)
+
+
+def _read_conllu(
+    path: StrPath, has_dialogues: bool, skip: Skip, skip_draft: Skip
+) -> Iterator[tuple[Item, Origin]]:
     name = input_name(path)
     blocks = dialogue_conllu.read_blocks(path) if has_dialogues else tables.read_blocks(path)
     for number, block in enumerate(blocks, start=1):
+        is_finished = reviewed.is_finished(block)
         try:
-            item = Item(_parse(block, name), reviewed.is_finished(block), block)
+            item = Item(_parse(block, name), is_finished, block)
         except FormatError as error:
-            skip(error)
+            (skip if is_finished else skip_draft)(error)
         else:
             yield item, Origin(name, number, _word_lines(block))
 

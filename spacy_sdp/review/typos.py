@@ -1,6 +1,7 @@
 """Telling a mistyped label from a rare one."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 
 from spacy_sdp.review.formalism import Formalism
@@ -20,21 +21,26 @@ def find_typos(counts: Counter[str], formalism: Formalism) -> dict[str, str]:
     def is_meant(other: str, label: str) -> bool:
         is_vouched = formalism.knows(other) or counts[other] >= _COMMONER * counts[label]
         is_slip = counts[label] <= RARE and not _differ_in_number(label, other)
-        return is_vouched and (is_slip or label.casefold() == other.casefold())
+        return is_vouched and (is_slip or _folded(label) == _folded(other))
 
     typos = {}
     for label in counts:
         near = (other for key in _shortenings(label) for other in index.get(key, []))
         if not formalism.knows(label) and (meant := [m for m in near if is_meant(m, label)]):
-            typos[label] = max(meant, key=lambda m: (m.casefold() == label.casefold(), counts[m]))
+            typos[label] = max(meant, key=lambda m: (_folded(m) == _folded(label), counts[m]))
     return typos
 
 
 def _shortenings(label: str) -> list[str]:
     """Two labels share one if a character was added, dropped, changed or swapped with the next."""
-    label = label.casefold()[:50]
+    label = _folded(label)[:50]
     return [label, *(label[:n] + label[n + 1 :] for n in range(len(label)) if len(label) > 2)]
 
 
 def _differ_in_number(label: str, other: str) -> bool:
-    return re.sub(r"\d", "0", label.casefold()) == re.sub(r"\d", "0", other.casefold())
+    return re.sub(r"\d", "0", _folded(label)) == re.sub(r"\d", "0", _folded(other))
+
+
+def _folded(label: str) -> str:
+    """Without case, or the full-width letters of a Chinese keyboard."""
+    return unicodedata.normalize("NFKC", label).casefold()

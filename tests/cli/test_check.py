@@ -1,3 +1,4 @@
+import csv
 from collections import Counter
 
 import pytest
@@ -44,6 +45,15 @@ def test_good_gold_is_counted(tmp_path):
         (graph("a b"), "line 7: the sentence has no top and no edges", 0),
         (graph("I cannot/0:root"), "line 8: [cannot] becomes [can] [not]", 0),
         (graph("Not yet", "no"), "line 8: Not yet", 0),
+        (graph("Half/7:ARG1", "no"), "line 8: there is no word 7", 0),
+        (graph("a/0:root b/1:ＡＲＧ１"), "line 8: 'ＡＲＧ１'; did you mean 'ARG1'?", 1),
+        (graph("a/0:root b/1:ARG1,3:BV c"), "line 8: 'ARG1,3:BV' is read as one label", 1),
+        (graph("a/0:root b/1:my~own").replace("~", " "), "line 8: 'my own': a label has no", 1),
+        (graph("a/0:root b/1:_"), "line 8: the edge has no label", 1),
+        ("# text = Go on.\n" + graph("Go/0:root on"), "line 9: the words end where", 0),
+        ("# text = Go on\n" + graph("Go/0:root in"), "line 9: the words go on with 'in'", 0),
+        (graph("a/0:root b").replace("b" + "\t_" * 5, "b\t_\t_\t_\t_\t1"), "line 8: HEAD is", 0),
+        (graph("a/0:root").replace("_\n", "Heads=?\n"), "line 7: 'a' has Heads=?", 0),
         (GOOD, "line 7: as at gold.conllu, line 1", 0),
     ],
 )
@@ -61,6 +71,7 @@ def test_a_graphs_fault_has_its_line(tmp_path, block, finding, status):
         (["好/1:elbr 的/5:cause"], "line 7: cause joins EDUs, but is inside one"),
         (["好/1:elbr |的/1:elbr"], "line 7: turn 1 has 2 roots"),
         (["好/6:elbr", "的/1:elbr"], "line 6: turn 1 hangs from a later one"),
+        (["好/1:"], "line 6: the edge has no label"),
         (["好/0:root"], "line 6: turn 1 hangs from no other"),
         (["好/1:elbr 的"], "line 7: words with no head in turn 1: 1"),
         (["谢/1:elbr 谢/5:obj"], "line 6: [谢] [谢] becomes [谢谢]"),
@@ -83,6 +94,29 @@ def test_a_trees_fault_has_its_line(tmp_path, turns, finding):
 def test_other_formats_have_places_too(tmp_path, name, place):
     run("convert", save(tmp_path, GOOD, graph("a/0:root b/1:AGR1")), name)
     assert f"{name}, {place}: 'AGR1'" in run("check", name).stdout
+
+
+@pytest.mark.parametrize("dialect", [csv.excel, csv.excel_tab, csv.unix_dialect])
+@pytest.mark.parametrize(
+    "block",
+    ['# text = "Go"\n' + graph('" Go/0:root "', "yes"), dialogue("走/0:root", reviewed="y")],
+)
+def test_a_spreadsheets_doing_is_named(tmp_path, block, dialect):
+    with (tmp_path / "sheet.conllu").open("w", encoding="utf-8", newline="") as file:
+        rows = ((line.split("\t") + [""] * 9)[:10] for line in block.splitlines())
+        csv.writer(file, dialect).writerows(rows)
+    result = run("check", "sheet.conllu")
+    assert result.exit_code == 1 and "a spreadsheet seems to have saved this" in result.stdout
+
+
+def test_respelled_words_and_a_whole_tree_beside_the_graph_are_no_slips(tmp_path):
+    block = (
+        "# text = zum Café\n1-2\tzum\t_\t_\t_\t_\t_\t_\t_\t_\n"
+        "1\tzu\t_\t_\t_\t_\t3\tcase\t0:root\t_\n2\tdem\t_\t_\t_\t_\t3\tdet\t_\t_\n"
+        "3\tCafé\t_\t_\t_\t_\t0\troot\t2:BV\t_\n\n"
+    )
+    result = check(tmp_path, block, "# text = Cafe\u0301  open\n" + graph("Café open/0:root"))
+    assert result.exit_code == 0 and "slips" not in result.stdout
 
 
 def test_another_formalism_is_not_judged_by_the_bases(tmp_path):

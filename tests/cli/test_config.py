@@ -31,6 +31,8 @@ def test_the_corpus_chooses_a_config_and_a_preset_changes_one():
         (["defualt"], "Choose from cnn, conversations/en"),
         (["default", "seed"], "An override looks like"),
         (["default", "trainig.seed=1"], "trainig"),
+        (["default", "training.max_steps=10k"], "max_steps must be a number of steps, not '10k'"),
+        (["default", "training.seed=${system.sed}"], "system.sed"),
         (["default", "--corpus", "ewtt"], "no corpus 'ewtt'"),
     ],
 )

@@ -2,10 +2,12 @@
 
 import json
 import random
+from dataclasses import replace
 
 import pytest
 import spacy
 
+import spacy_sdp
 from spacy_sdp import SdpWarning
 from spacy_sdp.core.schemes import CDDT, DM
 from spacy_sdp.dialogues import Dialogue, Turn
@@ -172,6 +174,8 @@ def test_a_graph_stays_within_its_formalism(editor):
     editor.click("a", "d")
     editor.press("'ARG1'")
     assert editor.status == "a –ARG1→ d, in place of a –ARG1→ b"
+    editor.press("l Enter")
+    assert editor.status == "a –ARG1→ d"
     editor.click("c", "b")
     editor.press("'a|b' Control+a 'root' Control+a")
     assert editor.offered == []
@@ -193,6 +197,67 @@ def test_a_tree_stays_within_its_formalism(editor):
     editor.click("明天", "送")  # turns the arc round, and with it the turn's link moves
     editor.press("'obj'")
     assert {"稍等 elbr 明天", "明天 obj 送"} < arcs(items_of(editor.save())[0])
+
+
+def test_a_link_ends_at_the_root_of_an_english_turn_or_of_a_free_edu(editor):
+    chat = dialogue("Ready/0:root", "Yes/3:discourse come/1:elbr |right/5:advmod now/3:elbr")
+    english = Formalism.of_pipeline(spacy_sdp.load("en_dialogue"), has_turns=True)
+    for formalism, link in [(english, "come"), (replace(english, several_tops=True), "now")]:
+        editor.open(formalism, chat)
+        editor.click("Ready", "right")
+        editor.press("'qst-ans'")
+        assert editor.status.startswith(f"Ready –qst-ans→ {link}")
+        assert editor.tab.inner_text("#problems") == ""
+        editor.press("u")
+
+
+def test_an_item_with_a_fault_is_not_left_as_done(editor):
+    with_gap = dialogue("到/0:root |订单/1:elbr 吗")
+    editor.open(TREES, with_gap, dialogue("一/2:obj 二/1:obj"))
+    assert [each[0] for each in editor.tab.locator("option").all_text_contents()] == ["✓", "✗"]
+    editor.click("到", "吗")
+    editor.press("'elbr'")  # which trades the gap for a second root of the EDU
+    assert editor.tab.locator("option").first.text_content()[0] == "○"
+    assert not items_of(editor.save())[0].is_finished
+
+
+def test_a_double_click_finishes_one_item(editor):
+    editor.open(GRAPHS, DOG, BIRDS)
+    editor.tab.dblclick("#done")
+    assert editor.tab.inner_text("#progress") == "1 of 2 done"
+
+
+def test_the_next_doubt_gets_past_a_gap(editor):
+    editor.open(GRAPHS, Item(Sentence([Word("a"), Word("b")], [Arc(0, 1, "BV", 0.5)], [])))
+    editor.press("q")
+    assert editor.status.endswith("score 0.50")
+    editor.press("q")
+    assert editor.status == "The sentence has no top."
+
+
+def test_a_long_chat_stays_put_under_the_mouse(editor):
+    editor.open(TREES, dialogue("走/0:root", *(f"好/{n}:elbr" for n in range(1, 30))))
+    editor.press("End Delete Home")
+    editor.tab.evaluate("stage.scrollTop = 600")
+    editor.tab.mouse.click(900, 400)  # on the background
+    editor.button("Undo")
+    assert editor.status == "Undone." and editor.tab.evaluate("stage.scrollTop") == 600
+
+
+def test_the_keys_that_save_and_delete_work_while_a_label_is_chosen(editor):
+    editor.open(GRAPHS, BIRDS)
+    editor.press("l x Backspace Backspace")
+    assert arcs(items_of(editor.save(lambda: editor.press("Control+s")))[0]) == {"sing ARG1 Birds"}
+    editor.press("Escape l Backspace")
+    assert editor.status == "Deleted sing –ARG1→ Birds"
+
+
+def test_a_word_that_is_given_an_edge_is_no_longer_unannotated(editor):
+    editor.open(GRAPHS, graph("Birds sing/0:root well").replace("_\t_\n", "_\tHeads=?\n"))
+    editor.click("sing", "Birds")
+    editor.press("'ARG1'")
+    (item,) = items_of(editor.save())
+    assert [word.misc for word in item.parse.words] == [None, None, "Heads=?"]
 
 
 def test_undo_goes_back_across_items_and_redo_returns(editor):

@@ -5,12 +5,17 @@ import pytest
 from spacy_sdp import FormatError, SdpWarning
 from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.graphs import formats
+from spacy_sdp.review.reading import is_under_review
 from tests.helpers import run
 from tests.review.helpers import dialogue, graph, save
 
 
 @pytest.mark.parametrize(
-    "mark", ["", "# reviewed = yes", "#Reviewed=Y", "# reviewed: done, by Ann", "# reviewer = no"]
+    "mark",
+    [
+        *("", "# reviewed = yes", "#Reviewed=Y", "# reviewed: done, by Ann", "# reviewed ＝ 是"),
+        *("# reviewer = no", "# reviewed November 3"),
+    ],
 )
 def test_an_item_counts_without_a_mark_or_with_any_yes(tmp_path, mark):
     assert len(list(formats.read(save(tmp_path, mark + "\n", graph("Go/0:root"))))) == 1
@@ -26,6 +31,18 @@ def test_any_other_mark_leaves_an_item_out_unread(tmp_path, value):
     path = save(tmp_path, graph("Go/0:root", "yes"), graph("Stop/7:half-edited", value))
     with pytest.warns(SdpWarning, match="left out 1 of 2 sentences.*`# reviewed = yes`"):
         assert [sentence.text for sentence in formats.read(path)] == ["Go"]
+
+
+@pytest.mark.parametrize("mark", ["# reviewed：no", "# reviewed ＝ 否", "# reviewed no"])
+def test_a_mistyped_no_is_still_a_no(tmp_path, mark):
+    with pytest.raises(FormatError, match="no sentence is marked as reviewed"):
+        list(formats.read(save(tmp_path, mark + "\n", graph("Go/0:root"))))
+
+
+def test_a_file_is_under_review_even_if_its_first_marks_were_deleted(tmp_path):
+    finished = [graph("Go/0:root")] * 150
+    assert is_under_review(save(tmp_path, *finished, graph("Stop/0:root", "no")))
+    assert not is_under_review(save(tmp_path, *finished))
 
 
 def test_dialogues_are_left_out_alike(tmp_path):

@@ -8,14 +8,24 @@ const split = (cell) => (cell === "_" || cell === "" ? [] : cell.split("|"));
 /** @type {(parts: string[]) => string} */
 const join = (parts) => parts.join("|") || "_";
 
+/** @type {(word: number, edges: Edge[], tops: number[]) => string[]} */
+function ownDeps(word, edges, tops) {
+  const deps = edges.filter((e) => e.dependent === word).map((e) => `${e.head + 1}:${e.label}`);
+  return [...(tops.includes(word) ? ["0:root"] : []), ...deps.sort()];
+}
+
 /** A reader ignores the scores of edges that are gone, so only gold needs to lose them.
- * @type {(cells: string[], word: number, edges: Edge[], parse: Parse) => void} */
-function setGraphCells(cells, word, edges, { tops, done }) {
+ * @type {(cells: string[], word: number, edges: Edge[], parse: Parse, start: Parse) => void} */
+function setGraphCells(cells, word, edges, { tops, done }, start) {
   const fromEmptyNodes = split(cells[DEPS]).filter((dep) => /^\d+\./.test(dep));
-  const own = edges.map(({ head, label }) => `${head + 1}:${label}`);
-  const deps = [...(tops.includes(word) ? ["0:root"] : []), ...own, ...fromEmptyNodes];
+  const own = ownDeps(word, edges, tops);
+  const deps = [...own, ...fromEmptyNodes];
   cells[DEPS] = join(deps.sort().sort((a, b) => parseFloat(a) - parseFloat(b)));
-  if (done) cells[MISC] = join(split(cells[MISC]).filter((each) => !/^EdgeScores=/.test(each)));
+  // Training would pass over the edges given to a word that stayed marked as unannotated.
+  const isEdited = `${own}` !== `${ownDeps(word, start.edges, start.tops)}`;
+  const isStale = (/** @type {string} */ each) =>
+    each === "Heads=?" ? isEdited : done && each.startsWith("EdgeScores=");
+  cells[MISC] = join(split(cells[MISC]).filter((each) => !isStale(each)));
 }
 
 /** @type {(cells: string[], word: number, edges: Edge[], parse: Parse, start: Parse) => void} */

@@ -32,6 +32,8 @@ const COMMANDS = {
 };
 /** @type {Record<string, string>} */
 const ALIASES = { " ": "enter", backspace: "delete", "^z": "u", "^Z": "r", "^y": "r", "^s": "s" };
+/** Not repeated by a held key or a double click, which would mark unseen items as done. */
+const ONCE = ["d", "s"];
 
 addEventListener("keydown", (event) => {
   // On a keyboard without Latin letters, a key counts by its place.
@@ -40,27 +42,32 @@ addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey) key = `^${event.shiftKey ? key.toUpperCase() : key}`;
   key = ALIASES[key] ?? key;
   const target = /** @type {Element} */ (event.target);
-  const isNative = target.matches("select") || (key === "enter" && target.matches("button"));
-  if (!COMMANDS[key] || isNative || event.altKey || byId("picker").hasAttribute("open")) return;
+  const isNative = target.matches("select") || (key === "enter" && target.matches("button")) ||
+    byId("picker").hasAttribute("open");
+  // The browser's own Ctrl+S would save the page, which holds no corrections.
+  const isSaving = key === "s" && (event.ctrlKey || event.metaKey);
+  if (!COMMANDS[key] || (isNative && !isSaving) || event.altKey) return;
   event.preventDefault();
-  if (!(event.repeat && "ds".includes(key))) COMMANDS[key]();
+  if (!(event.repeat && ONCE.includes(key))) COMMANDS[key]();
 });
 
 for (const button of document.querySelectorAll("button")) {
   const { key } = button.dataset;
   if (!key) continue;
-  button.onclick = () => {
+  button.onclick = (event) => {
     byId("stage").focus();
-    COMMANDS[key]();
+    if (!(event.detail > 1 && ONCE.includes(key))) COMMANDS[key]();
   };
 }
 
 byId("stage").onclick = (event) => {
   const { word, edge, gap } = /** @type {Element} */ (event.target).closest("g")?.dataset ?? {};
+  const { scrollLeft, scrollTop } = byId("stage");
   if (word) editor.pick(Number(word));
   else if (edge) editor.relabel(editor.parse.edges[Number(edge)]);
   else if (gap) editor.toggleBoundary(Number(gap));
   else editor.cancel();
+  byId("stage").scrollTo(scrollLeft, scrollTop); // the picture stays put under the mouse
 };
 
 byId("items").onchange = (event) => {
@@ -75,6 +82,7 @@ addEventListener("storage", ({ key }) => {
   if (!key?.includes(editor.data.id) || key.endsWith("index")) return;
   /** @type {HTMLDialogElement} */ (byId("picker")).close();
   editor.work.restore();
+  editor.listItems();
   editor.render();
   editor.cancel();
 });

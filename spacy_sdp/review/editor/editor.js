@@ -7,6 +7,9 @@ import { byId, element, pickLabel } from "./picker.js";
 import { treeRules } from "./tree.js";
 import { Work } from "./work.js";
 
+/** @type {(problem: Problem) => boolean} */
+const isFault = (problem) => !problem.isGap;
+
 export class Editor {
   index = 0;
   cursor = 0;
@@ -25,6 +28,7 @@ export class Editor {
     this.allRules = items.map((item) =>
       (formalism.has_turns ? treeRules : graphRules)(item, formalism)
     );
+    this.listItems();
     this.open(this.work.read("index") ?? Math.max(0, items.findIndex((item) => !item.parse.done)));
   }
 
@@ -60,6 +64,20 @@ export class Editor {
     );
   }
 
+  /** An item's line in the list. A file may call one done that breaks the rules.
+   * @param {number} index */
+  entry(index) {
+    const parse = this.work.parses[index];
+    const sign = !parse.done ? "○" : this.allRules[index].problems(parse).some(isFault) ? "✗" : "✓";
+    return `${sign} ${index + 1}. ${this.data.items[index].words.slice(0, 7).join(" ")}`;
+  }
+
+  listItems() {
+    const options = new DocumentFragment();
+    this.data.items.forEach((_, index) => options.append(element("option", this.entry(index))));
+    byId("items").replaceChildren(options);
+  }
+
   render() {
     const { item, parse, rules, work, data } = this;
     const label = data.formalism.has_turns ? "root" : "top";
@@ -76,14 +94,7 @@ export class Editor {
     highlight(stage, parse.edges, this);
 
     const list = /** @type {HTMLSelectElement} */ (byId("items"));
-    list.replaceChildren(
-      ...data.items.map(({ words }, n) =>
-        element(
-          "option",
-          `${work.parses[n].done ? "✓" : "○"} ${n + 1}. ${words.slice(0, 7).join(" ")}`,
-        )
-      ),
-    );
+    list.options[this.index].textContent = this.entry(this.index);
     list.selectedIndex = this.index;
     byId("progress").textContent = `${this.nDone} of ${data.items.length} done`;
     byId("text").textContent = data.formalism.has_turns
@@ -143,15 +154,14 @@ export class Editor {
     this.select(this.cursor, own[(own.findIndex((edge) => edge === this.edge) + 1) % own.length]);
   }
 
-  /** Go to the next problem or, if there is none, the next unsure edge. */
+  /** Go to the next fault or, if there is none, the next gap or unsure edge. */
   nextDoubt() {
-    const unsure = this.shownEdges.filter((edge) => edge.score < UNSURE);
-    const stops = this.problems.length
-      ? this.problems.toSorted((a, b) => a.word - b.word)
-      : unsure.map((edge) => ({ edge, word: edge.dependent, message: "" })).sort((a, b) =>
-        a.word - b.word
-      );
-    const at = stops.findIndex(({ word, edge }) => word === this.cursor && edge === this.edge);
+    const unsure = this.shownEdges.filter((edge) => edge.score < UNSURE)
+      .map((edge) => ({ edge, word: edge.dependent, message: "" }));
+    const faults = this.problems.filter(isFault);
+    const stops = faults.length ? faults : [...this.problems, ...unsure];
+    stops.sort((a, b) => a.word - b.word);
+    const at = stops.findLastIndex(({ word, edge }) => word === this.cursor && edge === this.edge);
     const stop = (at < 0 ? stops.find(({ word }) => word >= this.cursor) : stops[at + 1]) ??
       stops[0];
     if (!stop) return this.say("No edge here is unsure.");
@@ -193,7 +203,8 @@ export class Editor {
       const edge = { head, dependent, label, score: 1 };
       const parse = rules.connect(this.parse, edge);
       const gone = this.parse.edges.filter((other) => !parse.edges.includes(other));
-      const instead = gone.map((other) => this.name(other)).join(" and ");
+      const names = gone.map((other) => this.name(other));
+      const instead = names.filter((name) => name !== this.name(edge)).join(" and ");
       this.apply(parse, this.name(edge) + (instead && `, in place of ${instead}`));
     });
   }
@@ -238,7 +249,7 @@ export class Editor {
     this.cancel();
   }
 
-  /** An edit that brings a new problem opens a finished item again.
+  /** An edit that leaves a fault, or brings a new gap, opens a finished item again.
    * @param {Parse | string} parse @param {string} message */
   apply(parse, message) {
     [this.head, this.edge] = [undefined, undefined];
@@ -246,7 +257,8 @@ export class Editor {
       this.cancel();
       return this.say(parse, true);
     }
-    const reopens = this.parse.done && this.rules.problems(parse).length > this.problems.length;
+    const left = this.rules.problems(parse);
+    const reopens = parse.done && (left.some(isFault) || left.length > this.problems.length);
     this.work.change(this.index, reopens ? { ...parse, done: false } : parse);
     this.render();
     this.select(this.cursor);
@@ -257,7 +269,7 @@ export class Editor {
   toggleDone() {
     const { parse, problems, index } = this;
     if (parse.done) return this.apply({ ...parse, done: false }, "No longer marked as done.");
-    const fault = problems.find((problem) => !problem.isGap);
+    const fault = problems.find(isFault);
     if (fault) {
       this.select(fault.word, fault.edge);
       return this.say(`Not done yet: ${fault.message}`, true);
@@ -275,9 +287,9 @@ export class Editor {
   travel(isBack) {
     const index = this.work.travel(isBack);
     if (index === undefined) return this.say(`There is nothing to ${isBack ? "undo" : "redo"}.`);
-    const cursor = index === this.index ? this.cursor : 0;
-    this.open(index);
-    this.select(cursor);
+    [this.head, this.edge] = [undefined, undefined];
+    if (index === this.index) this.render();
+    else this.open(index);
     this.say(isBack ? "Undone." : "Redone.");
   }
 

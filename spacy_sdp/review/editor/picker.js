@@ -38,6 +38,8 @@ export function pickLabel(title, labels, allows, current, choose) {
   const input = /** @type {HTMLInputElement} */ (byId("typed"));
   let shown = matches("", labels, allows);
   let active = Math.max(0, shown.findIndex(([label]) => label === current));
+  // Once there is typing to take back, one Backspace too many must not delete the edge.
+  let deleting = ["Delete", "Backspace"];
 
   /** @param {string} [label] */
   function finish(label) {
@@ -64,6 +66,7 @@ export function pickLabel(title, labels, allows, current, choose) {
   }
 
   input.oninput = () => {
+    deleting = ["Delete"];
     [shown, active] = [matches(input.value.trim().normalize(), labels, allows), 0];
     show();
   };
@@ -74,7 +77,7 @@ export function pickLabel(title, labels, allows, current, choose) {
       active = (active + step) % shown.length;
       show();
     } else if (event.key === "Enter") finish(shown[active][0]);
-    else if (event.key === "Delete" && current && !input.value) finish();
+    else if (deleting.includes(event.key) && current && !input.value) finish();
     else return;
     event.preventDefault();
     event.stopPropagation();

@@ -23,6 +23,15 @@ export function treeRules({ words, turns }, { labels, relations, several_tops, l
   const rootBeside = (parse, word) =>
     several_tops ? undefined : roots(parse).find((root) => turnOf[root] === turnOf[word]);
 
+  /** Where a link from another turn ends: at the root of the word's turn, or else of its EDU.
+   * @type {(parse: Parse, word: number) => number} */
+  function entrance(parse, word) {
+    const outer = parse.edges.filter((edge) => joinsEdus(parse, edge));
+    const heads = hasEdus(parse, word) ? [...parse.tops, ...outer.map((e) => e.dependent)] : [];
+    const own = heads.filter((head) => eduOf(parse, head) === eduOf(parse, word));
+    return rootBeside(parse, word) ?? (own.length === 1 ? own[0] : word);
+  }
+
   /** @type {(parse: Parse, word: number) => Parse} */
   const detach = (parse, word) => ({
     ...parse,
@@ -87,7 +96,7 @@ export function treeRules({ words, turns }, { labels, relations, several_tops, l
         return "A turn hangs from an earlier one, so start at the earlier turn.";
       }
       const isInside = turnOf[head] === turnOf[word];
-      const dependent = isInside ? word : rootBeside(parse, word) ?? word;
+      const dependent = isInside ? word : entrance(parse, word);
       const others = parse.edges.filter((edge) => !(isInside && joins(edge, dependent, head)));
       return reaches(others, dependent, head) ? CYCLE : dependent;
     },
