@@ -122,7 +122,8 @@ def _reader(nlp: Language, graph_key: str | None, columns: Columns) -> inputs.Re
 
 def _finished(sources: Iterable[str]) -> Iterator[Item]:
     paths = (path for source in sources for path in corpus_files(source))
-    return (item for path in paths for item, _ in read_items(path) if item.is_finished)
+    found = (each for path in paths for each in read_items(path, skip_draft=lambda error: None))
+    return (item for item, _ in found if item.is_finished)
 
 
 def _as_they_are(paths: Sequence[StrPath], formalism: Formalism, key: str | None) -> Iterator[Item]:

@@ -14,9 +14,10 @@ from spacy_sdp.cli.messages import say
 from spacy_sdp.core import SdpError
 from spacy_sdp.dialogues.formats import gather, is_dialogue_file
 from spacy_sdp.dialogues.parser.component import DialogueParser
-from spacy_sdp.files import StrPath, corpus_files
+from spacy_sdp.files import StrPath, corpus_files, suffix
 from spacy_sdp.jobs.documents import make_doc
 from spacy_sdp.pipelines import load
+from spacy_sdp.review.checking import refuse_slips
 from spacy_sdp.training.configs import Overrides
 from spacy_sdp.training.tuning.course import Course
 from spacy_sdp.training.tuning.dialogues import DialogueCourse
@@ -38,6 +39,9 @@ def train_from_base(
     has_dialogues = holds_dialogues(gold)
     if dev:
         dev.stat()
+    for path in (each for given in (gold, dev) if given for each in corpus_files(given)):
+        if suffix(path) == ".conllu" and Path(path).is_file():  # a pipe can be read only once
+            refuse_slips(path)
     raw_paths = inputs.find_paths(str(raw), "-") if raw else []
     output = output.resolve()
     output.parent.mkdir(parents=True, exist_ok=True)

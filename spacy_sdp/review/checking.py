@@ -75,6 +75,14 @@ def check(paths: Sequence[StrPath], base: str | None, graph_key: str | None = No
     return report
 
 
+def refuse_slips(path: StrPath) -> None:
+    """Raise at the first label of a finished item that training would take for a new one."""
+    for item, origin in read_items(path, skip_draft=lambda error: None):
+        for arc in item.parse.arcs if item.is_finished else ():
+            if message := label_slip(arc.label):
+                raise SdpError(f"{origin.place(arc.dependent)}: {message}")
+
+
 def _read_gold(
     paths: Iterable[StrPath], graph_key: str | None, report: Report
 ) -> Iterator[tuple[Item, Origin]]:

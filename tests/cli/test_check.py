@@ -160,3 +160,16 @@ def test_graphs_and_dialogues_dont_mix(tmp_path):
     save(tmp_path, TINY.read_text(), name="a.conllu")
     save(tmp_path, dialogue("走/0:root"), name="b.conllu")
     assert "b.conllu: graphs and dialogues" in run("check", ".").stderr
+
+
+@pytest.mark.parametrize(
+    ("block", "cause"),
+    [
+        (graph("a/0:root b/1:ARG1,3:BV c"), "line 8: 'ARG1,3:BV' is read as one label"),
+        (graph("a/0:root b/1:_"), "line 8: the edge has no label"),
+        ('"# text = a, b"\n' + GOOD, "line 7: a spreadsheet seems to have saved this"),
+    ],
+)
+def test_training_stops_at_a_slip_that_it_would_learn(tmp_path, block, cause):
+    result = run("train", save(tmp_path, GOOD, block).name, "tuned", "--base", "en_dm")
+    assert result.exit_code == 1 and f"gold.conllu, {cause}" in result.stderr

@@ -87,3 +87,8 @@ def test_corrections_are_not_overwritten(tmp_path):
 def test_a_mistake_is_named(arguments, content, cause):
     result = run("review", arguments[0], "-", *arguments[1:], input=content)
     assert result.exit_code == 1 and cause in result.stderr
+
+
+def test_a_broken_draft_does_not_stop_the_next_round(tmp_path):
+    gold = save(tmp_path, graph("a/0:root", "yes"), graph("Half/7:ARG1", "no"))
+    assert run("review", "en_dm", SAMPLE, "-n", 1, "--skip", gold).exit_code == 0

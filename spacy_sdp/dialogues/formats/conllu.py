@@ -33,6 +33,11 @@ class DialogueBlock(Block):
 
     line: int = 1
 
+    @property
+    def is_dialogue(self) -> bool:
+        """Whether it is more than a stray comment."""
+        return bool(self.rows) or any(SPEAKERS_COMMENT.match("#" + c) for c in self.comments)
+
 
 def read(path: StrPath) -> Iterator[Dialogue]:
     """Stream dialogues, but for those marked `# reviewed = no`."""
@@ -48,15 +53,14 @@ def read(path: StrPath) -> Iterator[Dialogue]:
 def read_blocks(path: StrPath) -> Iterator[DialogueBlock]:
     block = DialogueBlock()
     for number, line in enumerate(map(str.strip, read_lines(path)), start=1):
-        has_speakers = any(SPEAKERS_COMMENT.match("#" + each) for each in block.comments)
-        if (block.rows and line.startswith("#")) or (not line and (block.rows or has_speakers)):
+        if (block.rows and line.startswith("#")) or (not line and block.is_dialogue):
             yield block
             block = DialogueBlock(line=number + (not line))
         if line.startswith("#"):
             block.comments.append(line[1:])
         elif line:
             block.rows.append(Row(line, input_name(path), number))
-    if block.rows or block.comments:
+    if block.is_dialogue:
         yield block
 
 

@@ -193,3 +193,8 @@ def test_the_real_treebanks(data_dir):
     assert (sum(len(d.turns) for d in found), sum(len(d.words) for d in found)) == (955, 8056)
     assert len(caught) == 7
     assert len(list(formats.read(data_dir / "codt" / "BC-Dev.conll"))) == 974
+
+
+def test_a_comment_after_the_last_dialogue_is_no_dialogue(read):
+    text = '# speakers = ["A"]\n1\tHi\t_\t_\t_\t_\t0\troot\t_\t_\n\n'
+    assert read("b.conllu", text + "# the end\n") == read("a.conllu", text) != []
