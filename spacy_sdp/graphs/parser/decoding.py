@@ -17,6 +17,7 @@ _MAX_REPEATED = 0.02  # of a unique label's heads, since gold has slips and odd 
 _MIN_RIVAL = 0.05  # a less likely pair takes too little from the others to be worth labelling
 _N_ROUNDS = 4
 _N_PEELS = 3
+_MIN_SIFTED = 40  # fewer edges are quicker to check one by one
 _MAX_LOGIT = 20.0  # keeps the odds within what their sums can tell apart
 
 
@@ -93,6 +94,8 @@ class Decoder:
 
 def _may_clash(edges: Indices, is_unique: NDArray[numpy.bool_]) -> NDArray[numpy.bool_]:
     """Marks at least the ordered edges that share a pair or a unique label, or are on a cycle."""
+    if len(edges) < _MIN_SIFTED:
+        return numpy.ones(len(edges), bool)
     heads, dependents, labels = edges.T
     n_words = 1 + edges[:, :2].max(initial=0)
     slots = heads * len(is_unique) + labels

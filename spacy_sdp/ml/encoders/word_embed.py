@@ -171,7 +171,10 @@ def _read(
     Training gives the words' `places`, and then the vocabularies grow.
     """
     columns = list(zip(model.attrs["columns"], values[:, 2:].T.tolist(), strict=True))
-    orths, forms = numpy.unique(values[:, 0], return_inverse=True)
+    if places is None:  # the words are distinct already
+        orths, forms = values[:, 0], numpy.arange(len(values))
+    else:
+        orths, forms = numpy.unique(values[:, 0], return_inverse=True)
     spellings = [_shorten(strings[orth]) for orth in orths.tolist()]
     chars = [ord(char) for spelling in spellings for char in spelling]
     if places is not None:

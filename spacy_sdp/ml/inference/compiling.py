@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Callable
-from functools import partial
-from operator import is_not
-from typing import Any, NamedTuple, TypeVar
+from itertools import chain
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import torch
@@ -16,17 +15,36 @@ Made = TypeVar("Made")
 
 SWITCH = "SPACY_SDP_INT8"
 _N_PROBES = 4
-_is_set = partial(is_not, None)
 
 
-class _Compiled(NamedTuple):
-    versions: list[tuple[int, int]]
-    probes: list[Any]  # views of a few of each tensor's values, since `.data` has no version
-    values: list[bytes]  # what those were
-    made: dict[Callable, Any]
+class _Watch:
+    """Tells whether a module has changed, in less time than walking it would take."""
+
+    def __init__(self, module: nn.Module) -> None:
+        parts = list(module.modules())
+        self.made: dict[Callable, Any] = {}
+        self.hooks = [each for m in parts for each in (m._forward_hooks, m._forward_pre_hooks)]
+        self._slots: list[Any] = [d for m in parts for d in (m._modules, m._parameters, m._buffers)]
+        self._held = parts[1:]  # so that their ids aren't reused
+        self._tensors = [*module.parameters(), *module.buffers()]
+        self._versioned = [tensor for tensor in self._tensors if not tensor.is_inference()]
+        # A change through `.data` has no version, so a few of each tensor's values are read too.
+        self._probes = list(map(_probe, self._tensors))
+        self._first = self._state()
+
+    def has_changed(self) -> bool:
+        return self._state() != self._first
+
+    def _state(self) -> list[Any]:
+        return [
+            *map(id, chain.from_iterable(map(dict.values, self._slots))),
+            *map(Tensor.data_ptr, self._tensors),
+            *[tensor._version for tensor in self._versioned],
+            *[probe.tobytes() for probe in self._probes],
+        ]
 
 
-_compiled: WeakKeyDictionary[nn.Module, _Compiled] = WeakKeyDictionary()
+_watches: WeakKeyDictionary[nn.Module, _Watch] = WeakKeyDictionary()
 
 
 def is_enabled() -> bool:
@@ -42,39 +60,26 @@ def compiled(module: Any, make: Callable[[Any], Made]) -> Made | None:
     None leaves the module to PyTorch: on a GPU, if the user says so, or if it has hooks, as it
     does in mixed precision.
     """
-    tensors = _tensors(module) if is_enabled() else None
-    if tensors is None:
+    if not is_enabled():
         return None
-    versions = [(t.data_ptr(), 0 if t.is_inference() else t._version) for t in tensors]
-    own = _compiled.get(module)
-    if not own or own.versions != versions or own.values != _read(own.probes):
-        if not all(map(_is_plain, tensors)):
+    watch = _watches.get(module)
+    if watch is None or watch.has_changed():
+        _watches.pop(module, None)
+        if not all(map(_is_plain, chain(module.parameters(), module.buffers()))):
             return None
-        probes = list(map(_probe, tensors))
-        own = _compiled[module] = _Compiled(versions, probes, _read(probes), {})
-    if make not in own.made:
+        watch = _watches[module] = _Watch(module)
+    if any(watch.hooks):
+        return None
+    if make not in watch.made:
         with torch.no_grad(), torch.autocast("cpu", enabled=False):
-            own.made[make] = make(module)
-    return own.made[make]
+            watch.made[make] = make(module)
+    return watch.made[make]
 
 
 def forget(module: nn.Module) -> None:
     """Call this after changing single values through `.data` or NumPy, which leaves no trace."""
     for each in module.modules():
-        _compiled.pop(each, None)
-
-
-def _tensors(module: nn.Module) -> list[Tensor] | None:
-    """Its parameters and buffers, in a fraction of PyTorch's time. None if it has hooks."""
-    modules: list[Any] = [module]
-    tensors: list[Any] = []
-    for each in filter(_is_set, modules):
-        if each._forward_hooks or each._forward_pre_hooks:
-            return None
-        modules += each._modules.values()
-        tensors += each._parameters.values()
-        tensors += each._buffers.values()
-    return list(filter(_is_set, tensors))
+        _watches.pop(each, None)
 
 
 def _is_plain(tensor: Tensor) -> bool:
@@ -84,7 +89,3 @@ def _is_plain(tensor: Tensor) -> bool:
 def _probe(tensor: Tensor) -> Any:
     values = tensor.detach().numpy().ravel("K")
     return values[:: len(values) // _N_PROBES + 1]
-
-
-def _read(probes: list[Any]) -> list[bytes]:
-    return [probe.tobytes() for probe in probes]

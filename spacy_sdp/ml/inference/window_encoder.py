@@ -5,7 +5,7 @@ It is small, so Thinc spends most of its time between the products. This stays i
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy
@@ -26,9 +26,10 @@ _EPSILON = 1e-8  # Thinc's
 
 
 class WindowEncoder:
-    """A view of a model's layers. Its weights are the program's inputs, so they may change."""
+    """A view of such a model's layers."""
 
     def __init__(self, tok2vec: Model) -> None:
+        self._id = tok2vec.id
         self._layers: dict[str, list[Any]] = {}
         for layer in _leaves(tok2vec):
             self._layers.setdefault(layer.name, []).append(layer)
@@ -41,14 +42,7 @@ class WindowEncoder:
 
     def __call__(self, values: Any, lengths: Sequence[int]) -> Any:
         """Concatenated sequences, from a row of `attrs` for each word to its vector."""
-        maxouts, norms = self._layers["maxout"], self._layers["layernorm"]
-        windows = tuple(layer.attrs["window_size"] for layer in self._layers["expand_window"])
-        program = _compile(windows, tuple(layer.get_dim("nP") for layer in maxouts))
-        weights = [
-            layer.get_param(name)
-            for maxout, norm in zip(maxouts, norms, strict=True)
-            for layer, name in ((maxout, "W"), (maxout, "b"), (norm, "G"), (norm, "b"))
-        ]
+        windows = [layer.attrs["window_size"] for layer in self._layers["expand_window"]]
         parts = [
             each.predict(values[:, each.attrs["column"]]) for each in self._layers["hashembed"]
         ]
@@ -56,7 +50,19 @@ class WindowEncoder:
         places = words + numpy.repeat(gap * numpy.arange(1, len(lengths) + 1), lengths)
         rows = numpy.zeros(len(words) + gap * (len(lengths) + 1), "int64")
         rows[places] = 1 + words
-        return program(numpy.concatenate(parts, axis=1), rows, places, *weights)[0]
+        return self._program(windows)(numpy.concatenate(parts, axis=1), rows, places)[0]
+
+    def _program(self, windows: list[int]) -> Program:
+        """Thinc changes weights in place, but these are few enough to compare."""
+        weights = [
+            [maxout.get_param("W"), maxout.get_param("b"), norm.get_param("G"), norm.get_param("b")]
+            for maxout, norm in zip(self._layers["maxout"], self._layers["layernorm"], strict=True)
+        ]
+        source = windows, [(each.shape, each.tobytes()) for layer in weights for each in layer]
+        known, program = (latest := _latest(self._id))[0]
+        if known != source:
+            latest[0] = _, program = source, _compile(windows, weights)
+        return program
 
 
 def predict(tok2vec: Model, docs: Sequence[Doc]) -> list[Any]:
@@ -72,22 +78,28 @@ def _leaves(model: Model) -> list[Model]:
     return [leaf for layer in model.layers for leaf in _leaves(layer)] or [model]
 
 
-@cache
-def _compile(windows: tuple[int, ...], pieces: tuple[int, ...]) -> Program:
-    """The first maxout has no window, and mixes a word's embeddings."""
+@lru_cache(maxsize=16)
+def _latest(model_id: int) -> list[Any]:
+    """Holds a model's program, and what it was made from. A Model has no weak references."""
+    return [(None, None)]
+
+
+def _compile(windows: list[int], weights: list[list[Any]]) -> Program:
+    """The first layer has no window, and mixes a word's embeddings."""
     graph = Graph()
     words, rows, places = graph.input(), graph.input("int64"), graph.input("int64")
-    mixed = _maxout(graph, words, pieces[0])
+    mixed = _maxout(graph, words, *weights[0])
     states = graph.op("Gather", graph.op("Pad", mixed, [1, 0, 0, 0]), rows)
-    for size, n_pieces in zip(windows, pieces[1:], strict=True):
-        shifted = (graph.op("Pad", states, [-n, 0, n, 0]) for n in range(-size, size + 1))
+    for size, own in zip(windows, weights[1:], strict=True):
+        shifted = (
+            graph.op("Pad", states, [-n, 0, n, 0]) if n else states for n in range(-size, size + 1)
+        )
         window = graph.op("Concat", *shifted, axis=1)
-        states = graph.op("Add", states, _maxout(graph, window, n_pieces))
+        states = graph.op("Add", states, _maxout(graph, window, *own))
     return graph.compile(graph.op("Gather", states, places))
 
 
-def _maxout(graph: Graph, rows: Value, n_pieces: int) -> Value:
-    *weights, gains, shifts = (graph.input() for _ in range(4))
-    own = ([graph.op("Gather", each, n, axis=1) for each in weights] for n in range(n_pieces))
-    best = graph.op("Max", *(graph.op("Gemm", rows, *each, transB=1) for each in own))
+def _maxout(graph: Graph, rows: Value, weights: Any, biases: Any, gains: Any, shifts: Any) -> Value:
+    pieces = zip(weights.swapaxes(0, 1), biases.T, strict=True)
+    best = graph.op("Max", *(graph.op("Gemm", rows, *piece, transB=1) for piece in pieces))
     return graph.op("LayerNormalization", best, gains, shifts, epsilon=_EPSILON)

@@ -7,7 +7,7 @@ import numpy
 
 from spacy_sdp.ml.inference import layers
 from spacy_sdp.ml.inference.program import Graph
-from spacy_sdp.ml.layers.embedding import FixedVectors, WordEmbedding
+from spacy_sdp.ml.layers.embedding import WordEmbedding
 
 _MAX_BYTES = 12_000_000  # about 12,000 types at the usual width
 _BATCH_TYPES = 96
@@ -21,7 +21,8 @@ class TypeEmbedder:
 
     def __init__(self, embedding: WordEmbedding) -> None:
         self._tables = [table.detach().numpy() for table in embedding.tables.parameters()]
-        self._vectors = embedding.vectors
+        buffers = embedding.vectors.named_buffers() if embedding.vectors else ()
+        self._vectors = {name: tensor.numpy() for name, tensor in buffers}
         self._has_chars = embedding.chars is not None
         self._width = embedding.width
         self._cache: dict[bytes, bytes] = {}
@@ -48,7 +49,7 @@ class TypeEmbedder:
 
     def _embed(self, rows: Any, spellings: Any, forms: Any, chars: Any, lengths: Any) -> Any:
         parts = [table[rows[:, feature]] for feature, table in enumerate(self._tables)]
-        parts += [_look_up(self._vectors, spellings)] if self._vectors else []
+        parts += [_look_up(spellings, **self._vectors)] if self._vectors else []
         if not self._has_chars:
             return self._program(*parts)[0]
         lengths = numpy.array(lengths)
@@ -67,9 +68,8 @@ def _row_bytes(rows: numpy.ndarray) -> list[bytes]:
     return numpy.ascontiguousarray(rows).view(f"V{rows[0].nbytes}").ravel().tolist()
 
 
-def _look_up(vectors: FixedVectors, spellings: numpy.ndarray) -> numpy.ndarray:
-    """As the layer does. PyTorch's idle threads would spin on the cores that programs need."""
-    keys, rows, table = vectors.keys.numpy(), vectors.rows.numpy(), vectors.table.numpy()
+def _look_up(spellings: numpy.ndarray, keys: Any, rows: Any, table: Any) -> numpy.ndarray:
+    """As `FixedVectors` does. PyTorch's idle threads would spin on the cores that programs need."""
     places = keys.searchsorted(spellings).clip(max=len(keys) - 1)
     is_known = keys[places] == spellings
     firsts = places[numpy.arange(len(places)), is_known.argmax(axis=1)]

@@ -64,10 +64,10 @@ def test_edges_that_skip_the_check_would_have_passed_it(jointly, monkeypatch):
         pairs = numpy.argwhere(rng.random((12, 12)) < rng.uniform(0.05, 0.3))
         edges, labels = rng.normal(2, 1, len(pairs)), rng.normal(0, 1, (len(pairs), 3))
         found = Candidates([12], pairs, edges, labels, None, None)
+        monkeypatch.setattr(decoding, "_MIN_SIFTED", 0)
         rows, _ = own.edges(found)
-        with monkeypatch.context() as patch:
-            patch.setattr(decoding, "_may_clash", lambda rows, _: numpy.ones(len(rows), bool))
-            assert rows.tolist() == own.edges(found)[0].tolist()
+        monkeypatch.setattr(decoding, "_MIN_SIFTED", numpy.inf)
+        assert rows.tolist() == own.edges(found)[0].tolist()
 
 
 @pytest.mark.parametrize(("allow_cycles", "kept"), [(False, [0, 2]), (True, [0, 1, 2])])
