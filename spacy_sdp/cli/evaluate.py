@@ -10,6 +10,7 @@ import typer
 
 from spacy_sdp.cli import score_tables
 from spacy_sdp.cli.dialogue_job import without_links
+from spacy_sdp.cli.gold import holds_dialogues
 from spacy_sdp.cli.options import argument, option
 from spacy_sdp.core import FormatError, SdpError, warn
 from spacy_sdp.core.schemes import find_scheme
@@ -18,7 +19,7 @@ from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.dialogues.adapting import adapt
 from spacy_sdp.dialogues.parser.component import DialogueParser
 from spacy_sdp.dialogues.schemes import corpus_scheme
-from spacy_sdp.files import corpus_files, input_name
+from spacy_sdp.files import input_name
 from spacy_sdp.graphs import GraphScores, Sentence, score_graphs
 from spacy_sdp.graphs import formats as graph_formats
 from spacy_sdp.graphs.facts import benchmark_files
@@ -51,7 +52,7 @@ def evaluate(
             raise SdpError("only --json goes with facts")
         return _evaluate_facts(benchmark, gold, system, as_json)
     scores: GraphScores | DialogueScores
-    if graph_key is None and _has_dialogues(gold):
+    if graph_key is None and holds_dialogues(gold):
         if not (tops and punct):
             raise SdpError("--no-tops and --no-punct are for semantic graphs, not dialogues")
         scores = _score_dialogues(gold, system)
@@ -75,11 +76,6 @@ def evaluate(
     else:
         labels = score_tables.by_label(scores.per_label) if per_label else []
         print(*score_tables.summary(scores), *labels, sep="\n")
-
-
-def _has_dialogues(path: str) -> bool:
-    files = dialogue_formats.gather(corpus_files(path)) if Path(path).is_dir() else [path]
-    return any(map(dialogue_formats.is_dialogue_file, files[:1]))
 
 
 def _score_dialogues(gold: str, system: str) -> DialogueScores:

@@ -9,8 +9,9 @@ from typing import Annotated
 import typer
 from spacy.util import is_package
 
+from spacy_sdp.cli.gold import holds_dialogues
 from spacy_sdp.cli.options import Changes, GpuId, argument, option
-from spacy_sdp.cli.tune import holds_dialogues, train_from_base
+from spacy_sdp.cli.tune import train_from_base
 from spacy_sdp.core.errors import SdpError
 from spacy_sdp.graphs.parser.pretrained import find_pretrained, require_pretrained
 from spacy_sdp.pipelines import portable, require

@@ -9,10 +9,10 @@ from spacy.tokens import Doc
 
 from spacy_sdp.cli import inputs
 from spacy_sdp.cli.dialogue_job import DialogueJob
+from spacy_sdp.cli.gold import holds_dialogues
 from spacy_sdp.cli.graph_job import GraphJob, find_parsers
 from spacy_sdp.cli.messages import say
 from spacy_sdp.core import SdpError
-from spacy_sdp.dialogues.formats import gather, is_dialogue_file
 from spacy_sdp.dialogues.parser.component import DialogueParser
 from spacy_sdp.files import StrPath, corpus_files, suffix
 from spacy_sdp.jobs.documents import make_doc
@@ -36,9 +36,9 @@ def train_from_base(
     graph_key: str | None = None,
 ) -> None:
     """Whatever is in `output` is replaced, once the new pipeline is complete."""
+    for path in filter(None, (gold, dev)):
+        path.stat()
     has_dialogues = holds_dialogues(gold)
-    if dev:
-        dev.stat()
     for path in (each for given in (gold, dev) if given for each in corpus_files(given)):
         if suffix(path) == ".conllu" and Path(path).is_file():  # a pipe can be read only once
             refuse_slips(path)
@@ -62,11 +62,6 @@ def train_from_base(
     print(f"The pipeline is in {output}\n")
     too_few = f"There are too few {course.unit}s to hold any out. To get a score, give --dev."
     print(*comparison.lines() if comparison else [too_few], sep="\n")
-
-
-def holds_dialogues(gold: Path) -> bool:
-    gold.stat()
-    return is_dialogue_file(gather(corpus_files(gold))[0])
 
 
 def _dialogues(nlp: Language, base: str) -> Course:
