@@ -8,6 +8,7 @@ from spacy import registry
 from spacy.language import Language
 from spacy.training import Example
 from spacy.util import resolve_dot_names
+from thinc.api import Model
 
 from spacy_sdp.core import SdpError
 from spacy_sdp.graphs.parser.component import SemanticParser
@@ -44,9 +45,14 @@ def prepare(learner: Learner, examples: Sequence[Example], settings: Settings) -
         learner.extend(examples)
     if isinstance(learner, Parser) and settings.scorer_rate != 1:
         get_shim(learner.model).learn_rate_scale = settings.scorer_rate
-    for shim in (shim for node in learner.model.walk() for shim in node.shims):
-        if settings.dropout is not None and isinstance(shim, TorchShim):
-            shim.set_dropout(settings.dropout)
+    set_dropout(learner.model, settings.dropout)
+
+
+def set_dropout(model: Model, rate: float | None) -> None:
+    """Of its PyTorch layers. With None, they keep their rates."""
+    for shim in (shim for node in model.walk() for shim in node.shims):
+        if rate is not None and isinstance(shim, TorchShim):
+            shim.set_dropout(rate)
 
 
 @registry.callbacks("spacy_sdp.extend_sourced.v1")

@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import deepcopy
+from copy import copy, deepcopy
 from itertools import chain, count, islice
 from math import ceil
 from pathlib import Path
@@ -16,16 +16,23 @@ from thinc.api import Config, ConfigValidationError, fix_random_seed
 
 from spacy_sdp.core import FormatError, SdpError, warn
 from spacy_sdp.core.schemes import find_scheme
+from spacy_sdp.graphs.parser.component import SemanticParser
 from spacy_sdp.ml import anchoring  # noqa: F401  (registers the config's optimizer)
 from spacy_sdp.ml.learner import Learner
 from spacy_sdp.training.configs import STEPS, Overrides, read_config, read_preset
 from spacy_sdp.training.tuning.comparison import Comparison, counted
 from spacy_sdp.training.tuning.course import Course, wording
-from spacy_sdp.training.tuning.preparing import Settings, prepare
+from spacy_sdp.training.tuning.formalism.self_training import SelfTrainer
+from spacy_sdp.training.tuning.preparing import Settings, prepare, set_dropout
 
 CONFIG = "fine-tune"
 _PULL = "training.optimizer.pull"
+_RATE = "training.optimizer.learn_rate.initial_rate"
+_WARMUP = "training.optimizer.learn_rate.warmup_steps"
 _MIN_EPOCHS = 3
+# Self-training's settings, against those of training on the gold
+_TRANSLATOR_STEPS, _SELF_STEPS, _SELF_RATE, _SELF_DROPOUT = 3, 5, 2 / 3, 0.6
+_MAX_RAW_EPOCHS = 5
 _HELD_OUT_SHARE = 0.2
 _MAX_HELD_OUT = 200
 _NEGLIGIBLE_SHARE = 0.05  # of the gold, for which training a second time isn't worth the wait
@@ -105,24 +112,33 @@ class Tuner:
         self._has_own_steps = not {STEPS, "training.max_steps"}.isdisjoint(overrides or {})
         self.config = self._config(gold)
         self._rehearsal: list[Example] = []
+        self._raw: list[Doc] = []  # to self-train on
         self._reminders = {wording(each): each for each in course.reminders(gold)}
         self._learners = course.learners(gold)
         self._base = list(map(_snapshot, self._learners))
 
     def rehearse(self, raw: Iterable[Doc], but: Iterable[Example]) -> None:
         """Parse as much text as training will read. A corrected parse must not come back."""
-        if self._new_labels:
+        has_graphs = isinstance(self.course.parser, SemanticParser)
+        is_other = has_graphs and self.config["tuning"]["replace_labels"]
+        if self._new_labels and not is_other:
             warn("The raw text isn't rehearsed, since the base's parses lack the new labels.")
             return
         training, known = self.config["training"], set(map(wording, but))
         n_words = training["max_steps"] * training["batcher"]["size"]
+        n_words *= _SELF_STEPS / 2 if is_other else 1
+        examples = []
         for example in self.course.rehearsal(raw):
             if (text := wording(example)) not in known:
                 known.add(text)
-                self._rehearsal.append(example)
+                examples.append(example)
                 if (n_words := n_words - len(example)) <= 0:
                     break
-        self._say(f"Rehearsing {counted(len(self._rehearsal), self.course.unit)} of the raw text.")
+        if is_other:
+            self._raw = [example.predicted for example in examples]
+        else:
+            self._rehearsal = examples
+            self._say(f"Rehearsing {counted(len(examples), self.course.unit)} of the raw text.")
 
     def train(self, gold: Sequence[Example]) -> None:
         config = self._config(gold)
@@ -130,7 +146,8 @@ class Tuner:
         self._say(f"Training on {counted(len(gold), self.course.unit)}, in {n_steps:,} steps.")
         fix_random_seed(config["system"]["seed"])
         self.restore()
-        settings = Settings.of(config["tuning"])
+        settings, parser = Settings.of(config["tuning"]), self.course.parser
+        base = _detached(parser) if self._raw and isinstance(parser, SemanticParser) else None
         for learner in self._learners:
             prepare(learner, gold, settings)
         optimizer, batcher = _resolve(config, "optimizer"), _resolve(config, "batcher")
@@ -144,10 +161,28 @@ class Tuner:
                     learner.update(batch)
                 learner.finish_update(optimizer)
             optimizer.step_schedules()
+        if base and isinstance(parser, SemanticParser):
+            dropout = settings.dropout and _SELF_DROPOUT * settings.dropout
+            set_dropout(parser.model, dropout)
+            set_dropout(base.model, dropout)
+            self._self_train(SelfTrainer(parser, base, self._raw), gold, config)
 
     def restore(self) -> None:
         for restore in self._base:
             restore()
+
+    def _self_train(self, trainer: SelfTrainer, gold: Sequence[Example], config: Config) -> None:
+        training, texts = config["training"], counted(len(self._raw), self.course.unit)
+        size, schedule = training["batcher"]["size"], training["optimizer"]["learn_rate"]
+        enough = ceil(_MAX_RAW_EPOCHS * sum(map(len, self._raw)) / size)
+        n_steps = min(_SELF_STEPS * training["max_steps"], enough)
+        self._say(f"Self-training on {texts} of the raw text, in {n_steps:,} steps.")
+        lessons = trainer.lessons(gold, _TRANSLATOR_STEPS * training["max_steps"])
+        rate = _SELF_RATE * schedule["initial_rate"]
+        changes = {STEPS: n_steps, _WARMUP: n_steps // 10, _RATE: rate}
+        config = read_config(CONFIG, self._overrides | changes).interpolate()
+        batches = _stream(gold, _resolve(config, "batcher"))
+        trainer.train(lessons, batches, _resolve(config, "optimizer"), n_steps, size)
 
     def _config(self, gold: Sequence[Example]) -> Config:
         """More gold gets more steps, and holds the weights back less in each."""
@@ -175,6 +210,13 @@ def _snapshot(learner: Learner) -> Callable[[], None]:
         model.from_bytes(weights)
 
     return restore
+
+
+def _detached(parser: SemanticParser) -> SemanticParser:
+    """A copy that keeps the parser's present labels and weights."""
+    other = copy(parser)
+    other.cfg, other.model = deepcopy((parser.cfg, parser.model))
+    return other
 
 
 def _new_labels(course: Course, labels: Counter[str]) -> Counter[str]:

@@ -157,3 +157,13 @@ def test_gold_that_is_all_held_out_is_refused(base):
 def test_a_mistake_is_named_and_leaves_nothing(base, gold, options, cause):
     result = run("train", gold, "out", "--base", base, *options)
     assert result.exit_code == 1 and cause in result.stderr and not any(Path().iterdir())
+
+
+def test_another_formalism_self_trains_on_raw_text_and_can_be_tuned_again(base):
+    Path("raw.txt").write_text("The cat chased a dog.\n\nA dog chased the cat.\n\nDogs")
+    gold = write_gold("x-{}".format)
+    result = run("train", gold, "out", "--base", base, "--raw", "raw.txt", *FAST, f"{STEPS}=20")
+    assert "Self-training on 3 sentences" in result.stdout and "rehearsed" not in result.stderr
+    assert "chased x-ARG1 dog" in named(spacy.load("out")(TEXT)._.semantic_graph)
+    again = run("train", gold, "again", "--base", "out", "--raw", "raw.txt", f"{STEPS}=2")
+    assert "Rehearsing 3 sentences" in again.stdout and again.exit_code == 0

@@ -1,0 +1,148 @@
+"""A tuned parser learns raw text's graphs, as it and translators of the base's graphs see them.
+
+Meanwhile its encoder goes on serving the base's scorers, so that it keeps what it knew.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from math import log
+from typing import Any, NamedTuple
+
+import numpy
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Model, Optimizer
+
+from spacy_sdp.core import Indices, sentence_words
+from spacy_sdp.graphs.parser.batch import GraphLogits, ParserInput, score_segments
+from spacy_sdp.graphs.parser.component import SemanticParser
+from spacy_sdp.graphs.parser.gold import gold_graph
+from spacy_sdp.graphs.parser.loss import make_targets, soften, with_class_loss
+from spacy_sdp.ml.encoders.encoding import Segment
+from spacy_sdp.ml.layers.batching import length_batches
+from spacy_sdp.ml.parser_model import parser_model
+from spacy_sdp.ml.segments import windows
+from spacy_sdp.ml.shim import get_shim
+from spacy_sdp.training.tuning.formalism.reading import calibrated_logits, read
+from spacy_sdp.training.tuning.formalism.soft_graphs import (
+    MIN_LOGIT,
+    SoftGraph,
+    soft_gradients,
+    soft_graph,
+)
+from spacy_sdp.training.tuning.formalism.translator import (
+    Translator,
+    endless_batches,
+    train_translator,
+)
+
+_N_TRANSLATORS = 2
+_BATCH_WORDS = 600  # a translator holds vectors for all pairs of words
+_GOLD_EVERY = 5  # steps
+_BOLDNESS = log(2)  # a mean of logits misses more edges than it invents
+_OLD_WEIGHT = 0.3  # of the base's graph in the loss, against the new one
+
+
+class Lesson(NamedTuple):
+    segment: Segment
+    new: SoftGraph
+    old: SoftGraph
+    classes: Indices
+
+
+class SelfTrainer:
+    """`base` is a copy of the parser as it was before it took on the gold's labels."""
+
+    def __init__(self, parser: SemanticParser, base: SemanticParser, docs: Sequence[Doc]) -> None:
+        self._parser, self._base, self._docs = parser, base, docs
+        encoder, scorers = parser.model.get_ref("tok2vec"), get_shim(base.model).copy()
+        self._old_model = parser_model(
+            "old_scorers", encoder, scorers, lambda *_: {}, False, attrs=base.model.attrs
+        )
+
+    def lessons(self, gold: Sequence[Example], n_steps: int) -> list[Lesson]:
+        """Train translators on the gold, each for `n_steps`, and label the text."""
+        translators = self._translators(gold, n_steps)
+        parser, docs = self._parser, self._docs
+        is_unique = numpy.isin(parser.labels, parser.cfg["unique_labels"])
+        segments = [
+            Segment(index, words)
+            for index, doc in enumerate(docs)
+            for sentence in sentence_words(doc)
+            for words in windows(sentence, parser.max_length)
+        ]
+        lessons = []
+        for numbers in length_batches([len(each.words) for each in segments], _BATCH_WORDS):
+            batch = [segments[number] for number in numbers]
+            own_docs, renumbered = _alone(docs, batch)
+            readings = read(self._base, own_docs, renumbered)
+            tuned = calibrated_logits(parser, own_docs, renumbered, 2 * MIN_LOGIT)
+            edges, labels = zip(*(each(readings) for each in translators), strict=True)
+            for n, (segment, reading) in enumerate(zip(batch, readings, strict=True)):
+                others = [
+                    (e[n].numpy(), ls[n].numpy()) for e, ls in zip(edges, labels, strict=True)
+                ]
+                graph = soft_graph(_mean(tuned[n], others), is_unique)
+                lessons.append(Lesson(segment, graph, reading.graph, reading.best_classes))
+        return lessons
+
+    def train(
+        self,
+        lessons: Sequence[Lesson],
+        gold: Iterator[list[Example]],
+        optimizer: Optimizer,
+        n_steps: int,
+        size: int,
+    ) -> None:
+        """On batches of up to `size` words of the lessons, with one of gold now and then."""
+        batches = endless_batches([len(each.segment.words) for each in lessons], size)
+        for steps_left in reversed(range(n_steps)):
+            if steps_left % _GOLD_EVERY == 1:
+                self._parser.update(next(gold))
+            else:
+                self._backprop([lessons[index] for index in next(batches)])
+                get_shim(self._old_model).finish_update(optimizer)
+            self._parser.finish_update(optimizer)
+            optimizer.step_schedules()
+
+    def _translators(self, gold: Sequence[Example], n_steps: int) -> list[Translator]:
+        parser = self._parser
+        found = [
+            (Segment(index, target.words), target)
+            for index, example in enumerate(gold)
+            if (graph := gold_graph(example, parser.graph_key))
+            for target in make_targets(example, graph, parser.labels, parser.max_length)
+        ]
+        segments, targets = zip(*found, strict=True)
+        readings = read(self._base, [example.predicted for example in gold], segments)
+        train = partial(train_translator, readings, targets, len(parser.labels), n_steps)
+        return [train() for _ in range(_N_TRANSLATORS)]
+
+    def _backprop(self, lessons: Sequence[Lesson]) -> None:
+        segments, new, old, classes = zip(*lessons, strict=True)
+        parser, inputs = self._parser, _alone(self._docs, segments)
+
+        def teach(model: Model, graphs: Sequence[SoftGraph], weight: float) -> None:
+            X = ParserInput(*inputs, [graph.pairs for graph in graphs])
+            scores, backprop = score_segments(model, X, is_train=True)
+            gradients = soft_gradients(graphs, soften(scores, parser.temperature), weight)
+            if parser.classes.size and model is parser.model:
+                _, gradients = with_class_loss(parser.classes, classes, scores, gradients)
+            backprop(gradients)
+
+        teach(parser.model, new, parser.edge_weight)
+        teach(self._old_model, old, _OLD_WEIGHT * parser.edge_weight)
+
+
+def _alone(docs: Sequence[Doc], segments: Sequence[Segment]) -> tuple[list[Doc], list[Segment]]:
+    """Some segments with only their own Docs, since an encoder may read all that it is given."""
+    renumbered = [Segment(index, each.words) for index, each in enumerate(segments)]
+    return [docs[each.doc] for each in segments], renumbered
+
+
+def _mean(tuned: GraphLogits, others: Sequence[tuple[numpy.ndarray, ...]]) -> GraphLogits:
+    """`others` are a translator's padded edges and labels each."""
+    nodes, count = slice(tuned.edges.shape[1]), 1 + len(others)
+    edges: Any = tuned.edges[:1] + sum(edges[nodes, nodes] for edges, _ in others)
+    labels: Any = tuned.labels + sum(labels[*tuned.pairs.T] for _, labels in others)
+    return GraphLogits(edges / count + _BOLDNESS, labels / count, tuned.pairs)
