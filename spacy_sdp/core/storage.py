@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 from zlib import crc32
 
@@ -63,6 +63,18 @@ class Record:
         return len(self.present) == len(self.values["starts"])
 
 
+class Place(NamedTuple):
+    """A sentence as a record of any layer has it."""
+
+    origin: int
+    checksum: str  # keeps a stray from taking the key of the record that it is laid over
+    values: dict[str, Any]
+
+    def words(self) -> list[str]:
+        text, bounds = self.values["text"], (self.values["starts"], self.values["ends"])
+        return [text[start:end] for start, end in zip(*bounds, strict=True)]
+
+
 # Only a cache: it holds nothing that the Doc's own data doesn't give again.
 _layers_cache: WeakKeyDictionary[Doc, dict[str, list[Record]]] = WeakKeyDictionary()
 
@@ -71,24 +83,34 @@ def write_layer(
     doc: Doc, layer: str, sentences: Iterable[tuple[Iterable[int], dict[str, Any]]]
 ) -> None:
     """Replace a layer with a record for each pair of token indices and values."""
+    pairs = list(sentences)
+    places = find_places(doc, (words for words, _ in pairs))
+    write_at(doc, layer, zip(places, (values for _, values in pairs), strict=True))
+
+
+def find_places(doc: Doc, sentences: Iterable[Iterable[int]]) -> Iterator[Place]:
     text, (token_starts, token_ends) = text_of(doc), char_bounds(doc)
-    records: dict[Key, dict[str, Any]] = {}
-    for words, values in sentences:
-        own = list(words)
+    for own in map(list, sentences):
         origin = token_starts[own[0]]
         starts = [token_starts[word] - origin for word in own]
         ends = [token_ends[word] - origin for word in own]
         sentence = text[origin : origin + ends[-1]]
-        # The checksum keeps a stray from taking the key of the record that it is laid over.
-        name = f"{_PREFIX}{layer}:{checksum(sentence)}"
-        place = {"version": FORMAT_VERSION, "text": sentence, "starts": starts, "ends": ends}
-        records["._.", name, origin, None] = place | values
+        values = {"version": FORMAT_VERSION, "text": sentence, "starts": starts, "ends": ends}
+        yield Place(origin, checksum(sentence), values)
+
+
+def write_at(doc: Doc, layer: str, sentences: Iterable[tuple[Place, dict[str, Any]]]) -> None:
+    """As `write_layer`, for places that have been found already."""
+    records: dict[Key, dict[str, Any]] = {
+        ("._.", f"{_PREFIX}{layer}:{place.checksum}", place.origin, None): place.values | values
+        for place, values in sentences
+    }
     keys = _keys(doc)
     placed = _cached_layers(doc)
     _replace(doc, [key for key in keys if _layer_of(key) == layer], records)
     # In the usual case, with no strays and no overlaps, the layers needn't be placed again.
     new = [Record(key, values, range(len(values["starts"]))) for key, values in records.items()]
-    is_in_order = all(first.end_char <= second.origin for first, second in pairwise(new))
+    is_in_order = all(a.key[2] + len(a.values["text"]) <= b.key[2] for a, b in pairwise(new))
     if new and is_in_order and len(keys) == sum(r.is_whole for own in placed.values() for r in own):
         _layers_cache[doc] = placed | {layer: new}
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy
 from numpy.typing import NDArray
-from spacy.attrs import IDS, IDX, LENGTH, ORTH, SPACY
+from spacy.attrs import IDS, IDX, IS_SPACE, LENGTH, ORTH, SENT_START, SPACY
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span, Token
@@ -71,7 +71,10 @@ def copy_span(span: Span) -> Doc:
 
 
 def sentence_starts(doc: Doc) -> list[int]:
-    return [int(words[0]) for words in sentence_words(doc)]
+    """The first word of each of `sentence_words`."""
+    (words,), (cuts,) = (~space_mask(doc)).nonzero(), (doc.to_array(SENT_START) == 1).nonzero()
+    places = sorted({0, *words.searchsorted(cuts).tolist()} - {len(words)})
+    return words[places].tolist()
 
 
 def positions_of(tokens: set[int], words: Indices) -> list[int]:
@@ -85,7 +88,8 @@ def sentence_words(text: Doc | Span, joined: Iterable[Sequence[Any]] = ()) -> li
     No sentence ends between the first two items of a `joined` row, which are token indices.
     """
     start = text.start if isinstance(text, Span) else 0
-    marks, spaces = columns(text, "SENT_START", "IS_SPACE").tolist()
+    rows = text.to_array([SENT_START, IS_SPACE])  # type: ignore[union-attr]
+    marks, spaces = rows.T.tolist() if len(rows) else ([], [])
     words = numpy.arange(start, start + len(marks))
     if any(spaces) or not text.vocab.lang:
         words = words[~space_mask(text)]

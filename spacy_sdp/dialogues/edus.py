@@ -9,7 +9,7 @@ import numpy
 from spacy.tokens import Doc, Span
 
 from spacy_sdp.core import Indices, SdpError, storage
-from spacy_sdp.dialogues.turns import turn_words
+from spacy_sdp.dialogues.turns import turn_words, write_turns
 
 _LAYER = "edu"
 
@@ -68,12 +68,12 @@ def get_edus(doc: Doc) -> list[Span]:
 
 
 def write_edus(doc: Doc, turns: Sequence[Indices], edus: Sequence[TurnEdus | None]) -> None:
-    records = (
-        (words.tolist(), {"edus": list(each.starts), "given": each.given})
-        for words, each in zip(turns, edus, strict=True)
+    values = {
+        turn: {"edus": list(each.starts), "given": each.given}
+        for turn, (words, each) in enumerate(zip(turns, edus, strict=True))
         if each and len(words)
-    )
-    storage.write_layer(doc, _LAYER, records)
+    }
+    write_turns(doc, _LAYER, values)
 
 
 def read_edus(doc: Doc, turns: Sequence[Indices]) -> list[TurnEdus | None]:

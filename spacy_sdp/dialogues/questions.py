@@ -40,6 +40,7 @@ _NOT_SAID = re.compile(
     r"|(?<=[$<(*=\\])\?+|(?<=[=,] )\?(?!\?)|(?<= )\?(?= [^?\n]{1,60} : )|(?<= )\?\?(?= \S+;)"
     r"|\?++(?=[a-z0-9_=\[]|\.\w)"
 )
+_MAY_BE_NOT_SAID = re.compile(r'[`>"“「《?@]|[.:]\S')  # all of those have one, and this is quick
 _SENTENCE = re.compile(r"(?:[^.!?。！？;；\n]|\.(?=\w))*+[.!?。！？;；]*+")
 _CLAUSE = re.compile(r"[^,，:：…~～]+")
 _MARK = re.compile("[?？❓❔⁉]")
@@ -76,10 +77,10 @@ _ENGLISH_START = re.compile(
     r"|(?:you |u )?wanna\b|(?:you|u) mean\b"
 )
 _ENGLISH_ANYWHERE = re.compile(
-    rf"\b(?:how|where|why|when|what) (?:do|can|should|would|could|did|are|will) {_PERSON}"
-    r"|(?<!\bto )(?<!\bi )(?<!\bwe )(?<!\bcan )\b(?:are|r|do|does|did|can|could|would) "
+    rf"\b(?:(?:how|where|why|when|what) (?:do|can|should|would|could|did|are|will) {_PERSON}"
+    r"|(?=[acdrw])(?<!\bto )(?<!\bi )(?<!\bwe )(?<!\bcan )(?:are|r|do|does|did|can|could|would) "
     r"(?:you|u|any(?:one|body|1))\b(?!')"
-    rf"|(?<!if )\bany(?:one|body|1) know\b|\b(?:i wonder|wondering) (?:if|whether|{_WH})\b"
+    rf"|(?<!if )any(?:one|body|1) know\b|(?:i wonder|wondering) (?:if|whether|{_WH})\b)"
 )
 _ENGLISH_CONDITION = re.compile(r"(?:if|when|since|unless|before|after)\b")
 _SUBJECTS = ("nsubj", "csubj", "expl")
@@ -166,6 +167,8 @@ def _read(text: str, syntax: _Syntax) -> Reading:
 
 
 def _said(text: str) -> str:
+    if not _MAY_BE_NOT_SAID.search(text):
+        return text
     return _NOT_SAID.sub(lambda match: "_" * len(match[0]), text)
 
 

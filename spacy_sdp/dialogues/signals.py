@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from spacy.tokens import Doc, Span
 
 from spacy_sdp.core import Indices, storage
+from spacy_sdp.dialogues.turns import write_turns
 
 _LAYER = "signal"
 
@@ -14,12 +15,12 @@ TurnSignals = list[tuple[int, Scores]]  # each EDU's first word within the turn,
 
 
 def write_signals(doc: Doc, turns: Sequence[Indices], signals: Sequence[TurnSignals]) -> None:
-    records = (
-        (words.tolist(), {"signals": [list(edu) for edu in each]})
-        for words, each in zip(turns, signals, strict=True)
-        if each
-    )
-    storage.write_layer(doc, _LAYER, records)
+    values = {
+        turn: {"signals": [list(edu) for edu in each]}
+        for turn, (words, each) in enumerate(zip(turns, signals, strict=True))
+        if each and len(words)
+    }
+    write_turns(doc, _LAYER, values)
 
 
 def read_signals(doc: Doc) -> list[Scores]:

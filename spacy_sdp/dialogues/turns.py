@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy
+from spacy.attrs import IDX
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from spacy.util import get_words_and_spaces
@@ -37,6 +38,7 @@ class _Layout(NamedTuple):
     words: list[Indices]
     starts: list[int]  # each turn's characters
     ends: list[int]
+    places: dict[int, storage.Place]  # filled when they are first needed
 
 
 # Every component and every Span's view asks for the turns, which are found once.
@@ -99,11 +101,27 @@ def turn_words(doc: Doc) -> list[Indices]:
     return list(_layout(doc).words)
 
 
+def turn_places(doc: Doc) -> Mapping[int, storage.Place]:
+    """The text of each turn that has words, by the turn's number."""
+    layout = _layout(doc)
+    if not layout.places:
+        turns = {number: words.tolist() for number, words in enumerate(layout.words) if len(words)}
+        found = dict(zip(turns, storage.find_places(doc, turns.values()), strict=True))
+        layout.places.update(found)  # all at once, since another thread may be reading
+    return layout.places
+
+
+def write_turns(doc: Doc, layer: str, values: Mapping[int, dict[str, Any]]) -> None:
+    """Replace a layer with records for some of the turns that have words, by their numbers."""
+    places = turn_places(doc)
+    storage.write_at(doc, layer, ((places[turn], own) for turn, own in values.items()))
+
+
 def _layout(doc: Doc, *, only_chars: bool = False) -> _Layout:
     """Turns keep their characters where tokens change, so a Span needn't compare all of those."""
     records, known = storage.read_layers(doc).get(_LAYER), _layouts.get(doc)
     is_known = known and known.records is records and known.n_tokens == len(doc)
-    if known and is_known and (only_chars or known.offsets == doc.to_array("IDX").tobytes()):
+    if known and is_known and (only_chars or known.offsets == doc.to_array(IDX).tobytes()):
         return known
     is_space = space_mask(doc)
     spaces, words = numpy.flatnonzero(is_space), numpy.flatnonzero(~is_space)
@@ -115,7 +133,7 @@ def _layout(doc: Doc, *, only_chars: bool = False) -> _Layout:
     ends = numpy.where(bounds[:, 0] < bounds[:, 1], (offsets + lengths)[bounds[:, 1] - 1], starts)
     own = [words[start:end] for start, end in words.searchsorted(bounds).tolist()]
     _layouts[doc] = layout = _Layout(
-        records, offsets.tobytes(), len(doc), turns, own, starts.tolist(), ends.tolist()
+        records, offsets.tobytes(), len(doc), turns, own, starts.tolist(), ends.tolist(), {}
     )
     return layout
 
@@ -143,7 +161,8 @@ def touched_turns(span: Span) -> dict[int, Span]:
     doc = span.doc
     if len(span) == len(doc):
         return dict(enumerate(get_turns(doc)))
-    *_, starts, ends = _layout(doc, only_chars=True)
+    layout = _layout(doc, only_chars=True)
+    starts, ends = layout.starts, layout.ends
     start, end = char_range(span)
     turns = {}
     first = min(bisect_right(ends, start), bisect_left(starts, start))  # the second, if it's empty

@@ -16,10 +16,10 @@ from spacy.tokens import Doc, Span, Token
 from spacy_sdp.core import SdpError, storage
 from spacy_sdp.core.edge import Edge, cycles, to_arc, to_index
 from spacy_sdp.core.storage import name_scheme, named_scheme
-from spacy_sdp.core.words import char_bounds, char_range, text_of
+from spacy_sdp.core.words import char_range
 from spacy_sdp.dialogues.discourse import Discourse
 from spacy_sdp.dialogues.figure import make_figures
-from spacy_sdp.dialogues.turns import turn_words
+from spacy_sdp.dialogues.turns import turn_places, turn_words
 from spacy_sdp.drawing.media import draw
 
 _LAYER = "tree"
@@ -78,7 +78,10 @@ def set_tree(
     if len(heads) < len(arcs) or any(cycles(heads)):
         raise SdpError("A dialogue tree has no cycle, and no word with two heads.")
     roots = set(map(to_index, turn_roots))
-    words = (word for turn in turn_words(doc) for word in turn.tolist())
+    turns = turn_words(doc)
+    if confidences and len(confidences) != len(turns):
+        raise SdpError(f"The Doc has {len(turns)} turns, but got {len(confidences)} confidences.")
+    words = (word for turn in turns for word in turn.tolist())
     if outside := {*heads, *heads.values(), *roots}.difference(words):
         raise SdpError(
             f"A tree joins words, but token {min(outside)} is whitespace or outside the Doc, "
@@ -95,12 +98,12 @@ def write_tree(
     scheme: str | None,
 ) -> None:
     """As `set_tree`, for arcs that are known to be a tree over words."""
-    turns = [words.tolist() for words in turn_words(doc)]
+    turns = turn_words(doc)
     turn_of, place_of = [0] * len(doc), [0] * len(doc)
     for turn, words in enumerate(turns):
-        for place, word in enumerate(words):
+        for place, word in enumerate(words.tolist()):
             turn_of[word], place_of[word] = turn, place
-    text, (starts, ends), named = text_of(doc), char_bounds(doc), name_scheme(scheme)
+    places, named = turn_places(doc), name_scheme(scheme)
     records: list[dict[str, Any]] = [
         {"edges": [], "links": [], "roots": [], "confidence": list(each) if each else None, **named}
         for each in confidences or [None] * len(turns)
@@ -112,14 +115,13 @@ def write_tree(
             records[turn]["edges"].append(row)
             roots.discard(dependent)
         else:
-            source = turns[turn_of[head]]
-            start, end = starts[source[0]], ends[source[-1]]
-            row += start - starts[turns[turn][0]], storage.checksum(text[start:end])
+            source = places[turn_of[head]]
+            row += source.origin - places[turn].origin, source.checksum
             records[turn]["links"].append(row)
             roots.add(dependent)
     for root in sorted(roots):
         records[turn_of[root]]["roots"].append(place_of[root])
-    storage.write_layer(doc, _LAYER, (pair for pair in zip(turns, records, strict=True) if pair[0]))
+    storage.write_at(doc, _LAYER, ((place, records[turn]) for turn, place in places.items()))
 
 
 def get_tree(text: Doc | Span) -> DialogueTree | None:

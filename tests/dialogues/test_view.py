@@ -100,6 +100,11 @@ def test_what_is_no_tree_is_refused(bad):
         spacy_sdp.set_tree(chat(nlp, "一 二", "三"), bad)
 
 
+def test_each_turn_needs_a_confidence():
+    with pytest.raises(SdpError, match="2 turns, but got 1"):
+        spacy_sdp.set_tree(chat(nlp, "一 二", "三"), [(0, 1, "a")], confidences=[None])
+
+
 def test_all_of_it_is_read_back_in_a_new_process(doc, tmp_path):
     (tmp_path / "bytes").write_bytes(doc.to_bytes())
     (tmp_path / "pickle").write_bytes(pickle.dumps(doc))
@@ -166,6 +171,16 @@ def test_turns_follow_tokens_that_change_but_stay_as_many():
         retokenizer.split(doc[3], ["好", "的"], heads=[(doc[3], 0)] * 2)
     assert [token._.turn_number for token in doc] == [0, 0, 1, 1]
     assert list(map(len, doc._.turns)) == [1, 2]
+
+
+def test_a_layer_is_stored_on_the_words_that_a_turn_has_now():
+    doc = spacy_sdp.make_dialogue(nlp, [("甲", ["你", "好", "吗"])])
+    doc._.edus = [doc[2:]]
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    spacy_sdp.set_tree(doc, [(0, 1, "a")])
+    assert [(e.head.text, e.dependent.text) for e in doc._.dialogue_tree.edges] == [("你好", "吗")]
+    assert [edu.text for edu in doc._.edus] == ["你好", "吗"]
 
 
 def test_every_slice_keeps_just_its_own_edges(doc):

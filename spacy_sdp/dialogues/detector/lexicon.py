@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import accumulate, takewhile
+from itertools import accumulate
 
 import numpy
 
@@ -94,12 +94,28 @@ class Lexicon:
         """The longest match at each place, from left to right and without overlaps."""
         keys, free = list(map(_key, words)), 0
         for start in [place for place, key in enumerate(keys) if key in self._beginnings]:
-            ahead = accumulate(keys[start : start + self._max_length])
-            spellings = enumerate(takewhile(self._beginnings.__contains__, ahead), start + 1)
-            found = [(self._numbers[s], end) for end, s in spellings if s in self._numbers]
-            if found and start >= free:
-                entry, free = found[-1]
-                yield Match(entry, start, free)
+            if start >= free and (match := self._longest_at(keys, start)):
+                free = match.end
+                yield match
+
+    def _longest_at(self, keys: list[str], start: int) -> Match | None:
+        match = None
+        for end, spelling in enumerate(accumulate(keys[start : start + self._max_length]), 1):
+            if spelling not in self._beginnings:
+                break
+            if spelling in self._numbers:
+                match = Match(self._numbers[spelling], start, start + end)
+        return match
+
+
+def make_lexicon(words_by_signal: Mapping[str, Sequence[str]], default: str | None) -> Lexicon:
+    """The same Lexicon for as long as the words stay the same."""
+    return _make_lexicon(tuple((s, tuple(words)) for s, words in words_by_signal.items()), default)
+
+
+@lru_cache(maxsize=8)
+def _make_lexicon(entries: tuple[tuple[str, Sequence[str]], ...], default: str | None) -> Lexicon:
+    return Lexicon(dict(entries), default)
 
 
 def is_lexicon(value: object) -> bool:

@@ -83,6 +83,7 @@ class Predictor:
         _add_arcs(parses, batch, forest)
         return parses
 
+    @torch.inference_mode()
     def _links(
         self, batch: Batch, words: Tensor, signals: Tensor, roots: list[int], forest: Forest
     ) -> Iterator[Arc]:
