@@ -80,6 +80,9 @@ def _adjunct(words: Phrases, arc: Arc, verb: int, size: Size) -> Argument | None
 
 def _plain(words: Phrases, arc: Arc, verb: int, size: Size, role: str) -> Argument:
     first, last = words.phrase(arc.head, verb, size, True)
+    first -= (
+        words.forms[first - 1] == "as" == words.forms[first + 1] and first < last
+    )  # "as fast as"
     return Argument(role, first, Part(first, last, arc.head, arc.score))
 
 
@@ -119,6 +122,8 @@ def with_marker(words: Phrases, arc: Arc, inner: Arc, verb: int, size: Size) -> 
     role = role or " ".join(forms[marker : word + 1])
     if forms[marker - 1] in english.LIMITING and size is not BARE:
         marker -= marker - 1 != verb
+    elif forms[marker - 1] == "not" and forms[marker - 2] in english.CONJUNCTIONS and verb < marker:
+        marker -= 1  # "and not because"
     return Argument(role, min(marker, part.first), part)
 
 

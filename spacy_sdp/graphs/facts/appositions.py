@@ -1,4 +1,4 @@
-"""The facts that say who or what a noun is: appositions, titles, ages and abbreviations."""
+"""The facts that say who or what a noun is: appositions, ages and abbreviations."""
 
 from collections.abc import Iterator
 
@@ -51,7 +51,8 @@ def appositions(words: Phrases, arc: Arc, size: Size) -> Iterator[Draft]:
         word, score = each.word, each.score
         edge = first.last if word > first.head else first.first
         second = Part(*words.phrase(word, edge, size, is_joint), word, score)
-        is_name_last = words.is_name(word) and not words.is_name(first.head)
+        is_role = words.forms[first.head] in english.ROLES and words.forms[first.first] == "the"
+        is_name_last = words.is_name(word) and (is_role or not words.is_name(first.head))
         subject, target = (second, first) if is_name_last else (first, second)
         if second.first == second.last and words.forms[word] in english.PRONOUNS:
             continue
@@ -59,12 +60,23 @@ def appositions(words: Phrases, arc: Arc, size: Size) -> Iterator[Draft]:
             break  # the next person, in "Ann, a judge, and Bo"
         if any(abbreviations(words, word)):
             continue
-        if _lacks_owner(words, target) or words.forms[second.first] in _FOCUSING:
+        if lacks_owner(words, target) or words.forms[second.first] in _FOCUSING:
+            continue
+        if _is_one_phrase(words, first, second):
             continue
         if is_class:
             yield Draft("apposition", second, ["is one of"], first)
         else:
             yield Draft("apposition", subject, ["is"], target)
+
+
+def _is_one_phrase(words: Phrases, first: Part, second: Part) -> bool:
+    """As in "Clara Martínez Cantón", "William the Conqueror" and "the word 'odd'"."""
+    if words.tags[first.head] == "JJ" or words.tags[second.head] == "JJ":
+        return words.forms[second.first - 1] != ","
+    return (
+        first.last + 1 == second.first and words.is_name(first.head) and words.is_name(second.head)
+    )
 
 
 def _last_conjunct(words: Phrases, arc: Arc) -> int:
@@ -91,7 +103,7 @@ def _share_a_phrase(words: Phrases, found: list[Conjunct]) -> bool:
     return is_bare and words.forms[last + 1] in ("of", "at", "for")
 
 
-def _lacks_owner(words: Phrases, role: Part) -> bool:
+def lacks_owner(words: Phrases, role: Part) -> bool:
     """As "husband" and "long-time partner" do, but not "her husband" or "a friend of Ann"."""
     if words.forms[role.head] not in english.RELATIVES or role.last > role.head:
         return False
@@ -118,56 +130,10 @@ def _is_list(words: Phrases, arc: Arc, n_conjuncts: int) -> bool:
     """As in "Paris, Rome and Madrid" and "salt, oil and flour", whose items are all alike."""
     first, second = arc.dependent, arc.head
     is_alike = words.is_name(first) == words.is_name(second)
-    is_item = n_conjuncts > 1 or first in words.earlier
-    return is_alike and is_item and not words.is_plural(first)
-
-
-def titles(words: Phrases, arc: Arc) -> Iterator[Draft]:
-    """ "President Ana Silva", "spokesman Tom Reed"."""
-    title, name, form = arc.head, arc.dependent, words.forms[arc.head]
-    is_common = words.texts[title].islower() or (
-        words.tags[title] == "NN" and words.sentence(title).start == title
+    is_item = n_conjuncts > 1 or (
+        first in words.earlier and words.forms[first] not in english.ROLES
     )
-    is_role = is_common and words.kinds[title] is NOUN
-    is_role = is_role and not words.is_name(title) and words.texts[name].istitle()
-    # Before one word, a lone noun is no role: "mainland China", but "fashion designer Halston".
-    is_role = is_role and (title + 1 < name or words.tags[title - 1] in ("NN", "NNP", "JJ"))
-    if words.tokens[name].ent_type_ not in ("", "PERSON"):
-        return
-    if form == "general" and words.edge(name, "compound"):
-        return  # "General Public Utilities"
-    if form in english.TITLES and words.forms[words.name_end(name)] in english.BODIES:
-        return  # "the General Assembly"
-    if words.forms[title + 1] in english.TITLES:
-        return  # "Chief Justice"
-    if not (title < name and (form in english.TITLES or is_role)):
-        return
-    if all(words.is_name(word) or words.texts[word].istitle() for word in range(title + 1, name)):
-        role = words.part(title, title + 1, BARE, arc.score)
-        if role.first < title and words.forms[role.first - 1] == "of":
-            is_cut = (
-                role.first > 1 and words.tags[role.first - 2] == words.tags[role.first] == "NNP"
-            )
-            role.first = words.leftmost(role.first - 2, -1) if is_cut else role.first
-        if words.tags[role.first - 1] == "PRP$":
-            role.first -= 1
-        if _lacks_owner(words, role):
-            return
-        if title + 1 == words.name_end(name) and words.tags[role.first] == "DT" and not is_role:
-            return  # "the Premier League"
-        relation = "is one of" if words.is_plural(title) else "is"
-        yield Draft("title", Part(title + 1, words.name_end(name), name), [relation], role)
-
-
-def offices(words: Phrases, title: int) -> Iterator[Draft]:
-    """ "Secretary of State Ann Lee", where nothing but their number tells the names apart."""
-    name = title + 4
-    if words.forms[title + 1] not in ("of", "for") or not words.texts[title].istitle():
-        return
-    is_three = words.tags[title + 2 : name + 1] == ["NNP"] * 3 and words.tags[name + 1] != "NNP"
-    if is_three and words.forms[name] not in english.BODIES and not words.is_time(name):
-        first = title - (words.tags[title - 1] == "NNP")
-        yield Draft("title", Part(name - 1, name, name), ["is"], Part(first, title + 2, title))
+    return is_alike and is_item and not words.is_plural(first)
 
 
 def ages(words: Phrases, arc: Arc) -> Iterator[Draft]:

@@ -110,7 +110,11 @@ class Clauses(Words):
         form = self.forms[arc.head]
         if arc.label == "neg" or (arc.label == "ARG1" and form in english.NEGATIONS):
             is_suggestion = (self.forms[arc.head - 1], form) == ("why", "not")
-            return not is_suggestion and self.forms[arc.head + 1] not in english.UNDENYING
+            is_other = self.forms[arc.head - 1] == "or" and arc.head > arc.dependent  # "or not"
+            return (
+                not (is_suggestion or is_other)
+                and self.forms[arc.head + 1] not in english.UNDENYING
+            )
         if form == "longer" and arc.label == "ARG1" and self.forms[arc.head - 1] == "no":
             return True
         return arc.label in _DENYING_LABELS or (form == "without" and arc.label == "ARG2")

@@ -10,8 +10,10 @@ from spacy_sdp.graphs.facts.groups import Group
 from spacy_sdp.graphs.facts.phrases import Phrases, Size
 from spacy_sdp.graphs.facts.words import ARGUMENTS, PREPOSITION, VERB
 
-_MARKERS = english.PREPOSITIONS | english.BOTH
-_OPENERS = english.CLAUSE_OPENERS | {"as"}
+_IDLE = english.BOTH | english.FILLERS
+_MARKERS = english.PREPOSITIONS | _IDLE
+_DIRECTIONS = frozenset(("down", "out", "off", "forth", "fro"))
+_OPENERS = english.CLAUSE_OPENERS | {"as", "who"}
 _LIGHT = ("RB", "RBR", "RP", "IN", "TO")  # tags
 _MAX_GAP = 3  # words between a verb and its object that may join the relation
 
@@ -43,7 +45,7 @@ class Predication:
         elif words.forms[self.verb + 1] in english.PARTICLES:
             self._take_particles(found)
         if not found:
-            self.arguments = _apart(self.arguments, None)
+            self.arguments = _apart(words, self.arguments, None)
             if self.group.kind == "adjective":
                 self._describe()
             elif may_promote and self.arguments:
@@ -53,7 +55,7 @@ class Predication:
         if self.arguments or found[1:]:
             heads = {each.part.head for each in found}
             others = [each for each in self.arguments if each.part.head not in heads]
-            self.arguments = _apart(found[1:] + others, found[0])
+            self.arguments = _apart(words, found[1:] + others, found[0])
         if self.target and self.target.dependent != self.object.head:
             self.target = words.edge(self.target.dependent, "ARG2")
         if words.forms[after := self.object.last + 1] in english.PARTICLES:
@@ -85,7 +87,7 @@ class Predication:
                 self.words.frames[verb].endswith("-i-i") and self.words.tags[verb] != "VBN"
             )
             return [shared] if shared and is_transitive and shared.dependent > verb else []
-        if len(arcs) > 1 and self.words.forms[verb] in english.NAMING:  # "called | it | Rex"
+        if len(arcs) > 1 and self.words.forms[verb] in english.DESCRIBING:  # "called | it | Rex"
             arcs.sort(key=lambda arc: (arc.label == "ARG1", arc.dependent))
         elif len(arcs) > 1:
             arcs.sort(key=lambda arc: (arc.label == "ARG1", arc.label))
@@ -123,6 +125,9 @@ class Predication:
             is_infinitive = words.kinds[word + 1] is VERB or words.forms[word + 1] == "be"
             if words.forms[word] == "to" and (is_infinitive or not is_fronted):
                 break
+            if words.forms[word + 1] == "and" and words.forms[word + 2] in _DIRECTIONS:
+                self._take_pair(word)
+                break
             opened = [each for each in complements + self.arguments if each.marker == word]
             is_left_behind = words.arguments[word].get("ARG2", word) < self.verb
             if opened and opened[0].part.last == word and opened[0] in self.arguments:
@@ -137,15 +142,28 @@ class Predication:
             self.predicate.last = word
             word += 1
 
+    def _take_pair(self, first: int) -> None:
+        """As in "moved up and down"."""
+        pair = range(first, first + 3)
+        self.arguments = [each for each in self.arguments if each.part.last not in pair]
+        if all(each.marker not in pair for each in self.arguments):
+            self.relation += pair
+            self.predicate.last = pair[-1]
+
     def _take_marker(self, argument: Argument) -> None:
         """The object's preposition joins the relation, with any adverb that stands before it."""
         start, marker, first = self.predicate.last + 1, argument.marker, argument.part.first
+        for each in self.arguments if marker == first else ():
+            if each.part.last == first - 1 and _is_lone_preposition(self.words, each):
+                self.arguments.remove(each)
+                marker -= 1
+                break
         if start < marker and self._is_light(range(start, marker), marker < first):
             self.arguments = [each for each in self.arguments if not start <= each.marker < marker]
             marker = start
         if marker < first:
-            forms = self.words.forms
-            self.relation += [w for w in range(marker, first) if forms[w] not in english.BOTH]
+            forms, own = self.words.forms, self.relation
+            own += [w for w in range(marker, first) if forms[w] not in _IDLE and w not in own]
 
     def _is_light(self, gap: range, has_marker: bool) -> bool:
         """Whether the words between a verb and its object are only adverbs and prepositions."""
@@ -165,6 +183,8 @@ class Predication:
         is_own = self.group.words[-2:-1] == [adjective - 1] and copula + 8 > adjective
         own = [w for w in words.below(adjective) if copula < w <= adjective] if is_own else []
         first = min([w for w in own if words.forms[w] not in english.NEGATIONS], default=adjective)
+        if first - 2 > copula and words.is_hyphen(first - 1):  # "mean-spirited"
+            first -= 2
         while first - 1 > copula and words.forms[first - 1] in english.DEGREES:
             first -= 1
         first += words.forms[first - 1 : first + 1] == ["not", "only"]
@@ -215,10 +235,26 @@ def _is_thing(words: Phrases, argument: Argument) -> bool:
 
 
 def _is_set_phrase(words: Phrases, argument: Argument) -> bool:
-    return (words.forms[argument.marker], words.forms[argument.marker + 1]) in english.SET_PHRASES
+    """Or a comparison, such as "as well as it should"."""
+    marker, first = words.forms[argument.marker], words.forms[argument.marker + 1]
+    is_degree = marker == "as" and first in ("well", "much", "little", "many", "far", "long")
+    return is_degree or (marker, first) in english.SET_PHRASES
 
 
-def _apart(arguments: list[Argument], target: Argument | None) -> list[Argument]:
+def _is_lone_preposition(words: Phrases, argument: Argument) -> bool:
+    """One that the parser parted from its object."""
+    return argument.marker == argument.part.last and words.tags[argument.marker] in ("IN", "TO")
+
+
+def _leads_to(words: Phrases, first: Argument, second: Argument) -> bool:
+    """Whether two arguments are one phrase: "with | a key", "in line | with the law"."""
+    if second.marker == second.part.first:
+        return _is_lone_preposition(words, first) and words.tags[second.marker] != "IN"
+    is_set = tuple(words.forms[first.marker : second.marker]) in english.SET_PHRASES
+    return is_set and words.forms[second.marker] == "with"
+
+
+def _apart(words: Phrases, arguments: list[Argument], target: Argument | None) -> list[Argument]:
     """In the order of the text, without those that are inside another or inside the object."""
     if len(arguments) > 1:
         arguments.sort(key=lambda each: (each.marker, -each.part.last))
@@ -228,5 +264,8 @@ def _apart(arguments: list[Argument], target: Argument | None) -> list[Argument]
         if not is_inside and not (kept and each.part.last <= kept[-1].part.last):
             if kept and each.marker <= (end := kept[-1].part.last) < each.part.head:
                 each.marker, each.part.first = end + 1, max(each.part.first, end + 1)
+            if kept and each.marker == kept[-1].part.last + 1 and _leads_to(words, kept[-1], each):
+                each.marker = kept.pop().marker
+                each.role = " ".join(words.forms[each.marker : each.part.first])
             kept.append(each)
     return kept

@@ -68,7 +68,9 @@ WH_WORDS = _words("who whom whose which what where when why how")
 # An -ing form after these has the subject of the main clause.
 SHARING_SUBJECT = _words("after before by while when without upon on despite since")
 # These have no subject, whatever the main clause's is.
-DANGLING = PREPOSITIONS | _words("given based compared considering speaking granted depending")
+DANGLING = PREPOSITIONS | _words(
+    "given based compared considering speaking granted depending beginning starting judging barring"
+)
 # What coordinated subjects or objects do only together.
 JOINT = _inflected("meet merge marry combine collide unite differ disagree clash") | {"met"}
 CONTRASTING = _words("although though while whilst whereas however")
@@ -114,9 +116,11 @@ RESTRICTING = _words(
     "only any all every no whatever whichever anything everything nothing same first last"
 )
 
+_WEEK = "monday tuesday wednesday thursday friday saturday sunday"
+WEEKDAYS = _words(_WEEK)
 TIMES = _inflected(
     "second minute hour day night morning afternoon evening week weekend month quarter year decade"
-    " century monday tuesday wednesday thursday friday saturday sunday"
+    f" century {_WEEK}"
 ) | _words(
     "january february march april may june july august september october november december spring"
     " summer autumn winter noon midnight dawn today tonight tomorrow yesterday now then later"
@@ -128,7 +132,7 @@ PLACES = _inflected(
     " room school sea shop station street town valley village world"
 ) | _words("here there abroad north south east west")
 # A name after one of these and "of" is its own: "the city of Lima".
-SETTLEMENTS = _words("city town village state province island region port district county suburb")
+SETTLEMENTS = _words("city town village state province island port county")
 LOCATING = _words("in at on across around over throughout within")
 ALWAYS_LOCATING = _words("near inside outside beside behind beneath aboard atop")
 TIMING = _words("in on at by for from to since over within around through throughout between")
@@ -149,16 +153,18 @@ TITLES = _words(
     " speaker coach archbishop cardinal rabbi imam rev. reverend officer inspector sergeant sgt."
     " detective lieutenant lt. commander sheriff chief leader spokesman spokeswoman manager"
     " executive attorney congressman congresswoman councillor chair constable superintendent"
+    " editor administrator marshal nominee candidate principal coroner prosecutor"
     " mp msp mep ceo cfo pm sen rep gov prof democrat republican undersecretary treasurer"
 )
 
-ROLES = TITLES | _words("head owner founder editor author member son daughter wife husband")
+ROLES = TITLES | _words("head owner founder author member son daughter wife husband")
 # No person's name ends in one of these.
 BODIES = _words(
     "corp. corp inc. inc co. ltd. ltd plc group company motors assembly committee council"
     " department office board association institute university college hospital school election"
     " factory hotel street road island county stadium airport centre center award cup bank court"
     " corps law act ministry museum library church party union society academy federation republic"
+    " bridge"
 )
 # What each makes of the name before its hyphen: "Boston-based", "Acme-owned".
 ORIGINS = {"based": "in", "born": "in"} | dict.fromkeys(
@@ -168,7 +174,12 @@ ORIGINS = {"based": "in", "born": "in"} | dict.fromkeys(
 DEEDS = _inflected(
     "decision retirement resignation arrival departure death birth return visit attention"
     " appointment election failure refusal absence removal dismissal arrest strike header shot"
-    " move use part behalf sake end time way"
+    " move use part behalf sake end time way sale purchase attempt mistake action"
+)
+# Everything has these, so they say nothing without their value: "Ann's name".
+ATTRIBUTES = _inflected(
+    "name life past future age size value price cost nature aim goal objective purpose method"
+    " growth standpoint"
 )
 # These say nothing without whose it is.
 RELATIVES = _inflected(
@@ -180,7 +191,7 @@ SET_PHRASES = frozenset(
     tuple(pair.split("_"))
     for pair in _words(
         "in_terms in_time in_fact in_addition in_part in_general in_particular in_turn"
-        " in_case in_order in_keeping"
+        " in_case in_order in_keeping in_line in_connection in_accordance in_return in_exchange"
         " in_spite in_response for_example for_instance of_course on_behalf on_average at_all"
     )
 )
@@ -204,10 +215,12 @@ CONDITIONS = _words("if unless provided providing assuming")
 WANTING = _inflected(
     "want wish hope plan intend aim try attempt seek need promise agree decide offer vow pledge"
     " threaten prefer like love propose prepare refuse decline recommend resolve design strive"
-    " struggle vote commit apply campaign plot rush scramble"
-) | _words("sought meant willing eager ready keen effort efforts decision proposal deal agreement")
+    " struggle vote commit apply campaign plot rush scramble wait long yearn aspire pray mean"
+) | _words("sought meant willing eager ready keen determined anxious desperate")
+WANTING |= _words("effort efforts decision proposal deal agreement")
 ORDERING = _inflected(
     "ask tell order urge require instruct command demand advise call encourage invite beg warn"
+    " lobby press pressure petition implore plead"
 ) | {"told"}
 DEMANDING = _inflected("urge demand request order")  # even with "that"
 # In the past tense, these say that it was done.
@@ -232,10 +245,12 @@ CHANGING = _inflected("rise fall grow climb jump drop soar surge slip gain recov
 OUTCOMES = _words("become total")
 # With "I", "we" or "you" and no clause, these only hedge: "as I understand it".
 HEDGING = _words("understand see know mean think believe suppose guess imagine recall remember say")
+# With "no", these vouch for their clause: "no doubt that".
+DOUBTS = _words("doubt question secret wonder surprise coincidence accident denying matter")
 # The writer doesn't vouch for the clause after these nouns.
 CLAIMS = _inflected(
     "claim belief allegation accusation assertion assumption idea notion theory rumour rumor"
-    " suggestion speculation suspicion fear myth"
+    " suggestion speculation suspicion fear myth worry concern hope"
 )
 SAYING = _inflected("say report believe think claim allege rumour rumor accuse suspect") | _words(
     "said thought"
@@ -246,6 +261,7 @@ SPEAKING = (
     TELLING
     | _inflected("say add write explain argue insist admit claim state note reply comment continue")
     | _inflected("report declare announce tweet recall conclude shout whisper cry answer")
+    | _inflected("contend assert allege acknowledge concede testify")
     | _words("said wrote written")
 )
 # To deny these is to deny their clause: "doesn't think that it works".
@@ -268,6 +284,8 @@ REQUIRING = _inflected("require requirement recommendation") | _words(
 )
 USING = _inflected("use")
 NAMING = _inflected("call name dub label nickname")
+# Their first object is what the second describes: "made | her | a star".
+DESCRIBING = NAMING | _inflected("make consider regard deem declare elect appoint") | {"made"}
 ENSURING = _inflected("ensure")
 MAKING = _words("make makes making made")
 DENYING = _inflected("deny refuse decline neglect") | {"unable", "forgot"}
@@ -277,15 +295,15 @@ FACTIVE |= _words(
     "knew known aware forgot forgotten glad sorry happy pleased proud surprised surprising lucky"
     " fortunate delighted thrilled honoured honored grateful sad shocked disappointed embarrassed"
 )
-FACTIVE |= _inflected("love hate")
+FACTIVE |= _inflected("love hate ignore overlook resent")
 # These take their clause for true: the factive ones always, and the rest unless negated.
 _ASSERTING_VERBS = _inflected(
     "begin start continue stop manage happen keep remain become come go use help make cause force"
     " prove know realize realise regret remember discover notice enjoy finish leave choose tend see"
-    " hear serve end turn"
+    " hear serve end turn elect opt cease proceed dare bother learn spend"
 )
 _ASSERTING_FORMS = _words(
     "began begun chose chosen kept became came went made knew known left saw seen heard clear true"
-    " able fact reason reasons glad sorry aware"
+    " spent able fact reason reasons glad sorry aware"
 )
 ASSERTING = FAIL | GET | COPULAS | _ASSERTING_VERBS | _ASSERTING_FORMS

@@ -11,6 +11,7 @@ from spacy_sdp.graphs.facts.shapes import split_modifier
 from spacy_sdp.graphs.facts.stance import find_stance
 from spacy_sdp.graphs.facts.words import ADJECTIVE, PREPOSITION
 
+_LACKING = frozenset(("any", "little"))
 _REACH = 7  # words from "it" to its adjective
 
 
@@ -32,7 +33,7 @@ def existence(words: Phrases, draft: Draft, there: int) -> Draft:
     place = next((each for each in draft.arguments if each.marker == thing.last + 1), None)
     if found := split_modifier(words, thing):
         place = Argument("place", *found)
-    if place and _says_where(words, place):
+    if place and _says_where(words, place) and words.forms[thing.first] not in _LACKING:
         draft.subject, draft.object = replace(thing, last=place.marker - 1), place.part
         draft.relation = [*draft.relation, *range(place.marker, place.part.first)]
     else:
@@ -43,6 +44,7 @@ def existence(words: Phrases, draft: Draft, there: int) -> Draft:
 def _says_where(words: Phrases, place: Argument) -> bool:
     marker, noun = words.forms[place.marker], place.part.head
     is_known = words.forms[place.part.first] == "the" or words.is_name(noun)
+    is_known = is_known and words.forms[noun] not in english.DEEDS  # "on the part of"
     is_locating = marker in english.ALWAYS_LOCATING or (marker in ("in", "on", "at") and is_known)
     return is_locating and not words.is_time(noun)
 
@@ -78,7 +80,7 @@ def extraposed_facts(words: Phrases) -> Iterator[Draft]:
         adjective = next((w for w in near if words.kinds[w] is ADJECTIVE), it)
         arc = words.edge(adjective, "ARG1")
         copulas = [w for w in range(it, adjective) if words.forms[w] in english.COPULAS]
-        if words.forms[adjective + 1] in english.PAUSES:
+        if words.forms[adjective + 1] in english.PAUSES or _has_own_phrase(words, adjective):
             continue
         if not (arc and copulas and arc.dependent > adjective and words.is_clause(arc.dependent)):
             continue
@@ -93,3 +95,11 @@ def extraposed_facts(words: Phrases) -> Iterator[Draft]:
             negated=words.is_negated(adjective),
             stance=find_stance(words, adjective, None),
         )
+
+
+def _has_own_phrase(words: Phrases, adjective: int) -> bool:
+    """As in "it is vital to the firm that", unlike "vital to win" and "vital for it to win"."""
+    marker = words.forms[adjective + 1]
+    if marker == "to":
+        return words.tags[adjective + 2] not in ("VB", "RB", "VERB", "")
+    return marker != "for" and marker in english.PREPOSITIONS

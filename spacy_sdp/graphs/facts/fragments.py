@@ -3,10 +3,13 @@
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.draft import Draft, Part
 from spacy_sdp.graphs.facts.phrases import Phrases
+from spacy_sdp.graphs.facts.unasserted import is_unasserted
 from spacy_sdp.graphs.facts.words import VERB
 
 _UNFINISHED = english.ARTICLES | {"than"}
 _LINKING = frozenset(("regarding", "concerning", "including", "excluding", "compared", "following"))
+_LINKING |= {"depending", "relating"}
+_NO_OBJECT = frozenset(("because", "although", "given", "assuming"))  # what their clause can't be
 _UNTENSED = frozenset(("participle", "infinitive", "implied"))  # kinds
 _CLAUSAL = frozenset(("infinitive", "adjective", "preposition"))  # kinds that may follow "to"
 _OPEN = frozenset(("whatever", "whichever", "whoever"))
@@ -17,16 +20,18 @@ def is_whole(words: Phrases, draft: Draft) -> bool:
     """Not "I | think", nor "he | wants | what" unless that is a question of its own."""
     subject, target, verb, forms = draft.subject, draft.object, draft.predicate, words.forms
     is_inside = subject and verb and subject.first <= verb.head <= subject.last
-    if is_inside or (verb and forms[verb.head] in english.QUOTES):
+    if is_inside or (verb and _is_no_verb(words, verb.head)):
         return False
     if verb and subject and draft.kind not in ("apposition", "location"):
         if _says_nothing(words, draft, subject, verb.head) or _is_misread(
             words, draft, subject, verb.head
         ):
             return False
-        if draft.kind in _CLAUSAL and _is_unasserted(words, draft, subject):
+        if draft.kind in _CLAUSAL and _is_ungoverned(words, draft, subject):
             return False
         if draft.noun is not None and _only_restricts(words, draft, draft.noun):
+            return False
+        if is_unasserted(words, draft, subject):
             return False
     if not subject and verb and forms[verb.head] in ("thank", "hope"):
         return False
@@ -37,7 +42,8 @@ def is_whole(words: Phrases, draft: Draft) -> bool:
         if forms[each.part.first] in english.WH_WORDS and _is_unknown(words, draft, each.part):
             return False
     if target:
-        is_cut = words.texts[target.last] in _UNFINISHED
+        is_cut = words.texts[target.last] in _UNFINISHED or forms[target.last][-1] == "-"
+        is_cut = is_cut or (forms[target.first] in _NO_OBJECT and bool(draft.arguments))
         # As in "the reason, he said, is cost", where what is said stands on both sides.
         is_tensed = forms[target.first] in english.FINITE or words.tags[target.first] == "VBZ"
         is_half = is_tensed and words.is_clause(target.head)
@@ -50,6 +56,14 @@ def is_whole(words: Phrases, draft: Draft) -> bool:
     return bool(subject or draft.arguments)
 
 
+def _is_no_verb(words: Phrases, word: int) -> bool:
+    """A mark, a word that is broken off, or the first half of one: "kn-", "re-supplied"."""
+    form = words.forms[word]
+    if form in english.QUOTES or form[-1] == "-":
+        return True
+    return words.forms[word + 1] == "-" and words.is_hyphen(word + 1)
+
+
 def _says_nothing(words: Phrases, draft: Draft, subject: Part, verb: int) -> bool:
     """Whether a clause only hedges, links, compares or describes, or is part of what is denied."""
     forms, target, doer = words.forms, draft.object, words.forms[subject.head]
@@ -59,6 +73,8 @@ def _says_nothing(words: Phrases, draft: Draft, subject: Part, verb: int) -> boo
             return True
         if verb == subject.last + 1 and draft.stance.mood != "asked" and _is_filler(words, verb):
             return doer == "i" or not target or words.is_clause(target.head)
+    if forms[verb] == "like" and not target and forms[verb - 1] in english.COPULAS:
+        return True
     if doer == "it" and forms[verb] == "like":  # "it's like | the shop | is shut"
         return not english.TENSED.isdisjoint(words.tags[verb : words.sentence(verb).stop])
     if doer == "it" and forms[verb : verb + 2] == ["comes", "to"]:
@@ -70,8 +86,6 @@ def _says_nothing(words: Phrases, draft: Draft, subject: Part, verb: int) -> boo
     is_unnamed = doer in _UNNAMED and subject.first == subject.last
     if is_unnamed and (draft.kind == "participle" or draft.noun == subject.head):
         return True  # "somebody reading it"
-    if forms[subject.first - 1] == "than" and words.tags[subject.first] == "PRP":
-        return True
     if target and target.last < verb and "how" in forms[max(target.first - 2, 0) : target.first]:
         return words.tags[target.first] != "DT"  # "how many | games | he will play"
     if draft.kind not in ("participle", "infinitive"):
@@ -86,10 +100,12 @@ def _says_nothing(words: Phrases, draft: Draft, subject: Part, verb: int) -> boo
 def _is_filler(words: Phrases, verb: int) -> bool:
     """ "I mean" and "you know", but not "I mean it"."""
     is_meant = words.forms[verb + 1] in ("that", "about", "it") and words.forms[verb + 2] != "'s"
-    return words.forms[verb - 1 : verb + 1] in (["i", "mean"], ["you", "know"]) and not is_meant
+    pair = words.forms[verb - 1 : verb + 1]
+    is_set_off = pair == ["you", "see"] and words.forms[verb + 1] == ","
+    return is_set_off or (pair in (["i", "mean"], ["you", "know"]) and not is_meant)
 
 
-def _is_unasserted(words: Phrases, draft: Draft, subject: Part) -> bool:
+def _is_ungoverned(words: Phrases, draft: Draft, subject: Part) -> bool:
     """An infinitive that no verb governs: "a way to win", "rare for it to rain"."""
     start = draft.relation[0]
     if not isinstance(start, int) or words.forms[start - 1] != "to" or start < subject.last:
@@ -115,10 +131,16 @@ def _is_misread(words: Phrases, draft: Draft, subject: Part, verb: int) -> bool:
         return True
     if forms[verb - 1] == "to" and forms[verb - 2] in english.WH_WORDS:  # "knows how to swim"
         return True
-    if draft.kind == "participle":  # "surviving buildings", "their time studying"
-        return (doer > verb and forms[verb - 1] in english.PREPOSITIONS) or (
-            tags[verb] == "VBG" and forms[doer] == "time"
-        )
+    if draft.kind == "participle":
+        return _only_modifies(words, doer, verb)
+    if draft.kind == "implied":
+        return _is_dangling(words, doer, verb)
+    if tags[doer] in english.TENSED and subject.first < doer and draft.kind != "adjective":
+        return tags[subject.first] in ("PRP", "NN", "NNS", "NNP")  # a whole clause, with no "that"
+    if isinstance(start := draft.relation[0], int) and tags[start] == "JJ" and start < verb:
+        return not draft.negated  # "seemed | afraid to act", but "became | unable to act"
+    if target and target.first <= doer <= target.last:
+        return True
     if target and target.last < verb and target.head in draft.relation:
         return True
     if tags[verb] == "VBZ":
@@ -136,6 +158,22 @@ def _is_misread(words: Phrases, draft: Draft, subject: Part, verb: int) -> bool:
     )
 
 
+def _only_modifies(words: Phrases, noun: int, verb: int) -> bool:
+    """As in "of surviving buildings", "low-paying jobs" and "the quarter ended in May"."""
+    forms = words.forms
+    if noun > verb:
+        return forms[verb - 1] in english.PREPOSITIONS or forms[verb - 1] == "-"
+    return forms[noun] == "time" or (forms[noun] in english.TIMES and noun + 1 == verb)
+
+
+def _is_dangling(words: Phrases, doer: int, verb: int) -> bool:
+    """Whether the main clause's subject is not its own: "taking into account", "it is hard"."""
+    form = words.forms[doer]
+    if form in english.OBJECTS or (form == "it" and words.tags[verb] == "VBG"):
+        return True
+    return words.forms[verb + 1 : verb + 3] == ["into", "account"]
+
+
 def _only_restricts(words: Phrases, draft: Draft, noun: int) -> bool:
     """As in "the only pilot who flew", "all I get" and "the way he speaks"."""
     subject, target, forms = draft.subject, draft.object, words.forms
@@ -151,9 +189,19 @@ def _only_restricts(words: Phrases, draft: Draft, noun: int) -> bool:
     part = target if target and target.head == noun else subject
     if not part or part.head != noun or forms[part.last + 1] == "," or forms[noun + 1] == "of":
         return False
-    if part.first == part.last and forms[noun] in ("that", "those"):
+    if part.first == part.last and (
+        forms[noun] in ("that", "those") or _is_general(words, draft, noun)
+    ):
         return True
     return any(_singles_out(words, word) for word in range(part.first, noun + 1))
+
+
+def _is_general(words: Phrases, draft: Draft, noun: int) -> bool:
+    """Of "areas that flood" and "areas prone to drought", nothing holds of areas at large."""
+    start = draft.relation[0]
+    is_past = isinstance(start, int) and words.tags[start] == "VBD"
+    is_event = is_past or words.tags[draft.anchor] == "VBN"
+    return words.tags[noun] in ("NN", "NNS") and not is_event
 
 
 def _singles_out(words: Phrases, word: int) -> bool:

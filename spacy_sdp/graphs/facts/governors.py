@@ -16,6 +16,7 @@ from spacy_sdp.graphs.facts.words import (
 )
 
 _PAST = frozenset(("was", "were", "been"))
+_AFTER_TO = english.QUOTES | {"be", "been", "have", "not"}  # what may part it from its verb
 
 
 def prevents(words: Phrases, arc: Arc) -> bool:
@@ -31,7 +32,7 @@ def prevents(words: Phrases, arc: Arc) -> bool:
 
 def mood_under(words: Phrases, arc: Arc) -> Mood | None:
     head, form, kind = arc.head, words.forms[arc.head], words.kinds[arc.head]
-    if form == "please":
+    if form == "please" or (form in english.DOUBTS and words.is_negative(head)):
         return None
     if kind is MODAL:
         if form == "'d" and _is_perfect(words, head):
@@ -40,7 +41,10 @@ def mood_under(words: Phrases, arc: Arc) -> Mood | None:
             return "possible"
         if form == "must" and words.forms[arc.dependent] in english.STATES:
             return "possible"
-        is_duty = form in english.OBLIGING_MODALS and words.forms[head - 1] != "would"
+        if form == "had" or (form == "would" and is_hindsight(words, head)):
+            return None  # it happened
+        is_supposed = words.forms[head - 1] in english.POSSIBLE_MODALS  # "might have to"
+        is_duty = form in english.OBLIGING_MODALS and not is_supposed
         return "ordered" if is_duty else "possible" if form in english.POSSIBLE_MODALS else None
     if form in ("if", "though") and words.forms[head - 1] == "as":
         return "possible" if arc.label == "ARG2" else None
@@ -97,12 +101,18 @@ def mood_under(words: Phrases, arc: Arc) -> Mood | None:
     return "reported" if form in english.SAYING or form in english.DENYING else "possible"
 
 
+def is_hindsight(words: Phrases, would: int) -> bool:
+    """As in "would later win" and "would go on to win"."""
+    after = words.forms[would + 1 : would + 3]
+    return after[0] in ("later", "subsequently") or after == ["go", "on"]
+
+
 def _is_conceded(words: Phrases, link: int) -> bool:
-    """The main clause holds either way: "even if it rains", "whether it rains or not"."""
+    """The main clause holds either way: "even if", "more than if", "whether it rains or not"."""
     form = words.forms[link]
     if form == "whether":
         return words.kinds[link] is LINK and len(words.arguments[link]) > 1
-    return form == "if" and words.forms[link - 1] == "even"
+    return form == "if" and words.forms[link - 1] in ("even", "than")
 
 
 def _looks_ahead(words: Phrases, link: int) -> bool:
@@ -148,7 +158,7 @@ def _is_finite(words: Phrases, arc: Arc) -> bool:
     if words.kinds[word] in (ADJECTIVE, PREPOSITION) and words.copula(word) is None:
         return words.arguments[word].get("ARG1", word) > word  # not "wants it ready"
     before = word - 1
-    while words.forms[before] in ("be", "been", "have", "not") or words.kinds[before] is ADVERB:
+    while words.forms[before] in _AFTER_TO or words.kinds[before] is ADVERB:
         if (before := before - 1) < 0:
             return True
     is_operator = words.kinds[word] is LINK or words.forms[word] == "never"

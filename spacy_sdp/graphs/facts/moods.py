@@ -3,22 +3,28 @@
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.draft import Stance
 from spacy_sdp.graphs.facts.fact import Mood
+from spacy_sdp.graphs.facts.governors import is_hindsight
 from spacy_sdp.graphs.facts.groups import Group
 from spacy_sdp.graphs.facts.phrases import Phrases
 from spacy_sdp.graphs.facts.stance import find_stance
 from spacy_sdp.graphs.facts.words import ADJECTIVE, VERB
 
 OPENERS = frozenset(("whether", "if", "when", "whenever", "once", "time"))
-_DOUBTFUL = english.POSSIBLE_MODALS - {"'d"}  # which may be "had"
+_MOODS: dict[str, Mood] = {"should": "ordered", "wan": "wanted", "wanna": "wanted"}
+_MOODS |= dict.fromkeys(english.POSSIBLE_MODALS - {"'d"}, "possible")  # which may be "had"
+_MODAL = frozenset(_MOODS)
 
 
 def clause_stance(words: Phrases, group: Group) -> Stance:
     stance = find_stance(words, group.verb, group.subject.dependent if group.subject else None)
     if "yet" in group.forms and "to" in group.forms and stance.mood in ("possible", "ordered"):
         return stance._replace(mood="reported" if stance.source else "stated")  # "has yet to"
+    if words.questions and stance.mood != "asked" and _is_inverted_question(words, group):
+        return stance._replace(mood="asked")
+    is_plain = stance.mood == "stated" or (stance.mood == "reported" and stance.source)
+    if is_plain and not _MODAL.isdisjoint(group.forms) and (mood := _own_mood(words, group)):
+        return stance._replace(mood=mood)
     if stance.mood == "stated":
-        if not _DOUBTFUL.isdisjoint(group.forms):
-            return stance._replace(mood="possible")
         if group.subject and _is_claimed(words, group.subject.dependent):
             return stance._replace(mood="reported")
         if group.kind == "infinitive" and group.subject:
@@ -28,6 +34,23 @@ def clause_stance(words: Phrases, group: Group) -> Stance:
     if group.is_order and stance.mood in ("stated", "wanted"):
         return stance._replace(mood="ordered")
     return stance
+
+
+def _own_mood(words: Phrases, group: Group) -> Mood | None:
+    """That of a modal in the relation, to which the parser gave no edge."""
+    for word, form in zip(group.words, group.forms, strict=True):
+        if form in _MODAL and not (form == "would" and is_hindsight(words, word)):
+            return _MOODS[form]
+    return None
+
+
+def _is_inverted_question(words: Phrases, group: Group) -> bool:
+    """As in "and will they win?", wherever the clause hangs."""
+    first, subject = group.words[0], group.subject
+    if not (subject and first < subject.dependent < group.verb):
+        return False
+    is_condition = words.forms[first] in ("had", "should", "were")
+    return not is_condition and "?" in words.forms[group.verb : words.sentence(first).stop]
 
 
 def _is_alternative(words: Phrases, group: Group) -> bool:
@@ -62,7 +85,8 @@ def _is_claimed(words: Phrases, subject: int) -> bool:
     if "that" not in words.used or english.CLAIMS.isdisjoint(words.used):
         return False
     that = words.leftmost(subject, -1) - 1
-    return words.forms[that] == "that" and words.forms[that - 1] in english.CLAIMS
+    noun = that - 1 - (words.forms[that - 1] in english.COPULAS)  # "the theory is that"
+    return words.forms[that] == "that" and words.forms[noun] in english.CLAIMS
 
 
 def opened(words: Phrases, group: Group, stance: Stance, opener: int) -> Stance:

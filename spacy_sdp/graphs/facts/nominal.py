@@ -9,15 +9,15 @@ from spacy_sdp.graphs.facts.appositions import (
     ages,
     ages_after,
     appositions,
-    offices,
-    titles,
 )
 from spacy_sdp.graphs.facts.draft import Draft, Part
 from spacy_sdp.graphs.facts.phrases import BARE, Phrases, Size
+from spacy_sdp.graphs.facts.titles import is_title, loose_titles, offices, titles
 from spacy_sdp.graphs.facts.words import ADJECTIVE, NOUN, PREPOSITION
 
 _NOMINAL = frozenset(("ARG1", "compound", "appos", "poss"))  # labels
 _VAGUE = english.QUANTIFIERS | {"such"}
+_ANY = frozenset(("a", "an", "each", "every"))
 _MARKERS = frozenset(("old", "aged", "(", *english.ORIGINS))
 
 
@@ -44,7 +44,7 @@ def noun_facts(words: Phrases, size: Size) -> Iterator[Draft]:
         elif label == "compound" and words.is_name(dependent):
             if forms[head + 1] == ",":
                 yield from _regions(words, arc)
-            elif forms[head] in english.TITLES or not words.is_name(head):
+            elif is_title(words, head) or not words.is_name(head):
                 yield from titles(words, arc)
         elif label == "appos":
             yield from appositions(words, arc, size)
@@ -61,6 +61,7 @@ def noun_facts(words: Phrases, size: Size) -> Iterator[Draft]:
             yield from ages(words, aged)
     for word in words.find(english.TITLES):
         yield from offices(words, word)
+        yield from loose_titles(words, word)
 
 
 def _possessions(words: Phrases, arc: Arc) -> Iterator[Draft]:
@@ -80,18 +81,36 @@ def _possessions(words: Phrases, arc: Arc) -> Iterator[Draft]:
     if words.forms[start] in english.PAUSES or words.forms[start] in english.CONJUNCTIONS:
         return
     is_class = subject.first == owner and words.tags[owner] == "NNS"  # "women's rights"
+    is_class = is_class or (subject.first + 1 == owner and words.forms[owner - 1] in _ANY)
     is_slogan = "``" in words.tags[max(subject.first - 2, 0) : owner]
     is_slogan = is_slogan and "''" in words.tags[thing : thing + 3]
     is_cut = words.forms[subject.first - 1] == "&"
     if is_class or is_slogan or is_cut or _is_ranked(words, start, thing):
         return
     last = words.phrase(thing, owner, BARE)[1]
-    is_deed = start == last and words.forms[thing] in english.DEEDS
     is_member = words.is_name(thing) and words.forms[thing] == words.forms[owner]
-    if is_deed or is_member or words.forms[subject.first - 1] == "like":
+    if (
+        is_member
+        or _is_not_had(words, start, thing, last)
+        or words.forms[subject.first - 1] == "like"
+    ):
         return
     target = Part(*words.balanced(min(start, thing), last), thing)
     yield Draft("possessive", subject, ["have" if words.tags[owner] == "NNS" else "has"], target)
+
+
+def _is_not_had(words: Phrases, first: int, thing: int, last: int) -> bool:
+    """An event, a quality or a person: "Acme's sale of it", "its stability", "Peru's Ana Silva"."""
+    form = words.forms[thing]
+    if words.is_name(thing):
+        is_pair = thing == first + 1 or (thing == first + 3 and words.is_hyphen(thing - 1))
+        is_named = words.frames[first][:6] == words.frames[thing][:6] == "named:"
+        return is_pair and is_named and form not in english.BODIES
+    if first < thing:
+        return form in english.DEEDS and words.tags[thing - 1] == "JJ"
+    is_abstract = form.endswith(english.ABSTRACT) and words.tags[thing] != "NNS"
+    is_abstract = is_abstract and form not in english.BODIES and form not in english.PLACES
+    return is_abstract or form in english.DEEDS or (last == thing and form in english.ATTRIBUTES)
 
 
 def _is_ranked(words: Phrases, first: int, noun: int) -> bool:
@@ -122,6 +141,11 @@ def _locations(words: Phrases, arc: Arc) -> Iterator[Draft]:
     if is_thing and not _is_ranked(words, subject.first, name):
         target = words.part(place, word, BARE, inner.score)
         target.last = target.last if words.forms[place + 1] == "of" else place
+        target.last = words.name_end(target.last)
+        if words.forms[target.last + 1] == "&":
+            target.last = words.name_end(target.last + 1)
+        elif words.forms[target.last + 1] == "'s":
+            return  # the name is cut short
         copula = "are" if words.is_plural(name) else "is"
         yield Draft("location", subject, [copula, word], target, Part(word, word, word))
 
@@ -131,7 +155,7 @@ def _affiliations(words: Phrases, arc: Arc) -> Iterator[Draft]:
     marker, forms, tags, name = arc.head, words.forms, words.tags, arc.head - 1
     if forms[name] == ",":
         name -= 3 if tags[name - 1] == "CD" and forms[name - 2] == "," else 1
-    elif tags[name - 1] != "NNP":
+    elif tags[name - 1] != "NNP" and not (forms[name - 1] == "-" and tags[name - 3] == "NNP"):
         return
     if tags[name] != "NNP" or not name <= arc.dependent < marker or words.determiners(name):
         return
@@ -152,7 +176,8 @@ def _settlements(words: Phrases, arc: Arc) -> Iterator[Draft]:
     if marker == noun + 1 and inner and inner.dependent > marker and words.is_name(marker + 1):
         kind = words.part(noun, marker, BARE, arc.score)
         name = Part(marker + 1, words.name_end(marker + 1), marker + 1, inner.score)
-        if words.forms[kind.first] == "the" and words.forms[name.last + 1] != "'s":
+        is_part = words.forms[noun - 1] == "capital" or _is_ranked(words, kind.first, noun)
+        if words.forms[kind.first] == "the" and words.forms[name.last + 1] != "'s" and not is_part:
             kind.first += 1
             relation = "is an" if words.forms[kind.first][0] in "aeiou" else "is a"
             yield Draft("apposition", name, [relation], kind)
@@ -182,10 +207,11 @@ def _origins(words: Phrases, verb: int) -> Iterator[Draft]:
                 break
             first -= 1
         last = words.phrase(noun, verb, BARE)[1] if words.is_name(noun) else noun
+        start = verb + 1 if words.is_name(noun) else min(words.leftmost(noun, -1), first)
         copula = (("is", "are"), ("was", "were"))[form == "born"][words.is_plural(noun)]
         relation = f"{copula} {form} {english.ORIGINS[form]}"
         yield Draft(
-            "location", Part(verb + 1, last, noun, arc.score), [relation], Part(first, place, place)
+            "location", Part(start, last, noun, arc.score), [relation], Part(first, place, place)
         )
 
 

@@ -20,6 +20,7 @@ _MARKS = frozenset((*_CLOSERS, *_CLOSERS.values(), "‘"))
 _DANGLING = frozenset(("CC", "DT", "TO", ",", ":", "HYPH"))  # tags
 _MODIFYING = frozenset(("CD", "JJ", "$"))  # tags
 _NEGATIVE = english.NEGATIVE_NOUNS | english.NEGATIVE_DETERMINERS | {"not"}
+_GRADING = frozenset(("quite", "as", "less"))
 _MAX_ASIDE = 8  # words in brackets
 _MAX_DEPTH = 100
 _MAX_OPERATORS = 3
@@ -156,6 +157,8 @@ class Phrases(Clauses):
                 last += not self.edge(last, "poss")  # "at McDonald's"
             if forms[first - 1] in english.ARTICLES and first - 1 > low:
                 first -= tags[first] != "DT"
+            if forms[first - 1] in _GRADING and first - 1 > low:
+                first -= self._is_graded(first)
         if forms[last + 1] in english.PARTICLES and last + 1 < high and self.is_stranded(last + 1):
             last += self.is_clause(word) or not self.predicates.isdisjoint(range(word, last + 1))
         while tags[last] in _DANGLING and last > word and not self._can_end(last):
@@ -175,6 +178,13 @@ class Phrases(Clauses):
     def part(self, word: int, predicate: int, size: Size, score: float = 1.0) -> Part:
         first, last = self.phrase(word, predicate, size)
         return Part(first, last, word, score)
+
+    def _is_graded(self, first: int) -> bool:
+        """By the word before it: "quite a bit", "as many as ten", "less able pupils"."""
+        before, form = self.forms[first - 1], self.forms[first]
+        if before == "as":
+            return form in ("many", "much", "few", "little") and self.forms[first + 1] == "as"
+        return form in ("a", "an") if before == "quite" else self.tags[first] in ("JJ", "RB")
 
     def _with_modifiers(self, first: int, low: int) -> int:
         """Take in the numbers and adjectives before a noun that the parser hung elsewhere."""

@@ -50,7 +50,7 @@ def _drafts(words: Phrases, minimal: bool) -> list[Draft]:
     drafts += [*extraposed_facts(words), *inverted_facts(words, size), *noun_facts(words, size)]
     drafts = [relational(words, draft) for draft in drafts if is_whole(words, draft)]
     for draft in drafts if speech.speakers or speech.reporters else ():
-        attribute(draft, speech)
+        attribute(words, draft, speech)
     for draft in drafts:
         if draft.noun is not None or draft.kind == "location":
             name_subject(words, draft)
@@ -92,7 +92,9 @@ def _join(words: Phrases, relation: list[int | str]) -> str:
             text += f" {word}"
         elif isinstance(previous, str) and words.texts[word].istitle():
             text += f" {words.forms[word]}"  # "was born in", of "Born in Lima, she"
-        elif words.forms[word] not in english.QUOTES:
+        elif words.forms[word] in english.QUOTES:
+            continue
+        else:
             is_glued = previous == word - 1 and words.is_glued(word - 1)
             text += words.texts[word] if is_glued else f" {words.texts[word]}"
         previous = word

@@ -19,6 +19,8 @@ def relational(words: Phrases, draft: Draft) -> Draft:
     found = split_modifier(words, target) if is_copula else None
     if not found or not words.is_name(found[1].head) or words.is_name(target.head):
         return draft
+    if any(found[1].head < child <= target.last for child, _ in words.children[target.head]):
+        return draft  # "the capital of Peru with a port"
     relation = [*draft.relation, *range(target.first, found[1].first)]
     noun = Part(target.head, target.head, target.head)
     return replace(draft, relation=relation, object=found[1], predicate=noun)

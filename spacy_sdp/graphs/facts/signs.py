@@ -3,6 +3,7 @@
 from spacy_sdp.graphs.facts import english
 from spacy_sdp.graphs.facts.draft import Draft, Part
 from spacy_sdp.graphs.facts.phrases import Phrases
+from spacy_sdp.graphs.facts.unasserted import follows_a_denial
 
 # By its tag, the word after a fact's last. It may have been left out by mistake.
 _FOLLOWERS = {
@@ -16,12 +17,16 @@ _FOLLOWERS = {
 _LEADERS = {
     **dict.fromkeys(("", ".", "``", "CC"), "main clause"),
     **dict.fromkeys(("WRB", "WP"), "after a wh-word"),
+    "VB": "after an infinitive",
 }
+_OPENERS = {"that": "after that", "as": "after as"}  # the same, by its form
+_UNFINISHED = frozenset(("VBZ", "VBP", "VB", "IN", "TO", "CC", "MD"))  # tags of a last word
 _DASHES = frozenset((":", "UH", "NFP"))  # tags of dashes, colons, fillers and dots
 _STARTS_CLAUSE = english.SUBORDINATORS - {"where"}
 _UNTENSED = frozenset(("VB", "VBG", "VBN"))  # tags
 _CONDITIONS = frozenset(("if", "unless", "whether"))
 _REPORTS = frozenset(("said", "says", "say", "told", "added"))
+_NEAR = 5  # words from a verb to its object
 _REACH = 40  # words either way
 
 
@@ -29,13 +34,19 @@ def noun_signs(words: Phrases, draft: Draft, subject: Part, target: Part) -> lis
     """Those of a fact inside a noun phrase."""
     signs, kind = [], draft.kind
     if not words.is_name(subject.head):
-        signs.append("no name")
+        signs.append("class of things" if kind == "example" else "no name")
+        if kind == "apposition" and not words.determiners(subject.head):
+            signs.append("bare noun")
     elif words.is_name(target.head) and kind != "location":
         signs.append("owns a name" if kind == "possessive" else "two names")
     if kind == "apposition" and words.is_plural(subject.head) != words.is_plural(target.head):
         signs.append("numbers differ")
     elif kind == "possessive" and words.tags[subject.head] == "NNS":
         signs.append("plural owner")  # "the managers' index"
+    if kind == "possessive" and words.forms[target.head] in english.ROLES:
+        signs.append("owns a role")
+    elif kind == "possessive" and words.tags[target.head] == "NN":
+        signs.append("owns one thing")
     return signs
 
 
@@ -46,29 +57,58 @@ def slot_signs(words: Phrases, draft: Draft, predicate: Part, last: int, signs: 
         signs.append("no subject")
     elif subject.first > verb:
         signs.append("inverted")
-    elif sign := _LEADERS.get(tags[subject.first - 1]):
-        signs.append(sign)
+    else:
+        _subject_signs(words, draft, subject, signs)
     if not target:
         signs.append("no object" if draft.arguments else "nothing after")
         if words.frames[verb].endswith("-i-i") and tags[verb] != "VBN":
             signs.append("lost object")
     elif target.last > target.head + 1 and _has_clause(words, target):
         signs.append("clause in the object")
+    if target and target.first > verb + _NEAR:
+        signs.append("far object")
+    if tags[last] in _UNFINISHED:
+        signs.append("unfinished")
     if not _DASHES.isdisjoint(tags[verb:last]):
         signs.append("break inside")
     if (sign := _FOLLOWERS.get(tags[last + 1])) and words.forms[last + 1] not in _STARTS_CLAUSE:
-        signs.append(sign)
-    if (noun := draft.noun) is not None:
-        signs.append("relative" if "," in words.forms[noun:verb] else "restrictive")
-        is_any = subject and words.forms[subject.first] in ("any", "all", "only", "even")
-        if is_any or words.forms[noun] in english.INDEFINITES:
-            signs.append("vague")  # "anyone who smokes"
+        is_last = tags[last + 1] == ":" and last + 2 == words.sentence(last).stop
+        signs.append("broken off" if is_last and words.forms[last + 1] != ":" else sign)
+    if draft.noun is not None:
+        _relative_signs(words, draft, draft.noun, verb, signs)
     elif draft.kind == "participle":
         signs.append("governed")  # "had her picture taken"
     takes_clause = "-h" in words.frames[verb] or words.forms[verb] in english.SPEAKING
     if takes_clause and not (target and words.is_clause(target.head)):
         has_clause = any(words.is_clause(each.part.head) for each in draft.arguments)
         signs += [] if has_clause else ["lost clause"]
+
+
+def _subject_signs(words: Phrases, draft: Draft, subject: Part, signs: list[str]) -> None:
+    tags, first = words.tags, subject.first
+    sign = _OPENERS.get(words.forms[first - 1]) or _LEADERS.get(tags[first - 1])
+    if sign:
+        signs.append(sign)
+    may_deny = words.may_deny or words.may_be_negative
+    if may_deny and sign != "main clause" and follows_a_denial(words, first):
+        signs.append("after a denial")
+    if tags[subject.head] == "NNS" and not draft.is_conjunct:
+        start = draft.relation[0]
+        if isinstance(start, int) and (tags[start] == "VBZ" or words.forms[start] == "was"):
+            signs.append("no agreement")
+
+
+def _relative_signs(words: Phrases, draft: Draft, noun: int, verb: int, signs: list[str]) -> None:
+    subject, target = draft.subject, draft.object
+    is_restrictive = "," not in words.forms[noun:verb]
+    signs.append("restrictive" if is_restrictive else "relative")
+    is_any = subject and words.forms[subject.first] in ("any", "all", "only", "even")
+    if is_any or words.forms[noun] in english.INDEFINITES:
+        signs.append("vague")  # "anyone who smokes"
+    own = subject if subject and subject.head == noun else target
+    is_bare = own and own.first == own.last == noun and words.tags[noun] in ("NN", "NNS")
+    if is_restrictive and is_bare and words.tags[verb] != "VBD":
+        signs.append("generic")  # "goods made in Peru"
 
 
 def _has_clause(words: Phrases, part: Part) -> bool:
@@ -83,10 +123,14 @@ def mood_signs(words: Phrases, draft: Draft, verb: int, signs: list[str]) -> Non
     start, forms = draft.relation[0], words.forms
     if isinstance(start, str):
         signs.append("added verb")
+    elif words.tags[start] == "VBD":
+        signs.append("past")
     elif words.tags[start] in _UNTENSED and draft.subject:
         signs.append("no tense")
         if mood in ("stated", "reported") and words.tags[start] != "VBG":
             signs.append("no tense or mood")
+    if draft.negated and "not" in draft.relation:
+        signs.append("added denial")
     if mood == "stated":
         if "if" in words.used and not _CONDITIONS.isdisjoint(_around(words, verb, _REACH, 0)):
             signs.append("after a condition")

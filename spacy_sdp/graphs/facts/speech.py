@@ -151,11 +151,15 @@ def _according(words: Phrases, word: int) -> tuple[Part, range] | None:
     return (speaker, range(sentence.start, word)) if is_last else None
 
 
-def attribute(draft: Draft, speech: Speech) -> None:
+def attribute(words: Phrases, draft: Draft, speech: Speech) -> None:
     """A clause among someone else's words is reported, and has them for its source."""
-    if draft.stance.source or not draft.predicate:
+    if not draft.predicate:
         return
     verb = draft.predicate.head
+    if own := draft.stance.source:  # the "I" of "'I think that it works,' said Ann" is Ann
+        if words.forms[own.head] in ("i", "we") and (speaker := speech.speakers.get(own.head)):
+            draft.stance = draft.stance._replace(source=speaker)
+        return
     doer = draft.subject.head if draft.subject else verb
     if verb in speech.speakers and doer in speech.speakers:
         source = speech.speakers[verb]

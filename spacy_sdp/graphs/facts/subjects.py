@@ -72,7 +72,10 @@ def main_subject(words: Phrases, verb: int, depth: int = 0) -> Arc | None:
     if link is None or (main := words.under_operators(link.dependent)) not in words.predicates:
         return None
     if words.forms[link.head] == "for":  # "thanked | her | for coming"
-        judged = words.edge(main, "ARG2") if words.forms[main] in english.JUDGING else None
+        if words.forms[main] not in english.JUDGING:
+            return None
+        judged = written_subject(words, main)  # "she | was fined | $5 | for parking"
+        judged = judged if judged and judged.label != "ARG1" else words.edge(main, "ARG2")
         is_noun = judged and not words.is_clause(judged.dependent)
         return judged._replace(head=verb, label="ARG1") if judged and is_noun else None
     if is_purpose and words.forms[main] in english.CALLING:  # "called on | them | to leave"

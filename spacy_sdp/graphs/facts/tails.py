@@ -25,6 +25,8 @@ def complete(words: Phrases, draft: Draft) -> None:
         _complete_subject(words, draft, subject)
     if subject and words.tags[subject.first - 1] in _NOMINAL and draft.noun is None:
         _complete_start(words, draft, subject)
+    if subject and words.forms[subject.last] in english.WEEKDAYS:
+        _move_day(words, draft, subject)
     if draft.arguments and not (part and part.last >= draft.arguments[-1].part.last):
         part = draft.arguments[-1].part
     part = part if part and part.last > verb.last else verb
@@ -33,6 +35,8 @@ def complete(words: Phrases, draft: Draft) -> None:
         _run_on(words, draft, part, verb)
         return
     if words.tags[word] not in _OPENING and words.forms[word] not in _CHOOSING:
+        if words.tags[word + 1] == "NNP" and _is_short_title(words, part.last):
+            _lengthen(draft, part, words.name_end(word + 1))
         return
     if word in draft.relation or not _is_unclaimed(words, word, verb.head):
         return
@@ -44,6 +48,7 @@ def complete(words: Phrases, draft: Draft) -> None:
     is_phrase = form in english.PREPOSITIONS and form not in ("of", "than", "to")
     if form == "than":
         is_phrase = {"JJR", "RBR"}.isdisjoint(words.tags[part.first : word])
+    is_phrase = is_phrase and not (form == "as" and "such" in words.forms[part.first : word])
     is_phrase = is_phrase and not part.first <= words.arguments[word].get("ARG1", -1) <= part.last
     if part is not verb and (words.is_clause(part.head) or not is_phrase):
         _lengthen(draft, part, last)
@@ -55,6 +60,20 @@ def complete(words: Phrases, draft: Draft) -> None:
             draft.arguments = [*draft.arguments, Argument(form, word, rest)]
     elif words.tags[word] == "VBG":
         draft.arguments = [*draft.arguments, Argument("complement", word, Part(word, last, word))]
+
+
+def _is_short_title(words: Phrases, word: int) -> bool:
+    """As in "Capt. Lee", whose stop the tokenizer takes for a word."""
+    return words.forms[word + 1] == "." and words.forms[word] + "." in english.TITLES
+
+
+def _move_day(words: Phrases, draft: Draft, subject: Part) -> None:
+    """In "Acme on Friday | said", the day is the verb's."""
+    on, day = subject.last - 1, subject.last
+    is_after_name = words.forms[on] == "on" and subject.head < on and words.is_name(on - 1)
+    if is_after_name and words.is_name(subject.head) and draft.relation[0] == day + 1:
+        draft.subject = Part(subject.first, on - 1, subject.head, subject.score)
+        draft.arguments = [Argument("time", on, Part(day, day, day)), *draft.arguments]
 
 
 def _lengthen(draft: Draft, part: Part, last: int) -> None:

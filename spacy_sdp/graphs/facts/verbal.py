@@ -13,6 +13,7 @@ from spacy_sdp.graphs.facts.phrases import BARE, FULL, Conjunct, Phrases, Size
 from spacy_sdp.graphs.facts.words import VERB
 
 _MAX_COPIES = 100  # of one clause, for its coordinated subjects and objects
+_HALF = ["and", "a", "half"]
 _REACH = 30  # words either way, in which to look for a tense
 
 Choice = tuple[Part | None, bool]  # a conjunct, and whether it is negated
@@ -57,8 +58,10 @@ class _Clause(Predication):
         for each in self.arguments:
             negated = negated or (each.role == "recipient" and words.is_negative(each.part.head))
         subjects, objects = self._subjects(), self._objects()
-        if (first := subjects[0][0]) and words.forms[first.first - 1] in OPENERS:
-            stance = opened(words, group, stance, first.first - 1)
+        if first := subjects[0][0]:
+            opener = (first.first if there is None else there) - 1
+            if words.forms[opener] in OPENERS:
+                stance = opened(words, group, stance, opener)
         is_conjunct, drafts = len(subjects) * len(objects) > 1, []
         pairs = (
             islice(product(subjects, objects), _MAX_COPIES)
@@ -84,7 +87,7 @@ class _Clause(Predication):
     def _is_condition(self, argument: Argument) -> bool:
         """Unlike "as if", "even if" and "most, if not all"."""
         before, first, after = (self.words.forms[argument.marker + step] for step in (-1, 0, 1))
-        return before not in ("as", "even") and first != "even" and after != "not"
+        return before not in ("as", "even", "than") and first != "even" and after != "not"
 
     def _is_bare_passive(self) -> bool:
         """Whether it would read as an active, with no "was" before it."""
@@ -97,7 +100,7 @@ class _Clause(Predication):
         ):
             return False
         is_top = self.words.parents[self.verb] is None
-        if not group.subject or (tag == "VBD" and is_top):
+        if not group.subject or (tag == "VBD" and is_top and group.subject.label != "ARG3"):
             return False
         if group.subject.label == "ARG1" and group.kind != "implied":  # "found him shot in the leg"
             has_object = self.target is not None and self.target.head == self.verb
@@ -174,6 +177,8 @@ class _Clause(Predication):
                 last = max(last, word + 2)
             elif word == self.noun and words.forms[first - 1] == "of":
                 first = _with_quantity(words, first)
+            if word == self.noun and last > word + 1 and words.tags[word + 1] in ("WDT", "WP"):
+                last = word  # not "a virus that last year | struck"
             is_negative = each.negated and word != self.noun  # "nor those who left"
             choices.append((Part(first, last, word, each.score), is_negative))
         return choices
@@ -195,6 +200,9 @@ class _Clause(Predication):
             return True
         if words.forms[last] in ("anything", "something", "whatever") and between[-1:] == ["or"]:
             return True
+        is_quoted = words.tags[first - 1] == "``" and "''" not in words.tags[first:last]
+        if (is_quoted and words.is_name(first)) or words.forms[last - 2 : last + 1] == _HALF:
+            return True
         if self.size is BARE or any(each.negated for each in found):
             return False
         is_class = arc is self.group.subject and verb in ("are", "were")  # "A and B are friends"
@@ -209,7 +217,7 @@ class _Clause(Predication):
         is_counted = is_counted and words.is_plural(last) and "CD" not in words.tags[first:last]
         is_shared = is_counted or (bool(words.determiners(first)) and not words.is_name(first))
         is_described = (
-            words.tags[first - 1] == "JJ"
+            words.tags[first - 1] in ("JJ", "JJR")
             and all(  # "different skills and interests"
                 words.is_plural(each.word) and words.leftmost(each.word, first) == each.word
                 for each in found[1:]
@@ -222,4 +230,7 @@ def _with_quantity(words: Phrases, first: int) -> int:
     """Where "dozens of lawyers" starts: it is they who called, and not lawyers at large."""
     is_bare = words.tags[first] not in ("DT", "PRP$", "CD") and first - 2 in words.parents
     is_counted = is_bare and words.forms[first - 2] in english.QUANTITIES
-    return words.leftmost(first - 2, -1) if is_counted else first
+    if not is_counted:
+        return first
+    first = words.leftmost(first - 2, -1)
+    return first - (words.tags[first - 1] == "$")

@@ -316,7 +316,7 @@ READINGS = {
         "Secretary of State Tom Reed | met | the king",
     ],
     "The US-led coalition bombed the city.": [
-        "coalition | is led by | US",
+        "The US-led coalition | is led by | US",
         "The US-led coalition | bombed | the city",
     ],
     "Speaking to the press, Reed denied the charge.": [

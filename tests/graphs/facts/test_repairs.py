@@ -98,7 +98,7 @@ def test_whole_readings(en_dm, text):
             "Ann saw no sign Bo left",
             "NNP VBD DT NN NNP VBD",
             "top 1; top 5; 1 ARG1 0; 1 ARG2 3; 2 BV 3; 5 ARG1 4",
-            ["!Ann|saw|no sign Bo left", "Bo|left|"],
+            ["!Ann|saw|no sign Bo left"],
         ),
         (  # a subject whose first words hang from nothing
             "One Labour member left",
@@ -148,6 +148,66 @@ def test_whole_readings(en_dm, text):
             "top 1; 1 ARG1 0; 1 ARG2 2; 4 ARG1 1; 4 ARG2 5",
             ["Ann|sells|fish|only in May"],
         ),
+        (  # a preposition with no edge to its object
+            "Ann replaced it with three pens",
+            "NNP VBD PRP IN CD NNS",
+            "top 1; 1 ARG1 0; 1 ARG2 2; 3 subord 1; 5 loc 1; 4 ARG1 5",
+            ["Ann|replaced|it|with three pens"],
+        ),
+        (  # a day that hangs from the subject
+            "Acme on Friday sold it",
+            "NNP IN NNP VBD PRP",
+            "top 3; 3 ARG1 0; 3 ARG2 4; 1 ARG1 0; 1 ARG2 2",
+            ["Acme|sold|it|on Friday"],
+        ),
+        (  # a title whose stop is a word
+            "Ann met Capt . Lee",
+            "NNP VBD NNP . NNP",
+            "top 1; top 4; 1 ARG1 0; 1 ARG2 2",
+            ["Ann|met|Capt . Lee"],
+        ),
+        (  # one name, taken for an apposition
+            "Clara Martínez",
+            "NNP NNP",
+            "top 0; 1 appos 0",
+            [],
+        ),
+        (  # a whole clause, taken for a subject
+            "Ann left hurt Bo",
+            "NNP VBD VBD NNP",
+            "top 2; 2 ARG1 1; 1 ARG1 0; 2 ARG2 3",
+            ["Ann|left|"],
+        ),
+        (  # a passive that is tagged as an active
+            "this breed called Americans",
+            "DT NN VBD NNPS",
+            "top 2; 0 BV 1; 2 ARG3 1; 2 ARG2 3",
+            ["this breed|was called|Americans"],
+        ),
+        (  # a filler after a preposition
+            "We sing with uh joy",
+            "PRP VBP IN UH NN",
+            "top 1; 1 ARG1 0; 1 ARG2 4",
+            ["We|sing with|joy"],
+        ),
+        (  # a question word with no edge
+            "Ann asked Bo who it was",
+            "NNP VBD NNP WP PRP VBD",
+            "top 1; 1 ARG1 0; 1 ARG2 2; 1 ARG3 5; 5 ARG1 4",
+            ["Ann|asked|Bo|who it was"],
+        ),
+        (  # an "as" with no edge
+            "Ann met such singers as Bo",
+            "NNP VBD JJ NNS IN NNP",
+            "top 1; top 5; 1 ARG1 0; 1 ARG2 3; 2 ARG1 3",
+            ["Ann|met|such singers as Bo"],
+        ),
+        (  # a phrase that belongs to the noun, and not to the name after it
+            "Lima is the hub of Peru with a port",
+            "NNP VBZ DT NN IN NNP IN DT NN",
+            "top 1; 1 ARG1 0; 1 ARG2 3; 2 BV 3; 3 ARG1 5; 6 ARG1 3; 6 ARG2 8; 7 BV 8",
+            ["Lima|is|the hub of Peru with a port"],
+        ),
     ],
 )
 def test_faults_of_the_parser(text, tags, edges, expected):
@@ -157,12 +217,18 @@ def test_faults_of_the_parser(text, tags, edges, expected):
 @pytest.mark.parametrize(
     ("text", "subject", "sign"),
     [
-        ("They hired workers who speak French.", "workers", "restrictive"),
+        ("They hired a worker who speaks French.", "a worker", "restrictive"),
         ("They hired Ann, who speaks French.", "Ann", "relative"),
         ("They expect him to cut costs.", "him", "guessed mood"),
         ("They may cut costs.", "They", "modal"),
         ("The teachers' union backed the plan.", "The teachers", "plural owner"),
-        ("They met at Platt's Music Hall.", "Platt", "owns a name"),
+        ("They joined NASA's Space Physics Analysis Network.", "NASA", "owns a name"),
+        ("They praised the school's founder.", "the school", "owns a role"),
+        ("They sell goods made in Peru.", "goods", "generic"),
+        ("It is not a sign that the plan works.", "the plan", "after a denial"),
+        ("They know that the plan works.", "the plan", "after that"),
+        ("I don't think we created him.", "we", "added denial"),
+        ("They have bad teachers, which is a problem.", "bad teachers", "no agreement"),
         ("Ann said nothing, and the bank sold the farm.", "the bank", "outside a report"),
     ],
 )
