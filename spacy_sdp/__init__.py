@@ -13,6 +13,7 @@ from spacy_sdp.graphs.facts.fact import Fact
 from spacy_sdp.graphs.facts.network import fact_graph
 from spacy_sdp.graphs.facts.triples import Triple
 from spacy_sdp.matcher import GraphMatcher
+from spacy_sdp.ml import streaming_senter  # noqa: F401 (registers the factory)
 from spacy_sdp.pipelines import load
 from spacy_sdp.rendering import render
 

@@ -148,7 +148,10 @@ def get_graph(text: Doc | Span, key: str | None = None) -> SemanticGraph | None:
         return None
     if (key := main_key(doc) if key is None else key) is None:
         return None
-    records = storage.read_records(doc, _LAYER + key, *char_range(text))
+    if text is doc:
+        records = storage.read_layers(doc)[_LAYER + key]
+    else:
+        records = storage.read_records(doc, _LAYER + key, *char_range(text))
     graph = object.__new__(SemanticGraph)
     vars(graph).update({_RECORDS: records}, key=key, text=text, named_scheme=named_scheme(records))
     return graph

@@ -12,6 +12,7 @@ from spacy_sdp.dialogues.literals import WHOLE_TOKEN
 from spacy_sdp.ml.shim import TorchShim
 from spacy_sdp.pipelines import load
 from spacy_sdp.pipelines.stacking import BASE_KEY, split_capitals
+from spacy_sdp.training.shortcuts import add_shortcuts
 
 _SHARED_META = {"license": "See the model card", "requirements": ["spacy-sdp"]}
 _EN_DM = {
@@ -36,8 +37,9 @@ def bundle(parser: Path, senter: Path, target: Path) -> None:
     strings."""
     nlp = spacy.blank("en", config={"nlp": {"batch_size": 512}})
     split_capitals(nlp.tokenizer)
+    add_shortcuts(nlp.tokenizer)
     nlp.add_pipe("paragraph_splitter")
-    copy_component(senter, nlp, "senter")
+    copy_component(senter, nlp, "senter", factory="streaming_senter")
     copy_component(parser, nlp, "semantic_parser", **EN_DM_DECODING)
     _save(nlp, _EN_DM, target)
 

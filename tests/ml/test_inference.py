@@ -4,6 +4,7 @@ import gc
 import os
 import threading
 import weakref
+from itertools import count
 
 import numpy
 import pytest
@@ -18,6 +19,7 @@ from spacy_sdp.ml.encoders.bilstm import compile_bilstm, run_program
 from spacy_sdp.ml.encoders.clean_text import FORM_ATTRS, clean_docs, clean_values
 from spacy_sdp.ml.inference import threads, window_encoder, word_types
 from spacy_sdp.ml.inference.compiling import SWITCH, compiled
+from spacy_sdp.ml.inference.streaming import Parts
 from spacy_sdp.ml.layers.lstm import BiLSTM
 from tests.helpers import CNN, bilstm, run_python
 
@@ -166,7 +168,16 @@ def test_the_switch(monkeypatch):
 def test_shares_cover_the_sequences_in_order(lengths, n_threads):
     shares = [lengths[share] for share in threads.shares(lengths)]
     assert [n for share in shares for n in share] == lengths
-    assert all(share and sum(share[:-1]) < 2000 for share in shares)
+    assert all(share and sum(share[:-1]) < 3000 and len(share) <= 300 for share in shares)
+
+
+@pytest.mark.parametrize(
+    ("size", "parts"),
+    [(0, []), (5, [2, 3, 2, 1]), (numpy.int64(9), [2, 4, 2]), (count(1), [1, 2, 2, 1, 2])],
+)
+def test_parts_grow_within_each_of_spacys_batches(size, parts, n_threads):
+    docs = [Doc(spacy.Vocab(), ["a"] * 250)] * 8
+    assert [len(part.docs) for part in Parts(docs, size)] == parts
 
 
 def test_a_busy_thread_gets_no_share(n_threads):
@@ -180,6 +191,14 @@ def test_tasks_run_in_the_background_and_their_errors_come_in_turn(n_threads):
     assert next(results) != threading.get_ident()
     with pytest.raises(ZeroDivisionError):
         next(results)
+
+
+def test_a_task_runs_in_place_when_no_thread_can_start(n_threads, monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert list(threads.start([threading.get_ident], 1000)) == [threading.get_ident()]
 
 
 def test_programs_run_after_a_fork_and_after_the_main_thread_without_telemetry(tmp_path):

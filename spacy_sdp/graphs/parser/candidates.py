@@ -12,10 +12,10 @@ from thinc.api import Model
 from spacy_sdp.core import Indices
 from spacy_sdp.graphs.parser.batch import GraphLogits, ParserInput, score_segments
 from spacy_sdp.graphs.parser.programs import ScorerPrograms, compile_scorer
-from spacy_sdp.ml.encoders.encoding import Segment, encode, split_at_bilstm
+from spacy_sdp.ml.encoders.encoding import Segment, encode, find_bilstm
 from spacy_sdp.ml.inference import threads
+from spacy_sdp.ml.inference.biaffine import buckets_for
 from spacy_sdp.ml.inference.compiling import compiled
-from spacy_sdp.ml.inference.program import Program
 from spacy_sdp.ml.layers.losses import Floats
 from spacy_sdp.ml.parser_model import get_network
 from spacy_sdp.ml.segments import chunks
@@ -38,13 +38,13 @@ def start_scoring(
     model: Model, docs: Sequence[Doc], segments: Sequence[Segment], floor: float
 ) -> tuple[Iterator[Candidates], bool]:
     """The pairs that are likelier than `floor`, and whether threads are at work on them."""
-    encoder = split_at_bilstm(model.get_ref("tok2vec")) if segments else None
-    scorer = encoder and compiled(get_network(model), compile_scorer)
+    encoder = find_bilstm(model.get_ref("tok2vec")) if segments else None
+    scorer = encoder and compiled(get_network(model), compile_scorer, encoder[1])
     if not (encoder and scorer):
         inputs = (ParserInput(docs, own, threshold=floor) for own in chunks(segments, _CHUNK_WORDS))
         return (join(score_segments(model, X)[0]) for X in inputs), False
     n_words = sum(len(segment.words) for segment in segments)
-    scored = threads.start(_tasks(*encoder, scorer, docs, segments), n_words)
+    scored = threads.start(_tasks(encoder[0], scorer, docs, segments), n_words)
     found = (Candidates(lengths, *scorer.label(own, lengths, floor)) for lengths, own in scored)
     return found, threads.are_used(n_words)
 
@@ -63,20 +63,16 @@ def join(segments: Sequence[GraphLogits]) -> Candidates:
 
 
 def _tasks(
-    embed: Model,
-    bilstm: Program,
-    scorer: ScorerPrograms,
-    docs: Sequence[Doc],
-    segments: Sequence[Segment],
+    embed: Model, scorer: ScorerPrograms, docs: Sequence[Doc], segments: Sequence[Segment]
 ) -> Iterator[Any]:
     """Words are embedded in the caller's thread, and a task does the rest of the arithmetic."""
 
-    def score(words: Floats, lengths: list[int]) -> Any:
-        (states,) = bilstm(words, lengths)
-        return lengths, scorer.score(states, lengths)
+    def score(words: Floats, lengths: list[int], buckets: Indices) -> Any:
+        return lengths, scorer.of_words(words, lengths, buckets)
 
     for chunk in chunks(segments):
         vectors: Any = encode(embed, docs, chunk, is_train=False)[0]
         lengths = [len(each) for each in vectors]
         for share in threads.shares(lengths):
-            yield partial(score, numpy.concatenate(vectors[share]), lengths[share])
+            own = lengths[share]
+            yield partial(score, numpy.concatenate(vectors[share]), own, buckets_for(own))

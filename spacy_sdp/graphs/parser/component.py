@@ -201,7 +201,7 @@ class SemanticParser(Parser):
             self.annotations = [name for name in self.annotations if name != "frame"]
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """On several CPU threads, this takes in the next batch while it parses a large one."""
+        """On several CPU threads, this gives out a large batch in parts, as they are parsed."""
         if getattr(self.predict, "__func__", None) is not SemanticParser.predict:  # a user's own
             return super().pipe(stream, batch_size=batch_size)
         return streaming.pipe(self, self._start, stream, batch_size)

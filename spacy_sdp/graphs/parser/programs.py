@@ -7,48 +7,47 @@ import numpy
 
 from spacy_sdp.core import Indices
 from spacy_sdp.graphs.parser.network import MAX_EDGES_PER_WORD, GraphScorer
-from spacy_sdp.ml.inference.biaffine import buckets_for, edge_parts, edge_table, label_logits
-from spacy_sdp.ml.inference.layers import apply
+from spacy_sdp.ml.inference.biaffine import edge_parts, edge_table, label_logits
+from spacy_sdp.ml.inference.layers import apply, bilstm_states
 from spacy_sdp.ml.inference.program import Graph, Program, Value
 from spacy_sdp.ml.layers.losses import Floats
+from spacy_sdp.ml.layers.lstm import BiLSTM
 from spacy_sdp.ml.precision import has_bfloat16
 
 _KNOWN_PARTS = {"edge_scorer", "label_scorer", "classifier"}
 
 
 class ScorerPrograms(NamedTuple):
-    of_words: Program
+    of_words: Program  # from embedded sentences, their lengths and `buckets_for` those
     of_pairs: Program
 
-    def score(self, states: Floats, lengths: list[int]) -> list[Floats]:
-        """The work that grows with the words, given concatenated sentences."""
-        return self.of_words(states, lengths, buckets_for(lengths))
-
     def label(self, scores: list[Floats], lengths: list[int], floor: float) -> tuple[Any, ...]:
-        """From what `score` gave, the fields of `Candidates` after its lengths."""
+        """From what `of_words` gave, the fields of `Candidates` after its lengths."""
         logits, tops, heads, dependents, classes = scores
         pairs, edges = _likely_pairs(logits, numpy.array(lengths), floor)
         (labels,) = self.of_pairs(heads[pairs[:, 0]], dependents[pairs[:, 1]])
         return pairs, edges, labels, tops, classes
 
 
-def compile_scorer(network: GraphScorer) -> ScorerPrograms | None:
+def compile_scorer(network: GraphScorer, lstm: BiLSTM) -> ScorerPrograms | None:
+    """The encoder's BiLSTM is in the same program, since a second call would wait for the GIL."""
     labeller = network.label_scorer
     is_plain = dict(network.named_children()).keys() <= _KNOWN_PARTS and labeller.bilinear.ndim == 2
     if not is_plain or (network.mixed_precision and has_bfloat16(network.root.device)):
         return None
     graph, pairs = Graph(), Graph()
     words, lengths, buckets = graph.input(), graph.input("int64"), graph.input("int64")
-    scores = graph.each(partial(_score_sentence, network, buckets), lengths, words)
+    scores = graph.each(partial(_score_sentence, network, lstm, buckets), lengths, words)
     labels = label_logits(pairs, labeller, pairs.input(), pairs.input())
     return ScorerPrograms(graph.compile(*scores), pairs.compile(labels))
 
 
 def _score_sentence(
-    network: GraphScorer, buckets: Value, graph: Graph, words: Value
+    network: GraphScorer, lstm: BiLSTM, buckets: Value, graph: Graph, words: Value
 ) -> list[Value]:
     """Flat logits of edges and of tops, words as heads and as dependents of labels, and classes."""
     run, labeller = partial(apply, graph, int8=True), network.label_scorer
+    words = bilstm_states(lstm, graph, words)
     tops, parts = edge_parts(graph, network.edge_scorer, network.root, words, int8=True)
     edges = edge_table(graph, network.edge_scorer, buckets, *parts)
     if network.classifier:

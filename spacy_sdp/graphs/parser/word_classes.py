@@ -79,30 +79,36 @@ class WordClasses:
         if not (self.tags and any(wanted) and any(map(len, docs))):
             return
         rows: Any = numpy.concatenate([doc.to_array([ORTH, *_COLUMNS]) for doc in docs if len(doc)])
-        words = list(
-            zip(rows[:, 0].tolist(), numpy.concatenate(chosen)[:, 1].tolist(), strict=True)
-        )
-        kinds = {word: number for number, word in enumerate(dict.fromkeys(words))}
-        strings = docs[0].vocab.strings
-        found = numpy.array([self._describe(strings, *word) for word in kinds], "uint64")
-        ours, theirs = found[list(map(kinds.__getitem__, words))], rows[:, 1:]
+        numbers, strings = numpy.concatenate(chosen)[:, 1].tolist(), docs[0].vocab.strings
+        words = list(zip(rows[:, 0].tolist(), numbers, strict=True))
+        lemmas = {word: self._lemma(strings, word) for word in dict.fromkeys(words)}
+        tags = numpy.zeros((len(self.tags) + 1, 2), "uint64")
+        for number in set(numbers):
+            tag, pos = self._tag(number)
+            tags[number] = strings.add(tag), UNIVERSAL_TAGS[pos]
+        own = numpy.fromiter(map(lemmas.__getitem__, words), "uint64")
+        ours, theirs = numpy.column_stack([tags[numbers], own]), rows[:, 1:]
         values: Any = numpy.where((theirs == 0) & wanted, ours, theirs)
         for doc, end in zip(docs, accumulate(map(len, docs)), strict=True):
             doc.from_array(_COLUMNS, values[end - len(doc) : end])
 
-    def _describe(self, strings: StringStore, orth: int, number: int) -> tuple[int, int, int]:
-        tag, pos = _SPACE if number == UNKNOWN else self.tags[number]
-        if (lemma := self._lemmas.get((orth, number))) is None:
+    def _tag(self, number: int) -> tuple[str, str]:
+        return _SPACE if number == UNKNOWN else self.tags[number]
+
+    def _lemma(self, strings: StringStore, word: tuple[int, int]) -> int:
+        """The id of the lemma, for a word's ORTH and its tag's number."""
+        if (lemma := self._lemmas.get(word)) is None:
             if len(self._lemmas) >= _MAX_LEMMAS:
                 self._lemmas.clear()
-            word = strings[orth]  # a mark is its own lemma, however it is typed
-            form = word if len(word) < 2 else plain_form(word)
-            lemma = self._lemmas[orth, number] = lemmatize(self.lemma_rules, form, tag or pos)
-        return strings.add(tag), UNIVERSAL_TAGS[pos], strings.add(lemma)
+            text, (tag, pos) = strings[word[0]], self._tag(word[1])
+            is_plain = len(text) < 2 or (text.isalpha() and text.isascii())  # a mark stays as typed
+            lemma = lemmatize(self.lemma_rules, text if is_plain else plain_form(text), tag or pos)
+            lemma = self._lemmas[word] = "" if lemma == text else lemma
+        return strings.add(lemma) if lemma else word[0]
 
     @cached_property
     def _lemmas(self) -> dict[tuple[int, int], str]:
-        """A cache, by word and tag."""
+        """A cache, by word and tag. It has "" for a word that is its own lemma."""
         return {}
 
     @cached_property

@@ -15,6 +15,7 @@ from spacy_sdp.ml.inference import window_encoder
 from spacy_sdp.ml.inference.compiling import compiled
 from spacy_sdp.ml.inference.program import Program
 from spacy_sdp.ml.layers.batching import length_batches, split_array
+from spacy_sdp.ml.layers.lstm import BiLSTM
 from spacy_sdp.ml.shim import get_shim
 
 _TRANSFORMER_BATCH_WORDS = 1000
@@ -74,13 +75,19 @@ def encode(
     ], backprop_segments
 
 
-def split_at_bilstm(tok2vec: Model) -> tuple[Model, Program] | None:
-    """An encoder's `WordEmbed` and its BiLSTM's program, if it is just those."""
+def find_bilstm(tok2vec: Model) -> tuple[Model, BiLSTM] | None:
+    """An encoder's `WordEmbed` and its BiLSTM, if it is just those."""
     embed, rest = _split(tok2vec)
     if rest is None or rest.name != "bilstm" or embed.name != "word_embed":
         return None
-    program = compiled(get_shim(rest).module, compile_bilstm)
-    return (embed, program) if program else None
+    return embed, get_shim(rest).module
+
+
+def split_at_bilstm(tok2vec: Model) -> tuple[Model, Program] | None:
+    """As `find_bilstm`, with the BiLSTM as a program."""
+    if (found := find_bilstm(tok2vec)) and (program := compiled(found[1], compile_bilstm)):
+        return found[0], program
+    return None
 
 
 def find_listener(tok2vec: Model) -> Model | None:

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from itertools import chain
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -9,7 +11,8 @@ from weakref import WeakKeyDictionary
 import torch
 from torch import Tensor, nn
 
-from spacy_sdp.core import SdpError
+from spacy_sdp.core import SdpError, warn
+from spacy_sdp.ml.inference import layers
 
 Made = TypeVar("Made")
 
@@ -22,7 +25,7 @@ class _Watch:
 
     def __init__(self, module: nn.Module) -> None:
         parts = list(module.modules())
-        self.made: dict[Callable, Any] = {}
+        self.made: dict[Callable, tuple[Any, Any]] = {}  # with the other modules' watches
         self.hooks = [each for m in parts for each in (m._forward_hooks, m._forward_pre_hooks)]
         self._slots: list[Any] = [d for m in parts for d in (m._modules, m._parameters, m._buffers)]
         self._held = parts[1:]  # so that their ids aren't reused
@@ -51,35 +54,56 @@ def is_enabled() -> bool:
     value = os.environ.get(SWITCH) or "1"
     if value not in ("0", "1"):
         raise SdpError(f"{SWITCH} must be 0 or 1, not {value!r}.")
-    return value == "1"
+    return value == "1" and _runtime_works()
 
 
-def compiled(module: Any, make: Callable[[Any], Made]) -> Made | None:
-    """What `make` gives for the module's present weights. It must not hold on to the module.
+def compiled(module: Any, make: Callable[..., Made], *others: nn.Module) -> Made | None:
+    """What `make` gives for the modules' present weights. It must not hold on to the modules.
 
-    None leaves the module to PyTorch: on a GPU, if the user says so, or if it has hooks, as it
-    does in mixed precision.
+    None leaves them to PyTorch: on a GPU, if the user says so, if one has hooks, as in mixed
+    precision, or if a layer has no ONNX form.
     """
-    if not is_enabled():
+    watches = [_watch(each) for each in (module, *others)] if is_enabled() else [None]
+    if not (watches[0] and all(watches)):
         return None
-    watch = _watches.get(module)
-    if watch is None or watch.has_changed():
-        _watches.pop(module, None)
-        if not all(map(_is_plain, chain(module.parameters(), module.buffers()))):
-            return None
-        watch = _watches[module] = _Watch(module)
-    if any(watch.hooks):
-        return None
-    if make not in watch.made:
-        with torch.no_grad(), torch.autocast("cpu", enabled=False):
-            watch.made[make] = make(module)
-    return watch.made[make]
+    sources, made = watches[0].made.get(make, (None, None))
+    if sources != watches[1:]:
+        made = None
+        with torch.no_grad(), torch.autocast("cpu", enabled=False), suppress(layers.UnknownLayer):
+            made = make(module, *others)
+        watches[0].made[make] = watches[1:], made
+    return made
 
 
 def forget(module: nn.Module) -> None:
     """Call this after changing single values through `.data` or NumPy, which leaves no trace."""
     for each in module.modules():
         _watches.pop(each, None)
+
+
+def _watch(module: nn.Module) -> _Watch | None:
+    """A new one whenever the module has changed. None if only PyTorch can run it."""
+    watch = _watches.get(module)
+    if watch is None or watch.has_changed():
+        _watches.pop(module, None)
+        if not all(map(_is_plain, chain(module.parameters(), module.buffers()))):
+            return None
+        watch = _watches[module] = _Watch(module)
+    return None if any(watch.hooks) else watch
+
+
+@cache
+def _runtime_works() -> bool:
+    try:
+        layers.try_int8()
+    except Exception as error:  # the runtime's errors have no other base
+        cause = str(error).partition("\n")[0]
+        warn(
+            f"ONNX Runtime doesn't work here ({cause}), so PyTorch predicts instead, which is "
+            f"slower. Reinstall onnxruntime, or set {SWITCH}=0 to hide this warning."
+        )
+        return False
+    return True
 
 
 def _is_plain(tensor: Tensor) -> bool:

@@ -18,6 +18,10 @@ _MAX_WEIGHT = 64  # with larger ones, the sum of two products overflows AVX2's 1
 _GATES = [0, 3, 1, 2]  # ONNX's input, output, forget and cell gates, in PyTorch's order
 
 
+class UnknownLayer(NotImplementedError):
+    """One that has no ONNX form, as a user's own hasn't."""
+
+
 def apply(graph: Graph, layer: nn.Module, rows: Value, *, int8: bool = False) -> Value:
     """A layer that works on each row alone. With `int8`, the rows must be one sentence's."""
     match layer:
@@ -39,7 +43,7 @@ def apply(graph: Graph, layer: nn.Module, rows: Value, *, int8: bool = False) ->
             return graph.op("LeakyRelu", rows, alpha=layer.negative_slope)
         case nn.Identity() | nn.Dropout() | nn.Dropout1d():
             return rows
-    raise NotImplementedError(f"{layer} has no ONNX form.")
+    raise UnknownLayer(f"{layer} has no ONNX form.")
 
 
 def char_lstm(graph: Graph, layer: CharLSTM, chars: Value, lengths: Value) -> Value:
@@ -49,20 +53,37 @@ def char_lstm(graph: Graph, layer: CharLSTM, chars: Value, lengths: Value) -> Va
     return graph.op("Flatten", graph.op("Transpose", last, perm=[1, 0, 2]))
 
 
-def bilstm(graph: Graph, lstm: BiLSTM, words: Value, lengths: Value) -> Value:
-    """Concatenated sequences, none of them empty. Products are in int8."""
-    return graph.each(partial(_one_sequence, lstm), lengths, words)
+def bilstm(graph: Graph, lstm: BiLSTM, words: Value, lengths: Value, *, int8: bool = True) -> Value:
+    """Concatenated sequences, none of them empty."""
+    return graph.each(partial(bilstm_states, lstm, int8=int8), lengths, words)
 
 
-def _one_sequence(lstm: BiLSTM, graph: Graph, words: Value) -> Value:
+def try_int8() -> None:
+    """Raise an error if the runtime lacks the int8 operators, or if their sums overflow."""
+    graph, ones = Graph(), numpy.ones((1, 32, 8), "float32")
+    rows, (weights, *scales) = graph.input(), _quantize(ones, axes=(2,))
+    product = graph.op("com.microsoft.DynamicQuantizeMatMul", rows, weights[0], scales[0][0])
+    operands = rows, weights, weights, *[None] * 5, *scales, *scales
+    states = graph.op("com.microsoft.DynamicQuantizeLSTM", *operands, hidden_size=8)
+    sums, _ = graph.compile(product, states)(ones)
+    if not numpy.allclose(sums, 8, rtol=0.02):
+        raise ArithmeticError("its int8 products are wrong")
+
+
+def bilstm_states(lstm: BiLSTM, graph: Graph, words: Value, *, int8: bool = True) -> Value:
+    """Of one sequence."""
     layers: Any = zip(lstm.layers, lstm.norms, strict=True)
     for layer, norm in layers:
         inputs, states, biases = _weights(layer)
-        inputs, *input_scales = _quantize(inputs, axes=(2,))
-        states, *state_scales = _quantize(states, axes=(1, 2))  # one scale makes each step faster
         steps = graph.op("Unsqueeze", words, [1])  # a batch of one
-        operands = steps, inputs, states, biases, *[None] * 4, *input_scales, *state_scales
-        both = graph.op("com.microsoft.DynamicQuantizeLSTM", *operands, **_shape(layer))
+        if int8:
+            inputs, scales, zeros = _quantize(inputs, axes=(2,))
+            states, scale, _ = _quantize(states, axes=(1, 2))  # one scale makes a step faster
+            # Older runtimes take both weights' zero points to have one shape.
+            operands = steps, inputs, states, biases, *[None] * 4, scales, zeros, scale, zeros
+            both = graph.op("com.microsoft.DynamicQuantizeLSTM", *operands, **_shape(layer))
+        else:
+            both = graph.op("LSTM", steps, inputs, states, biases, **_shape(layer))
         output = graph.op("Flatten", both)
         adds = lstm.residual and layer.rightward.input_size == lstm.width
         words = apply(graph, norm, graph.op("Add", words, output) if adds else output)

@@ -1,16 +1,23 @@
-"""A component's `pipe`, in which one batch's programs run while the next batch is read."""
+"""A component's `pipe`, in which programs run on one part of a batch while the next is read.
 
+It never reads past the batch, as spaCy's components don't: a source may be waiting for the results.
+"""
+
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from itertools import chain, islice, repeat
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
-from spacy.util import minibatch
 
 from spacy_sdp.ml.inference import threads
 
-_MIN_WORDS = 500  # a smaller batch may be all that a live source has for now
+_FIRST_WORDS = 500  # few, so that the threads start soon
+_PART_WORDS = 1500  # more, since each part has a fixed cost
+_N_HELD = 2  # parts under way
 
 
 class Started(NamedTuple):
@@ -20,34 +27,62 @@ class Started(NamedTuple):
     is_in_background: bool = False
 
 
+class Part(NamedTuple):
+    docs: list[Doc]
+    ends_batch: bool
+
+
+class Parts:
+    """Batches of `size` Docs, in parts for as long as `is_cut` holds and there are threads."""
+
+    def __init__(self, docs: Iterable[Doc], size: Any, *, is_cut: bool = True) -> None:
+        self._docs = docs
+        self._sizes = repeat(size) if isinstance(size, Integral) else size  # or a schedule
+        self.is_cut = is_cut and threads.n_threads() > 1
+
+    def __iter__(self) -> Iterator[Part]:
+        source = iter(self._docs)
+        for size in map(int, self._sizes):
+            docs, n_words, limit, n_read = [], 0, _FIRST_WORDS, 0
+            for n_read, doc in enumerate(islice(source, size), start=1):
+                docs.append(doc)
+                n_words += len(doc)
+                if self.is_cut and n_words >= limit and n_read < size:
+                    yield Part(docs, ends_batch=False)
+                    docs, n_words, limit = [], 0, min(2 * limit, _PART_WORDS)
+            if docs:
+                yield Part(docs, ends_batch=True)
+            if not n_read:
+                return
+
+
 def pipe(
     component: TrainablePipe, start: Callable[[list[Doc]], Started], docs: Iterable[Doc], size: int
 ) -> Iterator[Doc]:
-    """As spaCy's, but earlier components get the next batch before a large one is given out.
-
-    If they raise an error, the large batch still comes first.
-    """
-    batches = minibatch(docs, size)
-    held: Iterable[Doc] = []
+    """As spaCy's, but an error handler gets only the failing part of a batch."""
+    parts = Parts(docs, size)
+    waiting = iter(parts)
+    held: deque[Iterator[Doc]] = deque()
     while True:
         try:
-            batch = next(batches, None)
+            part = next(waiting, None)
         except Exception:
-            yield from held
+            yield from chain.from_iterable(held)
             raise
-        if not batch:
+        if not part:
             break
-        with threads.keeping_busy(len(batch) == size):
-            started = _attempt(start, batch)
-        yield from held
-        held = _finish(component, batch, started)
-        if not started.is_in_background or sum(map(len, batch)) < _MIN_WORDS:
-            yield from held
-    yield from held
+        with threads.keeping_busy(not part.ends_batch):
+            started = _attempt(start, part.docs)
+        held.append(_finish(component, part.docs, started))
+        if not part.ends_batch:  # PyTorch has nothing to gain from parts, and pads them more
+            parts.is_cut = started.is_in_background
+        while len(held) > (_N_HELD if parts.is_cut and not part.ends_batch else 0):
+            yield from held.popleft()
+    yield from chain.from_iterable(held)
 
 
 def _attempt(start: Callable[[list[Doc]], Started], batch: list[Doc]) -> Started:
-    """An error waits for its batch's turn."""
+    """An error waits for its part's turn."""
     try:
         return start(batch)
     except Exception as error:
@@ -57,7 +92,7 @@ def _attempt(start: Callable[[list[Doc]], Started], batch: list[Doc]) -> Started
 
 
 def _finish(component: TrainablePipe, batch: list[Doc], started: Started) -> Iterator[Doc]:
-    """A generator, so it does nothing until it is read, and nothing the second time."""
+    """A generator, so it does nothing until it is read."""
     try:
         component.set_annotations(batch, started.finish())
     except Exception as error:

@@ -1,4 +1,4 @@
-"""Runs programs in the background, while Python prepares the next batch or stores the last."""
+"""Runs programs in the background, while Python prepares the next Docs or stores the last."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,7 +14,8 @@ import torch
 Result = TypeVar("Result")
 
 _MIN_WORDS = 200  # fewer aren't worth a thread
-_MAX_WORDS = 2000  # of a task, whose arrays then stay in the CPU's caches
+_MAX_WORDS = 3000  # of a task, which bounds its memory
+_MAX_SEQUENCES = 300  # of a task, since the runtime's lists of them take quadratic time
 _MAX_THREADS = 8  # Python can't keep more of them busy
 _is_busy = ContextVar("is_busy", default=False)
 
@@ -42,7 +43,8 @@ def shares(lengths: Sequence[int]) -> list[slice]:
     """Cut sequences into tasks of about equal size, enough for each free thread to have one."""
     total = sum(lengths)
     n_free = max(1, n_threads() - _is_busy.get())
-    n_tasks = max(-(-total // _MAX_WORDS), min(n_free, total // _MIN_WORDS))
+    n_needed = max(-(-total // _MAX_WORDS), -(-len(lengths) // _MAX_SEQUENCES))
+    n_tasks = max(n_needed, min(n_free, total // _MIN_WORDS))
     tasks = [start * n_tasks // total for start in accumulate(lengths[:-1], initial=0) if total]
     cuts = [i for i, task in enumerate(tasks) if i == 0 or task != tasks[i - 1]]
     return [slice(*ends) for ends in pairwise([*cuts, len(lengths)])]
@@ -77,5 +79,8 @@ def _in_background(task: Callable[[], Any]) -> Future:
         except BaseException as error:
             future.set_exception(error)
 
-    Thread(target=run, name="spacy-sdp").start()
+    try:
+        Thread(target=run, name="spacy-sdp").start()
+    except RuntimeError:  # at the system's limit, or while Python shuts down
+        run()
     return future

@@ -90,11 +90,11 @@ def _compile(windows: list[int], weights: list[list[Any]]) -> Program:
     words, rows, places = graph.input(), graph.input("int64"), graph.input("int64")
     mixed = _maxout(graph, words, *weights[0])
     states = graph.op("Gather", graph.op("Pad", mixed, [1, 0, 0, 0]), rows)
+    n_rows = graph.op("Size", rows)  # a window that wraps around is too far out to reach a word
+    numbers = graph.op("Unsqueeze", graph.op("Range", 0, n_rows, 1), [1])
     for size, own in zip(windows, weights[1:], strict=True):
-        shifted = (
-            graph.op("Pad", states, [-n, 0, n, 0]) if n else states for n in range(-size, size + 1)
-        )
-        window = graph.op("Concat", *shifted, axis=1)
+        around = graph.op("Add", numbers, numpy.arange(-size, size + 1))
+        window = graph.op("Flatten", graph.op("Gather", states, graph.op("Mod", around, n_rows)))
         states = graph.op("Add", states, _maxout(graph, window, *own))
     return graph.compile(graph.op("Gather", states, places))
 

@@ -1,5 +1,8 @@
 """Parsing with programs, beside parsing with PyTorch."""
 
+import sys
+from functools import cache
+
 import numpy
 import pytest
 import spacy
@@ -7,13 +10,15 @@ import torch
 from spacy.util import ignore_error
 from thinc.api import fix_random_seed
 
-from spacy_sdp import SdpError
+from spacy_sdp import SdpError, SdpWarning
 from spacy_sdp.core import sentence_words
 from spacy_sdp.graphs.parser.batch import ParserInput, score_segments
 from spacy_sdp.graphs.parser.candidates import join, start_scoring
 from spacy_sdp.graphs.parser.network import MAX_EDGES_PER_WORD
-from spacy_sdp.ml.encoders.encoding import Segment
+from spacy_sdp.ml.encoders.encoding import Segment, find_bilstm
+from spacy_sdp.ml.inference import compiling
 from spacy_sdp.ml.inference.compiling import SWITCH
+from spacy_sdp.ml.parser_model import get_network
 from tests.helpers import add_parser, numbered, tiny_examples, train, trained
 
 NOUNS = ["ferry", "committee", "old dog", "firm", "teacher", "second train", "Prime Minister"]
@@ -73,11 +78,70 @@ def test_batches_and_threads_change_nothing(en_dm, batch_size, two_threads):
     assert stored(en_dm.pipe(TEXTS, batch_size=batch_size)) == stored(map(en_dm, TEXTS))
 
 
-@pytest.mark.parametrize(("batch_size", "n_read"), [(2, 2), (40, 80)])
-def test_only_a_large_batch_waits_for_the_next(en_dm, batch_size, n_read, two_threads):
-    texts = iter(TEXTS)
-    next(en_dm.pipe(texts, batch_size=batch_size))
-    assert len(TEXTS) - len(list(texts)) == n_read
+@pytest.mark.parametrize(("n_copies", "batch_size"), [(1, 2), (1, 70), (50, 1), (2, None)])
+def test_a_source_may_wait_for_the_results_of_a_batch(en_dm, n_copies, batch_size, two_threads):
+    size, parsed = batch_size or en_dm.batch_size, []
+
+    def source():
+        for number in range(size + 1):
+            assert len(parsed) >= number // size * size
+            yield " ".join([TEXTS[number % 9]] * n_copies if number % size < 50 else ["Hi."])
+
+    for doc in en_dm.pipe(source(), batch_size=batch_size):
+        parsed.append(doc)
+    assert len(parsed) == size + 1
+
+
+def test_the_first_docs_come_before_the_batch_is_read_and_a_reader_may_stop(en_dm, two_threads):
+    texts = iter(TEXTS * 3)
+    with en_dm.memory_zone():
+        assert next(en_dm.pipe(texts))._.semantic_graph.edges
+    assert list(texts)
+
+
+def test_pytorch_gets_whole_batches_after_the_first_part(en_dm, two_threads, monkeypatch):
+    monkeypatch.setenv(SWITCH, "0")
+    sizes, parser = [], en_dm.get_pipe("semantic_parser")
+    monkeypatch.setattr(parser, "set_annotations", lambda docs, _: sizes.append(len(docs)))
+    list(en_dm.pipe(TEXTS[:110], batch_size=50))
+    assert [sum(sizes[:2]), *sizes[2:]] == [50, 50, 10]
+
+
+def test_caches_hold_no_string_past_a_memory_zone(en_dm):
+    text, found = "The “zorbles” were quaxing Blims’ frobs.", []
+    for _ in range(2):
+        with en_dm.memory_zone():
+            found.append(stored([en_dm(text)]))
+    assert found[0] == found[1] and ("NNS", "zorble") in found[0][0][1]
+
+
+def test_a_layer_of_the_users_own_stays_in_pytorch():
+    nlp = trained(steps=1)
+    network = get_network(nlp.get_pipe("semantic_parser").model)
+    network.edge_scorer.head[1] = torch.nn.GELU()
+    fast, exact = scores(nlp, ["The dog barked."], floor=0)
+    assert numpy.array_equal(fast.edges, exact.edges)
+
+
+def test_pytorch_predicts_if_the_runtime_fails(monkeypatch):
+    nlp = trained(steps=1)
+    with monkeypatch.context() as patch:
+        patch.setenv(SWITCH, "0")
+        exact = stored([nlp("The dog barked.")])
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setattr(compiling, "_runtime_works", cache(compiling._runtime_works.__wrapped__))
+    with pytest.warns(SdpWarning, match="ONNX Runtime doesn't work here") as caught:
+        assert stored([nlp("The dog barked.")]) == exact
+    assert len(caught) == 1
+
+
+def test_a_change_to_the_encoder_alone_shows_in_the_next_prediction():
+    nlp = trained(steps=1)
+    before, _ = scores(nlp, ["The dog barked."], floor=0)
+    _, lstm = find_bilstm(nlp.get_pipe("semantic_parser").model.get_ref("tok2vec"))
+    lstm.norms[-1].weight.detach().neg_()
+    after, exact = scores(nlp, ["The dog barked."], floor=0)
+    assert abs(after.edges - exact.edges).max() < 0.1 * abs(after.edges - before.edges).max()
 
 
 @pytest.mark.parametrize("fault", ["source", "parser"])

@@ -1,0 +1,44 @@
+"""The `streaming_senter` component."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from spacy.language import Language
+from spacy.pipeline import SentenceRecognizer
+from spacy.pipeline.senter import DEFAULT_SENTER_MODEL
+from spacy.tokens import Doc
+from thinc.api import Model
+
+from spacy_sdp.ml.inference import window_encoder
+from spacy_sdp.ml.inference.streaming import Parts
+
+
+class StreamingSenter(SentenceRecognizer):
+    """spaCy's `senter`, but a parser after it can start before the whole batch is tokenized."""
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for part in Parts(stream, batch_size, is_cut=self.model.ops.device_type == "cpu"):
+            yield from super().pipe(part.docs, batch_size=batch_size)
+
+    def predict(self, docs: list[Doc]) -> list[Any]:
+        """spaCy's usual encoder takes the fast path, even outside a `CleanText`."""
+        if not (self.model.has_ref("softmax") and len(self.model.layers) == 2 and any(docs)):
+            return super().predict(docs)
+        tok2vec, output = self.model.layers
+        return [s.argmax(axis=1) for s in output.predict(window_encoder.predict(tok2vec, docs))]
+
+
+@Language.factory(
+    "streaming_senter",
+    assigns=["token.is_sent_start"],
+    default_config={
+        "model": DEFAULT_SENTER_MODEL,
+        "overwrite": False,
+        "scorer": {"@scorers": "spacy.senter_scorer.v1"},
+    },
+    default_score_weights={"sents_f": 1.0, "sents_p": 0.0, "sents_r": 0.0},
+)
+def make_streaming_senter(
+    nlp: Language, name: str, model: Model, overwrite: bool, scorer: Callable | None
+) -> StreamingSenter:
+    return StreamingSenter(nlp.vocab, model, name, overwrite=overwrite, scorer=scorer)
