@@ -1,6 +1,6 @@
 """The `signal_detector` component."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -18,12 +18,14 @@ from spacy_sdp.dialogues.detector.lexicon import (
     GUM,
     Lexicon,
     is_lexicon,
+    make_lexicon,
     read_lexicon,
 )
 from spacy_sdp.dialogues.detector.model import Edu, SignalInput
 from spacy_sdp.dialogues.edus import read_edus
 from spacy_sdp.dialogues.signals import Scores, signal_names, write_signals
-from spacy_sdp.dialogues.turns import turn_words
+from spacy_sdp.dialogues.turns import turn_places, turn_words
+from spacy_sdp.ml.inference.streaming import Parts
 from spacy_sdp.ml.learner import Learner
 from spacy_sdp.ml.setting import Setting, default_config
 
@@ -60,7 +62,7 @@ class SignalDetector(Learner):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(Lexicon(self.lexicon, self.default_signal).signals)
+        return tuple(make_lexicon(self.lexicon, self.default_signal).signals)
 
     def load_lexicon(self, path: str | Path) -> None:
         """Replace the lexicon with a file's. It is saved with the component."""
@@ -78,6 +80,11 @@ class SignalDetector(Learner):
         self.cfg["requires"] = []
         self.model.initialize()
 
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """A lookup takes a batch in parts, so that a parser's threads can start early."""
+        for part in Parts(stream, batch_size, is_cut=not self.is_trainable):
+            yield from super().pipe(part.docs, batch_size=batch_size)
+
     def predict(self, docs: Iterable[Doc]) -> list[list[Scores]]:
         """The scores of each Doc's EDUs."""
         self._check_trained()
@@ -86,7 +93,7 @@ class SignalDetector(Learner):
                 f"'{self.name}' has no signal words for the language {self.vocab.lang!r}, so it "
                 "looks for Chinese ones. Set its lexicon."
             )
-        lexicon = Lexicon(self.lexicon, self.default_signal)
+        lexicon = make_lexicon(self.lexicon, self.default_signal)
         by_doc = [self._read_edus(doc, lexicon) for doc in docs]
         edus = [edu for each in by_doc for edu in each]
         batches = (edus[i : i + _LOOKUP_BATCH] for i in range(0, len(edus), _LOOKUP_BATCH))
@@ -113,7 +120,7 @@ class SignalDetector(Learner):
 
     def _backprop_loss(self, examples: list[Example]) -> float:
         """The target is an EDU's first signal word, so the examples need no annotation."""
-        lexicon = Lexicon(self.lexicon, self.default_signal)
+        lexicon = make_lexicon(self.lexicon, self.default_signal)
         edus = [edu for example in examples for edu in self._read_edus(example.predicted, lexicon)]
         if not edus:
             return 0.0
@@ -127,14 +134,13 @@ class SignalDetector(Learner):
         return float((to_numpy(scores) * gradient).sum())
 
     def _read_edus(self, doc: Doc, lexicon: Lexicon) -> list[Edu]:
-        turns = turn_words(doc)
-        texts = [doc.vocab.strings[orth] for orth in doc.to_array("ORTH").tolist()]
+        found = read_edus(doc, turn_words(doc))
         forms: list[list[str]] = []
-        for words, edus in zip(turns, read_edus(doc, turns), strict=True):
-            if edus:
-                own = [texts[word] for word in words.tolist()]
+        for turn, place in turn_places(doc).items():
+            if edus := found[turn]:
+                own = place.words()
                 forms += (own[start:end] for start, end in pairwise([*edus.starts, len(own)]))
-            elif len(words):
+            else:
                 raise SdpError(
                     f"'{self.name}' needs EDUs. Put an edu_segmenter before it, and in training "
                     "list that in annotating_components; or set doc._.edus."
@@ -153,6 +159,14 @@ def find_detectors(
         return max(fitting, key=lambda detector: detector.vocab is doc.vocab, default=None)
 
     return list(map(find, docs))
+
+
+def detect_again(docs: Iterable[Doc], detectors: Sequence[SignalDetector] = ()) -> None:
+    """Have the detector that gave each Doc its signals, if it is among these, read its new EDUs."""
+    docs = list(docs)
+    for doc, detector in zip(docs, find_detectors(docs, detectors), strict=True):
+        if detector is not None:
+            detector(doc)
 
 
 @Language.factory(
