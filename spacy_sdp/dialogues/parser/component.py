@@ -157,7 +157,7 @@ class DialogueParser(Parser):
         self._add_labels(self._find_labels(examples))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """On several CPU threads, this takes in the next batch while it parses a large one."""
+        """On several CPU threads, this takes in the next part of a batch while it parses one."""
         if getattr(self.predict, "__func__", None) is not DialogueParser.predict:  # a user's own
             return super().pipe(stream, batch_size=batch_size)
         return streaming.pipe(self, self._start, stream, batch_size)

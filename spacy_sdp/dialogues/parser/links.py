@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from spacy_sdp.ml.layers.lstm import BiLSTM
+from spacy_sdp.dialogues.parser.context import ContextLSTM
 
 _UNKNOWN, _SAME, _OTHER = range(3)  # how two turns' speakers relate
 
@@ -59,7 +59,7 @@ class LinkScorer(nn.Module):
         nn.init.zeros_(self.signal.weight)  # signals that training never saw change nothing
         self.turn = nn.Linear(3 * width, width)
         self.speaker_change = nn.Embedding(3, width)
-        self.context = BiLSTM(width, width=width, depth=1, dropout=dropout, residual=True)
+        self.context = ContextLSTM(width, dropout)
         self.head = nn.Linear(2 * width, width)
         self.dependent = nn.Linear(2 * width, width)
         self.placement = nn.Embedding((self.buckets[-1] + 1) * 3 * 2, width)

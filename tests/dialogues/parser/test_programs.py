@@ -1,11 +1,13 @@
 import numpy
 import pytest
 import torch
+from spacy.pipeline import SentenceRecognizer
 
 from spacy_sdp import load, make_dialogue
 from spacy_sdp.dialogues import doc_to_dialogue
 from spacy_sdp.dialogues.parser import component, scores
 from spacy_sdp.dialogues.parser.batch import Batch
+from spacy_sdp.dialogues.parser.context import ContextLSTM
 from spacy_sdp.dialogues.segmenter.network import BoundaryScorer, compile_scorer
 from spacy_sdp.ml.inference import threads
 
@@ -48,6 +50,27 @@ def test_the_segmenters_program_scores_as_its_network_does():
     scorer, words = BoundaryScorer(16, width=16, dropout=0.2).eval(), torch.randn(9, 16)
     (logits,) = compile_scorer(scorer)(words.numpy(), [4, 1, 4])
     assert logits == pytest.approx(scorer(words, [4, 1, 4]).detach().numpy(), abs=0.02)
+
+
+def test_the_context_predicts_as_it_trains():
+    context, turns = ContextLSTM(16, dropout=0.2).eval(), torch.randn(9, 16)
+    expected = context(turns, [4, 1, 4])
+    assert expected.requires_grad
+    with torch.no_grad():
+        assert torch.allclose(context(turns, [4, 1, 4]), expected, atol=1e-4)
+
+
+def test_the_splitter_predicts_as_spacys_does(nlp):
+    senter, docs = nlp.get_pipe("senter"), [make_dialogue(nlp, TURNS), nlp.make_doc("")]
+    expected = SentenceRecognizer.predict(senter, docs)
+    assert [each.tolist() for each in senter.predict(docs)] == [each.tolist() for each in expected]
+
+
+def test_the_parser_gets_docs_before_their_batch_has_been_read(nlp, monkeypatch):
+    monkeypatch.setattr(threads, "n_threads", lambda: 2)
+    texts = iter(["\n".join(text for _, text in TURNS * 5)] * 40)
+    assert next(nlp.pipe(texts, batch_size=40, disable=["dialogue_parser"]))._.edus
+    assert len(list(texts)) > 20
 
 
 def test_chunks_and_threads_change_no_parse(nlp, monkeypatch):

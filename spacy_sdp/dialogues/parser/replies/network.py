@@ -9,10 +9,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from spacy_sdp.dialogues.parser.context import ContextLSTM
 from spacy_sdp.dialogues.parser.replies.chats import NOT_GIVEN, Chats
 from spacy_sdp.dialogues.parser.replies.cues import N_PAIR_CUES, N_TURN_CUES
 from spacy_sdp.dialogues.parser.replies.structure import N_STRUCTURE_CUES, structure_cues
-from spacy_sdp.ml.layers.lstm import BiLSTM
 
 _N_CANDIDATES = 8
 _N_DISTANCES = 10  # that have an embedding of their own
@@ -44,7 +44,7 @@ class TurnEncoder(nn.Module):
         self.turn = nn.Linear(4 * width, width)
         self.cues = nn.Linear(N_TURN_CUES, width)
         self.norm = nn.LayerNorm(width)
-        self.context = BiLSTM(width, width=width, depth=1, dropout=dropout, residual=True)
+        self.context = ContextLSTM(width, dropout)
         self.dropout = nn.Dropout(dropout)
         self.word_dropout = nn.Dropout1d(dropout)
 
@@ -75,8 +75,9 @@ class PairLayer(nn.Module):
 
     def forward(self, turns: Tensor, dependents: Tensor, distances: Tensor, cues: Tensor) -> Tensor:
         hidden = self.cues(cues) + self.distance(distances.clamp(max=_N_DISTANCES - 1))
-        hidden = hidden + self.dependent(turns).index_select(0, dependents)
-        return torch.relu(hidden + self.head(turns).index_select(0, dependents - distances))
+        hidden += self.dependent(turns).index_select(0, dependents)
+        hidden += self.head(turns).index_select(0, dependents - distances)
+        return hidden.relu_()
 
 
 class ReplyScorer(nn.Module):
