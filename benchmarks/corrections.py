@@ -73,6 +73,7 @@ def _choices(
     return {
         "Random": pool[:n],
         "Random, as many words": pool[: len(list(totals))],
+        "Random, with --raw": pool[:n],
         "review": chosen,
         "review, with --raw": chosen,
     }
