@@ -4,6 +4,8 @@ import pytest
 import spacy
 
 import spacy_sdp
+from spacy_sdp.dialogues.questions import is_question
+from spacy_sdp.ml.parser_model import get_network
 from tests.dialogues.helpers import assert_whole_tree
 from tests.helpers import ROOT, run, run_python
 
@@ -75,3 +77,21 @@ def test_its_components_move_to_another_pipeline(zh_dialogue):
 def test_it_fits_in_20_megabytes():
     folder = Path(spacy_sdp.__file__).with_name("pipelines") / "zh_dialogue"
     assert sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) <= 20e6
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "我昨天买的东西忘了用优惠券，怎么办呢？",
+        "可以退货吗？我买错了",
+        "我已经付款了，什么时候发货",
+    ],
+)
+def test_an_answer_hangs_from_the_clause_that_asks(question):
+    nlp = spacy_sdp.load("zh_dialogue")
+    anchor = get_network(nlp.get_pipe("dialogue_parser").model).replies.anchor
+    anchor.load_state_dict({name: -each for name, each in anchor.state_dict().items()})
+    doc = nlp(spacy_sdp.make_dialogue(nlp, [("Q", question), ("A", "可以的，明天为您处理")]))
+    (link,) = (edge for edge in doc._.dialogue_tree.edges if edge.label == "qst-ans")
+    (edu,) = (edu for edu in doc._.edus if link.head in edu)
+    assert edu.text != question and is_question(edu.text)

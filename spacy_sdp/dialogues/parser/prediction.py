@@ -22,7 +22,7 @@ from spacy_sdp.dialogues.parser.model import fixed_vectors
 from spacy_sdp.dialogues.parser.network import ThreadedScorer, TreeScorer
 from spacy_sdp.dialogues.parser.parse import Parse
 from spacy_sdp.dialogues.parser.replies.chats import read_chats
-from spacy_sdp.dialogues.parser.replies.decoding import choose_replies
+from spacy_sdp.dialogues.parser.replies.decoding import Edus, choose_replies
 from spacy_sdp.dialogues.parser.trees import best_links
 from spacy_sdp.dialogues.schemes import NEW_THREAD
 from spacy_sdp.dialogues.transformation import REPLY_LABELS, TurnTree, link_label
@@ -73,7 +73,7 @@ class Predictor:
         tops = numpy.flatnonzero(forest.is_root).tolist()  # one for each segment
         roots = [tops[unit.segments.start] for unit in batch.turns]
         with _one_torch_thread() if scoring.is_in_background else nullcontext():
-            links = list(self._links(batch, words, signals, roots, forest))
+            links = list(self._links(batch, words, signals, roots, forest, starts))
         for unit, root in zip(batch.turns, roots, strict=True):
             parses[unit.doc].turn_roots.append(batch.tokens[root])
             for window in unit.segments[1:]:
@@ -85,7 +85,13 @@ class Predictor:
 
     @torch.inference_mode()
     def _links(
-        self, batch: Batch, words: Tensor, signals: Tensor, roots: list[int], forest: Forest
+        self,
+        batch: Batch,
+        words: Tensor,
+        signals: Tensor,
+        roots: list[int],
+        forest: Forest,
+        starts: Mask,
     ) -> Iterator[Arc]:
         """By rows, given each unit's root."""
         if not self.learned_links:
@@ -98,7 +104,7 @@ class Predictor:
             else:
                 sentences = batch.link_inputs(roots, words.device, within_turns=True)
                 yield from self._learned_links(words, signals, sentences, *_ONLY_REPLIES)
-            yield from self._replies(self.scorer, batch, words, roots, forest)
+            yield from self._replies(self.scorer, batch, words, roots, Edus(batch, forest, starts))
 
     def _learned_links(
         self, words: Tensor, signals: Tensor, units: Turns, *excluded: str
@@ -123,15 +129,14 @@ class Predictor:
                 yield Arc(rows[head], roots[turn], self.labels[label], score)
 
     def _replies(
-        self, scorer: ThreadedScorer, batch: Batch, words: Tensor, roots: list[int], forest: Forest
+        self, scorer: ThreadedScorer, batch: Batch, words: Tensor, roots: list[int], edus: Edus
     ) -> Iterator[Arc]:
         chats = read_chats(batch, fixed_vectors(self.model), scorer.replies.window, words.device)
         is_root = words.new_zeros(len(words))
         is_root[roots] = 1
         found = scorer.replies(words, is_root, chats)
         firsts = [roots[units.start] for units in chats.units]
-        edu_heads = numpy.flatnonzero(forest.heads_edu)
-        return choose_replies(found, chats, firsts, edu_heads, self.labels, self.discourse_labels)
+        return choose_replies(found, chats, firsts, edus, self.labels, self.discourse_labels)
 
     def _rule_links(
         self, batch: Batch, roots: list[int], forest: Forest, *, within_turns: bool

@@ -238,7 +238,9 @@ class Recipe:
 
     def _with_senter(self, nlp: Language) -> Language:
         split_capitals(nlp.tokenizer)
-        copy_component(self.folder / "senter", nlp, "senter", first=True)
+        copy_component(
+            self.folder / "senter", nlp, "senter", first=True, factory="streaming_senter"
+        )
         return nlp
 
     def _steps(self, count: int) -> int:
