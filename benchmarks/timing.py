@@ -1,5 +1,6 @@
 """What is measured of every system. SuPar's environment imports this too."""
 
+import gc
 import json
 import re
 import resource
@@ -41,6 +42,7 @@ def measure_parsing(
     """Parse no input twice. Start-up ends with the first result, and the caller knows its start."""
     parse(singles[:1])
     ready = time.time()
+    gc.collect()  # or the sweep of all that was imported falls in some systems' pass by chance
     with watching or nullcontext():
         first_pass = seconds(partial(parse, bulk))
     latency = median(seconds(partial(parse, [each])) for each in singles[1:])
