@@ -100,12 +100,7 @@ class Recipe:
         fix_random_seed(0)
         nlp = spacy.load(self.folder / "student")
         gold, chats = self._turns(split, "chats")
-        course = [
-            (0.35, lessons.tree_lessons(nlp, gold, _WORDS // 2)),
-            (2.0, lessons.tree_lessons(nlp, chats, _WORDS)),
-            (0.5, lessons.tree_lessons(nlp, self.joined, _WORDS)),
-            *self._students_course,
-        ]
+        course = self._tree_course(nlp, gold, chats, joined=0.5, earlier=1.0)
         lessons.train_parser(nlp, course, self._steps(2200), 0.002)
         examples = [
             (share, lessons.segmenter_lessons(nlp, own, _WORDS))
@@ -126,13 +121,7 @@ class Recipe:
     def graduate(self, split: str) -> None:
         fix_random_seed(0)
         nlp = spacy.load(self.folder / split / "student")
-        gold, chats = self._turns(split, "revised")
-        course = [
-            (0.35, lessons.tree_lessons(nlp, gold, _WORDS // 2)),
-            (2.0, lessons.tree_lessons(nlp, chats, _WORDS)),
-            (0.4, lessons.tree_lessons(nlp, self.joined, _WORDS)),
-            *((0.7 * share, own) for share, own in self._students_course),
-        ]
+        course = self._tree_course(nlp, *self._turns(split, "revised"), joined=0.4, earlier=0.7)
         lessons.train_parser(nlp, course, self._steps(1400), 0.0015)
         nlp.to_disk(self.folder / split / "graduate")
 
@@ -169,6 +158,22 @@ class Recipe:
 
     def chats(self, split: str, name: str) -> list[Dialogue]:
         return list(dialogue_formats.read(self.folder / split / f"{name}.conllu"))
+
+    def _tree_course(
+        self,
+        nlp: Language,
+        gold: list[Dialogue],
+        chats: list[Dialogue],
+        joined: float,
+        earlier: float,
+    ) -> lessons.Course:
+        """joined, earlier: the shares of the joined clauses, and of the first student's course."""
+        return [
+            (0.35, lessons.tree_lessons(nlp, gold, _WORDS // 2)),
+            (2.0, lessons.tree_lessons(nlp, chats, _WORDS)),
+            (joined, lessons.tree_lessons(nlp, self.joined, _WORDS)),
+            *((earlier * share, own) for share, own in self._students_course),
+        ]
 
     def _turns(self, split: str, name: str) -> tuple[list[Dialogue], list[Dialogue]]:
         """The gold ones, and those of the parsed chats, of which some are also as typed."""
