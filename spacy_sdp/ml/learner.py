@@ -1,6 +1,6 @@
 """What the components that learn from examples have in common."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from spacy.language import Language
@@ -16,6 +16,7 @@ from spacy_sdp.ml import checks, growing
 from spacy_sdp.ml.encoders import word_embed
 from spacy_sdp.ml.encoders.clean_text import clean_docs
 from spacy_sdp.ml.encoders.encoding import Segment, annotations_read
+from spacy_sdp.ml.inference import streaming
 from spacy_sdp.ml.setting import FORMAT_VERSION, Configurable
 from spacy_sdp.ml.shim import get_shim
 
@@ -128,6 +129,19 @@ class Learner(Configurable):
 
 class Parser(Learner):
     """A Learner of labelled edges, around a `parser_model`. Its labels come from its data."""
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """On several CPU threads, this takes in the next part of a batch while it parses one."""
+        if getattr(self.predict, "__func__", None) is not Parser.predict:  # a user's own
+            return super().pipe(stream, batch_size=batch_size)
+        return streaming.pipe(self, self._start, stream, batch_size)
+
+    def predict(self, docs: Iterable[Doc]) -> list[Any]:
+        """Parse Docs without changing them."""
+        return self._start(list(docs)).finish()
+
+    def _start(self, docs: list[Doc]) -> streaming.Started:
+        raise NotImplementedError
 
     @property
     def scheme(self) -> str | None:

@@ -190,7 +190,7 @@ def test_an_answer_hangs_from_the_first_clause_that_asks(text, head):
 
 def test_an_adviser_changes_the_scores_only_while_it_advises():
     student, adviser = (spacy_sdp.load("zh_dialogue") for _ in range(2))
-    get_network(adviser.get_pipe("dialogue_parser").model).root.data *= 0
+    get_network(adviser.get_pipe("dialogue_parser").model).edge_scorer.scale /= 2
 
     def scores(nlp):
         return [edge.score for edge in nlp("那个 订单我不想要了退掉")._.dialogue_tree.edges]

@@ -1,7 +1,7 @@
 """The `dialogue_parser` component."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice
 from typing import Any, Self
 
@@ -155,16 +155,6 @@ class DialogueParser(Parser):
         """Before more training, take on the examples' new labels and words."""
         super().extend(examples := list(examples))
         self._add_labels(self._find_labels(examples))
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """On several CPU threads, this takes in the next part of a batch while it parses one."""
-        if getattr(self.predict, "__func__", None) is not DialogueParser.predict:  # a user's own
-            return super().pipe(stream, batch_size=batch_size)
-        return streaming.pipe(self, self._start, stream, batch_size)
-
-    def predict(self, docs: Iterable[Doc]) -> list[Parse]:
-        """Parse Docs without changing them."""
-        return self._start(list(docs)).finish()
 
     def _start(self, docs: list[Doc]) -> streaming.Started:
         """The next chunk is scored while one is decoded."""

@@ -1,6 +1,6 @@
 """The `semantic_parser` component."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from functools import partial
 from itertools import groupby
@@ -199,16 +199,6 @@ class SemanticParser(Parser):
             )
             self.allow_cycles = any(map(has_cycle, graphs))
             self.annotations = [name for name in self.annotations if name != "frame"]
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """On several CPU threads, this gives out a large batch in parts, as they are parsed."""
-        if getattr(self.predict, "__func__", None) is not SemanticParser.predict:  # a user's own
-            return super().pipe(stream, batch_size=batch_size)
-        return streaming.pipe(self, self._start, stream, batch_size)
-
-    def predict(self, docs: Iterable[Doc]) -> list[Parse]:
-        """Parse Docs without changing them."""
-        return self._start(list(docs)).finish()
 
     def _start(self, docs: list[Doc]) -> streaming.Started:
         segments = [
