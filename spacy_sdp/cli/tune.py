@@ -1,6 +1,7 @@
 """`spacy-sdp train --base`."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -51,7 +52,7 @@ def train_from_base(
         examples = read_examples(course, gold)
         held_out = read_examples(course, dev) if dev else None
         texts = _read_raw(course, raw_paths) if raw else None
-        comparison = tune(course, examples, held_out, texts, overrides)
+        comparison = tune(course, examples, held_out, texts, overrides, partial(print, flush=True))
         if graph_key and isinstance(course, GraphCourse):
             course.parser.graph_key = graph_key
         _describe(nlp)

@@ -23,6 +23,7 @@ class Settings:
     dropout: float | None
     scorer_rate: float
     replace_labels: bool
+    bundled_text: bool = False
 
     @classmethod
     def of(cls, section: dict[str, Any]) -> "Settings":
@@ -35,6 +36,9 @@ class Settings:
             raise SdpError(f"dropout must be from 0 to under 1, not {self.dropout!r}.")
         if not (isinstance(self.scorer_rate, int | float) and self.scorer_rate > 0):
             raise SdpError(f"scorer_rate must be above 0, not {self.scorer_rate!r}.")
+        for name in "replace_labels", "bundled_text":
+            if not isinstance(value := getattr(self, name), bool):
+                raise SdpError(f"{name} must be true or false, not {value!r}.")
 
 
 def prepare(learner: Learner, examples: Sequence[Example], settings: Settings) -> None:

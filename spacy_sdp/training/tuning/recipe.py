@@ -22,6 +22,7 @@ from spacy_sdp.ml.learner import Learner
 from spacy_sdp.training.configs import STEPS, Overrides, read_config, read_preset
 from spacy_sdp.training.tuning.comparison import Comparison, counted
 from spacy_sdp.training.tuning.course import Course, wording
+from spacy_sdp.training.tuning.formalism import text
 from spacy_sdp.training.tuning.formalism.self_training import SelfTrainer
 from spacy_sdp.training.tuning.preparing import Settings, prepare, set_dropout
 
@@ -31,8 +32,9 @@ _RATE = "training.optimizer.learn_rate.initial_rate"
 _WARMUP = "training.optimizer.learn_rate.warmup_steps"
 _MIN_EPOCHS = 3
 # Self-training's settings, against those of training on the gold
-_TRANSLATOR_STEPS, _SELF_STEPS, _SELF_RATE, _SELF_DROPOUT = 3, 5, 2 / 3, 0.6
+_TRANSLATOR_STEPS, _SELF_STEPS, _SELF_RATE, _SELF_DROPOUT = 3, 5, 1 / 3, 0.4
 _MAX_RAW_EPOCHS = 5
+_MAX_TRANSFORMER_WORDS = 20_000  # of raw text, which is slow to read and whose states are kept
 _HELD_OUT_SHARE = 0.2
 _MAX_HELD_OUT = 200
 _NEGLIGIBLE_SHARE = 0.05  # of the gold, for which training a second time isn't worth the wait
@@ -61,8 +63,6 @@ def tune(
     Without `dev`, a trial run holds out some of the gold, and then all of it is learned.
     """
     tuner = Tuner(course, gold, overrides, say)
-    if raw is not None:
-        tuner.rehearse(raw, but=chain(gold, dev or []))
     held_out = dev or hold_out(gold, tuner.config["system"]["seed"])
     texts = set(map(wording, held_out))
     rest = [example for example in gold if wording(example) not in texts]
@@ -70,12 +70,14 @@ def tune(
         raise SdpError(f"Every {course.unit} of the gold is also among those to score on.")
     if dev and len(rest) < len(gold):
         warn(f"Not learning from {counted(len(gold) - len(rest), course.unit)} that --dev has too.")
+    tuner.read_text(raw, but=chain(gold, dev or []))
     before = course.mark(held_out)
     tuner.train(rest)
     if not held_out:
         return None
     comparison = Comparison(before, course.mark(held_out), course.unit)
     if not dev and len(rest) < (1 - _NEGLIGIBLE_SHARE) * len(gold):
+        say("That was a trial, for the scores. Now all of the gold is learned.")
         tuner.train(gold)
     return comparison
 
@@ -111,34 +113,28 @@ class Tuner:
         self._overrides = changes | (overrides or {})
         self._has_own_steps = not {STEPS, "training.max_steps"}.isdisjoint(overrides or {})
         self.config = self._config(gold)
+        self._settings = Settings.of(self.config["tuning"])
+        self._n_words = sum(map(len, gold))
         self._rehearsal: list[Example] = []
         self._raw: list[Doc] = []  # to self-train on
         self._reminders = {wording(each): each for each in course.reminders(gold)}
         self._learners = course.learners(gold)
         self._base = list(map(_snapshot, self._learners))
 
+    def read_text(self, raw: Iterable[Doc] | None, but: Iterable[Example]) -> None:
+        """Parse the text to rehearse or, for another formalism, to self-train on."""
+        if self._settings.replace_labels and isinstance(self.course.parser, SemanticParser):
+            self._raw = self._text_to_label(raw, set(map(wording, but)))
+        elif raw is not None:
+            self.rehearse(raw, but)
+
     def rehearse(self, raw: Iterable[Doc], but: Iterable[Example]) -> None:
         """Parse as much text as training will read. A corrected parse must not come back."""
-        has_graphs = isinstance(self.course.parser, SemanticParser)
-        is_other = has_graphs and self.config["tuning"]["replace_labels"]
-        if self._new_labels and not is_other:
+        if self._new_labels:
             warn("The raw text isn't rehearsed, since the base's parses lack the new labels.")
             return
-        training, known = self.config["training"], set(map(wording, but))
-        n_words = training["max_steps"] * training["batcher"]["size"]
-        n_words *= _SELF_STEPS / 2 if is_other else 1
-        examples = []
-        for example in self.course.rehearsal(raw):
-            if (text := wording(example)) not in known:
-                known.add(text)
-                examples.append(example)
-                if (n_words := n_words - len(example)) <= 0:
-                    break
-        if is_other:
-            self._raw = [example.predicted for example in examples]
-        else:
-            self._rehearsal = examples
-            self._say(f"Rehearsing {counted(len(examples), self.course.unit)} of the raw text.")
+        self._rehearsal = self._parse(raw, set(map(wording, but)), self._words_read)
+        self._say(f"Rehearsing {counted(len(self._rehearsal), self.course.unit)} of the raw text.")
 
     def train(self, gold: Sequence[Example]) -> None:
         config = self._config(gold)
@@ -146,7 +142,7 @@ class Tuner:
         self._say(f"Training on {counted(len(gold), self.course.unit)}, in {n_steps:,} steps.")
         fix_random_seed(config["system"]["seed"])
         self.restore()
-        settings, parser = Settings.of(config["tuning"]), self.course.parser
+        settings, parser = self._settings, self.course.parser
         base = _detached(parser) if self._raw and isinstance(parser, SemanticParser) else None
         for learner in self._learners:
             prepare(learner, gold, settings)
@@ -165,18 +161,49 @@ class Tuner:
             dropout = settings.dropout and _SELF_DROPOUT * settings.dropout
             set_dropout(parser.model, dropout)
             set_dropout(base.model, dropout)
-            self._self_train(SelfTrainer(parser, base, self._raw), gold, config)
+            self._self_train(SelfTrainer(parser, base, self._raw, self._say), gold, config)
 
     def restore(self) -> None:
         for restore in self._base:
             restore()
+
+    @property
+    def _words_read(self) -> int:
+        """In training on the gold."""
+        return self.config["training"]["max_steps"] * self.config["training"]["batcher"]["size"]
+
+    def _text_to_label(self, raw: Iterable[Doc] | None, known: set[str]) -> list[Doc]:
+        nlp, most = self.course.nlp, _SELF_STEPS * self._words_read // 2
+        if text.has_transformer(nlp):
+            most = min(most, _MAX_TRANSFORMER_WORDS)
+        examples = self._parse(raw or [], known, most)
+        missing = min(most, text.ENOUGH_WORDS) - sum(map(len, examples))
+        wants_more = self._settings.bundled_text and missing > 0
+        if wants_more and text.suits_bundled_text(nlp, self._n_words):
+            self._say("Adding the bundled text. tuning.bundled_text=false is faster, and worse.")
+            examples += self._parse(text.bundled_text(nlp), known, missing)
+        elif raw is not None and (n_words := sum(map(len, examples))) < self._n_words:
+            warn(f"Not self-training on {counted(n_words, 'word')}, since the gold has more.")
+            return []
+        return [example.predicted for example in examples]
+
+    def _parse(self, docs: Iterable[Doc], known: set[str], n_words: int) -> list[Example]:
+        """About `n_words` of the texts that aren't `known`, which they then are."""
+        examples = []
+        for example in self.course.rehearsal(docs):
+            if (words := wording(example)) not in known:
+                known.add(words)
+                examples.append(example)
+                if (n_words := n_words - len(example)) <= 0:
+                    break
+        return examples
 
     def _self_train(self, trainer: SelfTrainer, gold: Sequence[Example], config: Config) -> None:
         training, texts = config["training"], counted(len(self._raw), self.course.unit)
         size, schedule = training["batcher"]["size"], training["optimizer"]["learn_rate"]
         enough = ceil(_MAX_RAW_EPOCHS * sum(map(len, self._raw)) / size)
         n_steps = min(_SELF_STEPS * training["max_steps"], enough)
-        self._say(f"Self-training on {texts} of the raw text, in {n_steps:,} steps.")
+        self._say(f"Self-training on {texts} of text, in {n_steps:,} steps.")
         lessons = trainer.lessons(gold, _TRANSLATOR_STEPS * training["max_steps"])
         rate = _SELF_RATE * schedule["initial_rate"]
         changes = {STEPS: n_steps, _WARMUP: n_steps // 10, _RATE: rate}

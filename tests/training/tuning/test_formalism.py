@@ -2,17 +2,20 @@ from dataclasses import replace
 
 import numpy
 import pytest
+import spacy
 import torch
 
+from spacy_sdp.core import SdpWarning
 from spacy_sdp.graphs import formats
 from spacy_sdp.graphs.parser.batch import GraphLogits
 from spacy_sdp.graphs.parser.loss import Target, graph_loss
 from spacy_sdp.training.distillation import parser_of
+from spacy_sdp.training.tuning.formalism import text
 from spacy_sdp.training.tuning.formalism.reading import Reading
 from spacy_sdp.training.tuning.formalism.soft_graphs import SoftGraph, soft_gradients, soft_graph
 from spacy_sdp.training.tuning.formalism.translator import train_translator
 from spacy_sdp.training.tuning.graphs import GraphCourse
-from spacy_sdp.training.tuning.recipe import Tuner
+from spacy_sdp.training.tuning.recipe import Tuner, tune
 from tests.helpers import STEPS, TINY, trained
 
 N_WORDS = 5
@@ -63,19 +66,85 @@ def test_a_translator_learns_a_path_and_finds_it_between_other_words():
     assert found == [(c, a) for a, _, c in chains[:5]]
 
 
-def test_self_training_leaves_no_trace_in_the_next_run():
-    nlp = trained(graph_key="dm")
-    course = GraphCourse(nlp, parser_of(nlp))
-    gold = course.examples(
+SHORT = {STEPS: 2, "training.batcher.size": 10}  # self-trains on 50 words
+RAW = [f"The cat chased {n} dogs." for n in range(20)]
+
+
+@pytest.fixture(scope="module")
+def base(tmp_path_factory):
+    trained(graph_key="dm").to_disk(path := tmp_path_factory.mktemp("base"))
+    return path
+
+
+@pytest.fixture
+def course(base):
+    nlp = spacy.load(base)
+    return GraphCourse(nlp, parser_of(nlp))
+
+
+@pytest.fixture
+def gold(course):
+    return course.examples(
         [
             replace(each, arcs=[arc._replace(label=f"x-{arc.label}") for arc in each.arcs])
             for each in formats.read(TINY)
         ]
     )
-    tuner, weights = Tuner(course, gold, {STEPS: 2, "training.batcher.size": 10}), []
-    for raw in [], ["The cat chased a dog."], ["The cat chased a dog."]:
+
+
+def said_in_tuning(course, gold, raw=None, **settings):
+    said, docs = [], raw and map(course.nlp.make_doc, raw)
+    changes = SHORT | {f"tuning.{name}": value for name, value in settings.items()}
+    tune(course, gold, raw=docs, overrides=changes, say=said.append)
+    return "\n".join(said)
+
+
+def test_the_bundled_text_is_the_default(course, gold):
+    said = said_in_tuning(course, gold * 10)
+    assert "Adding the bundled text" in said and said.count("Labelling the text") == 2
+
+
+def test_the_bundled_text_can_be_turned_off(course, gold):
+    assert "Self-training" not in said_in_tuning(course, gold * 10, bundled_text=False)
+
+
+def test_enough_raw_text_is_not_topped_up(course, gold):
+    said = said_in_tuning(course, gold, RAW)
+    assert "Self-training on 9 sentences" in said and "bundled" not in said
+
+
+def test_a_top_up_leaves_out_what_is_scored(course, gold, tmp_path, monkeypatch):
+    lines = [*(each.reference.text for each in gold), *RAW[:3]]
+    (path := tmp_path / "english.txt").write_text("\n".join(lines))
+    monkeypatch.setattr(text, "ENGLISH", path)
+    assert "Self-training on 4 sentences" in said_in_tuning(course, gold * 10, [RAW[0], RAW[-1]])
+
+
+def test_less_text_than_gold_is_not_self_trained_on(course, gold):
+    with pytest.warns(SdpWarning, match="Not self-training on 6 words"):
+        assert "Self-training" not in said_in_tuning(course, gold, RAW[:1])
+
+
+@pytest.mark.parametrize(
+    ("lang", "pipe", "n_words", "suits"),
+    [
+        ("en", "sentencizer", 3_000, True),
+        ("en", "sentencizer", 100, False),
+        ("en", "sentencizer", 100_000, False),
+        ("de", "sentencizer", 3_000, False),
+        ("en", "transformer_tensor", 3_000, False),
+    ],
+)
+def test_the_bundled_text_is_for_a_light_english_base_and_a_little_gold(lang, pipe, n_words, suits):
+    (nlp := spacy.blank(lang)).add_pipe(pipe)
+    assert text.suits_bundled_text(nlp, n_words) == suits
+
+
+def test_self_training_leaves_no_trace_in_the_next_run(course, gold):
+    tuner, weights = Tuner(course, gold, SHORT), []
+    for raw in None, RAW, RAW:
         tuner.restore()
-        tuner.rehearse(map(nlp.make_doc, raw), but=gold)
+        tuner.read_text(raw and map(course.nlp.make_doc, raw), but=gold)
         tuner.train(gold)
         weights.append(course.parser.model.to_bytes())
     assert weights[0] != weights[1] == weights[2]

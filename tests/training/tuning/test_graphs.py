@@ -150,6 +150,7 @@ def test_gold_that_is_all_held_out_is_refused(base):
         (TINY, ["--method", "paper"], "don't go with --base"),
         (TINY, ["tuning.drop=0.1"], "tuning.drop"),
         (TINY, ["tuning.dropout=2"], "dropout"),
+        (TINY, ["tuning.bundled_text=no"], "true or false"),
         (TINY, [f"{STEPS}=0"], "at least 1"),
         (TINY, ["training.optimizer.pul=1"], "pul"),
     ],
@@ -160,10 +161,11 @@ def test_a_mistake_is_named_and_leaves_nothing(base, gold, options, cause):
 
 
 def test_another_formalism_self_trains_on_raw_text_and_can_be_tuned_again(base):
-    Path("raw.txt").write_text("The cat chased a dog.\n\nA dog chased the cat.\n\nDogs")
+    texts = [f"The cat chased {n} dogs." for n in range(4)]
+    Path("raw.txt").write_text("\n\n".join([*texts, "A dog chased the cat.", "Dogs"]))
     gold = write_gold("x-{}".format)
     result = run("train", gold, "out", "--base", base, "--raw", "raw.txt", *FAST, f"{STEPS}=20")
-    assert "Self-training on 3 sentences" in result.stdout and "rehearsed" not in result.stderr
+    assert "Self-training on 6 sentences" in result.stdout and "rehearsed" not in result.stderr
     assert "chased x-ARG1 dog" in named(spacy.load("out")(TEXT)._.semantic_graph)
     again = run("train", gold, "again", "--base", "out", "--raw", "raw.txt", f"{STEPS}=2")
-    assert "Rehearsing 3 sentences" in again.stdout and again.exit_code == 0
+    assert "Rehearsing 6 sentences" in again.stdout and again.exit_code == 0

@@ -1,11 +1,13 @@
 """What a parser makes of sentences, as the input of a translator."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy
 from spacy.attrs import LOWER
 from spacy.tokens import Doc
+from thinc.api import Model
+from torch import Tensor
 
 from spacy_sdp.core import Indices
 from spacy_sdp.graphs.parser.batch import GraphLogits, ParserInput, score_segments
@@ -13,6 +15,7 @@ from spacy_sdp.graphs.parser.component import SemanticParser
 from spacy_sdp.graphs.parser.loss import soften
 from spacy_sdp.ml.encoders.encoding import Segment, Segmented
 from spacy_sdp.ml.layers.losses import Floats, log_softmax, sigmoid
+from spacy_sdp.ml.shim import get_shim
 from spacy_sdp.training.tuning.formalism.soft_graphs import MIN_LOGIT, SoftGraph, soft_graph
 
 
@@ -30,9 +33,8 @@ def read(parser: SemanticParser, docs: Sequence[Doc], segments: Sequence[Segment
     no_rivals = numpy.zeros(len(parser.labels), bool)
     kinds = [each for each in parser.classes.columns if each.start < each.stop]
     readings = []
-    for (doc, tokens), own, logits in zip(
-        segments, states, calibrated_logits(parser, docs, segments, MIN_LOGIT), strict=True
-    ):
+    scores = calibrated_logits(parser, docs, segments, MIN_LOGIT, words)
+    for (doc, tokens), own, logits in zip(segments, states, scores, strict=True):
         classes = numpy.zeros_like(logits.classes)
         for columns in kinds:
             classes[:, columns] = numpy.exp(log_softmax(logits.classes[:, columns]))
@@ -43,9 +45,24 @@ def read(parser: SemanticParser, docs: Sequence[Doc], segments: Sequence[Segment
 
 
 def calibrated_logits(
-    parser: SemanticParser, docs: Sequence[Doc], segments: Sequence[Segment], floor: float
+    parser: SemanticParser,
+    docs: Sequence[Doc],
+    segments: Sequence[Segment],
+    floor: float,
+    words: Tensor | None = None,
 ) -> list[GraphLogits]:
-    """With labels for the pairs whose logit is above `floor`."""
+    """With labels for the pairs whose logit is above `floor`. `words` saves encoding again."""
     threshold = float(sigmoid(numpy.array(floor * parser.temperature)))
-    logits, _ = score_segments(parser.model, ParserInput(docs, segments, threshold=threshold))
+    model = parser.model if words is None else scorers_over(words, parser.model)
+    logits, _ = score_segments(model, ParserInput(docs, segments, threshold=threshold))
     return soften(logits, parser.temperature)
+
+
+def scorers_over(words: Tensor, model: Model) -> Model:
+    """A parser's scorers, over words that are encoded already. Their gradient stays in `words`."""
+
+    def forward(_: Model, X: Segmented, is_train: bool) -> tuple[Tensor, Callable]:
+        get_shim(model).set_mode(is_train)
+        return words, lambda _: None
+
+    return Model("scorers", forward, shims=model.shims, attrs=model.attrs)

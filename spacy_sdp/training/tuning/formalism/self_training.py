@@ -3,7 +3,7 @@
 Meanwhile its encoder goes on serving the base's scorers, so that it keeps what it knew.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import log
 from typing import Any, NamedTuple
@@ -18,12 +18,11 @@ from spacy_sdp.graphs.parser.batch import GraphLogits, ParserInput, score_segmen
 from spacy_sdp.graphs.parser.component import SemanticParser
 from spacy_sdp.graphs.parser.gold import gold_graph
 from spacy_sdp.graphs.parser.loss import make_targets, soften, with_class_loss
-from spacy_sdp.ml.encoders.encoding import Segment
+from spacy_sdp.ml.encoders.encoding import Segment, Segmented
 from spacy_sdp.ml.layers.batching import length_batches
-from spacy_sdp.ml.parser_model import parser_model
 from spacy_sdp.ml.segments import windows
 from spacy_sdp.ml.shim import get_shim
-from spacy_sdp.training.tuning.formalism.reading import calibrated_logits, read
+from spacy_sdp.training.tuning.formalism.reading import calibrated_logits, read, scorers_over
 from spacy_sdp.training.tuning.formalism.soft_graphs import (
     MIN_LOGIT,
     SoftGraph,
@@ -38,9 +37,9 @@ from spacy_sdp.training.tuning.formalism.translator import (
 
 _N_TRANSLATORS = 2
 _BATCH_WORDS = 600  # a translator holds vectors for all pairs of words
-_GOLD_EVERY = 5  # steps
+_GOLD_EVERY, _REPORT_EVERY = 5, 150  # steps
 _BOLDNESS = log(2)  # a mean of logits misses more edges than it invents
-_OLD_WEIGHT = 0.3  # of the base's graph in the loss, against the new one
+_OLD_WEIGHT = 0.6  # of the base's graph in the loss, against the new one
 
 
 class Lesson(NamedTuple):
@@ -51,18 +50,24 @@ class Lesson(NamedTuple):
 
 
 class SelfTrainer:
-    """`base` is a copy of the parser as it was before it took on the gold's labels."""
+    """`base` is a copy of the parser from before the gold. `train` changes its scorers too."""
 
-    def __init__(self, parser: SemanticParser, base: SemanticParser, docs: Sequence[Doc]) -> None:
+    def __init__(
+        self,
+        parser: SemanticParser,
+        base: SemanticParser,
+        docs: Sequence[Doc],
+        say: Callable[[str], object],
+    ) -> None:
         self._parser, self._base, self._docs = parser, base, docs
-        encoder, scorers = parser.model.get_ref("tok2vec"), get_shim(base.model).copy()
-        self._old_model = parser_model(
-            "old_scorers", encoder, scorers, lambda *_: {}, False, attrs=base.model.attrs
-        )
+        self._say = say
+        base.model.shims[:] = [get_shim(base.model).copy()]  # with an id of its own, to optimize by
 
     def lessons(self, gold: Sequence[Example], n_steps: int) -> list[Lesson]:
         """Train translators on the gold, each for `n_steps`, and label the text."""
+        self._say("  Learning to translate the base's graphs")
         translators = self._translators(gold, n_steps)
+        self._say("  Labelling the text")
         parser, docs = self._parser, self._docs
         is_unique = numpy.isin(parser.labels, parser.cfg["unique_labels"])
         segments = [
@@ -96,14 +101,16 @@ class SelfTrainer:
     ) -> None:
         """On batches of up to `size` words of the lessons, with one of gold now and then."""
         batches = endless_batches([len(each.segment.words) for each in lessons], size)
-        for steps_left in reversed(range(n_steps)):
-            if steps_left % _GOLD_EVERY == 1:
+        for step in range(1, n_steps + 1):
+            if (n_steps - step) % _GOLD_EVERY == 1:
                 self._parser.update(next(gold))
             else:
                 self._backprop([lessons[index] for index in next(batches)])
-                get_shim(self._old_model).finish_update(optimizer)
+                get_shim(self._base.model).finish_update(optimizer)
             self._parser.finish_update(optimizer)
             optimizer.step_schedules()
+            if step % _REPORT_EVERY == 0:
+                self._say(f"  Step {step:,} of {n_steps:,}")
 
     def _translators(self, gold: Sequence[Example], n_steps: int) -> list[Translator]:
         parser = self._parser
@@ -121,17 +128,19 @@ class SelfTrainer:
     def _backprop(self, lessons: Sequence[Lesson]) -> None:
         segments, new, old, classes = zip(*lessons, strict=True)
         parser, inputs = self._parser, _alone(self._docs, segments)
+        words, backprop_words = parser.model(Segmented(*inputs), True)
 
         def teach(model: Model, graphs: Sequence[SoftGraph], weight: float) -> None:
             X = ParserInput(*inputs, [graph.pairs for graph in graphs])
-            scores, backprop = score_segments(model, X, is_train=True)
+            scores, backprop = score_segments(scorers_over(words, model), X, is_train=True)
             gradients = soft_gradients(graphs, soften(scores, parser.temperature), weight)
             if parser.classes.size and model is parser.model:
                 _, gradients = with_class_loss(parser.classes, classes, scores, gradients)
             backprop(gradients)
 
         teach(parser.model, new, parser.edge_weight)
-        teach(self._old_model, old, _OLD_WEIGHT * parser.edge_weight)
+        teach(self._base.model, old, _OLD_WEIGHT * parser.edge_weight)
+        backprop_words(words.grad)
 
 
 def _alone(docs: Sequence[Doc], segments: Sequence[Segment]) -> tuple[list[Doc], list[Segment]]:
