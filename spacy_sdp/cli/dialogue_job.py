@@ -18,7 +18,7 @@ from spacy_sdp.dialogues.edus import write_edus
 from spacy_sdp.dialogues.formats.chats import transcript
 from spacy_sdp.dialogues.formats.chats.fields import Columns
 from spacy_sdp.dialogues.links import write_links
-from spacy_sdp.dialogues.parser.component import DialogueParser
+from spacy_sdp.dialogues.parser.component import DialogueParser, find_dialogue_parsers
 from spacy_sdp.dialogues.segmenter.component import EduSegmenter
 from spacy_sdp.dialogues.signals import write_signals
 from spacy_sdp.dialogues.turns import place_turns
@@ -91,7 +91,7 @@ def reads_dialogues(nlp: Language) -> bool:
 
 
 def parses_dialogues(nlp: Language) -> bool:
-    return any(isinstance(pipe, DialogueParser) for _, pipe in nlp.pipeline)
+    return bool(find_dialogue_parsers(nlp))
 
 
 def without_links(dialogue: Dialogue) -> Dialogue:

@@ -17,7 +17,7 @@ from spacy_sdp.core.schemes import find_scheme
 from spacy_sdp.dialogues import Dialogue, DialogueScores, doc_to_dialogue, score_dialogues
 from spacy_sdp.dialogues import formats as dialogue_formats
 from spacy_sdp.dialogues.adapting import adapt
-from spacy_sdp.dialogues.parser.component import DialogueParser
+from spacy_sdp.dialogues.parser.component import find_dialogue_parsers
 from spacy_sdp.dialogues.schemes import corpus_scheme
 from spacy_sdp.files import input_name
 from spacy_sdp.graphs import GraphScores, Sentence, score_graphs
@@ -82,7 +82,7 @@ def _score_dialogues(gold: str, system: str) -> DialogueScores:
     right = dialogue_formats.read(gold)
     if _is_pipeline(system):
         nlp = load(system)
-        parsers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, DialogueParser)]
+        parsers = find_dialogue_parsers(nlp)
         if not parsers:
             raise SdpError(f"the gold has dialogues, and '{system}' has no dialogue_parser")
         right, given = tee(right)

@@ -26,7 +26,7 @@ from spacy_sdp.review import choose, items
 from spacy_sdp.review.formalism import Formalism
 from spacy_sdp.review.items import Item
 from spacy_sdp.review.page import write_page
-from spacy_sdp.review.reading import is_under_review, read_items
+from spacy_sdp.review.reading import is_under_review, read_finished, read_items
 
 _SUFFIXES = {".html": "html", ".htm": "html", ".conllu": "conllu"}
 _N_SENTENCES, _N_DIALOGUES = 50, 10
@@ -122,8 +122,7 @@ def _reader(nlp: Language, graph_key: str | None, columns: Columns) -> inputs.Re
 
 def _finished(sources: Iterable[str]) -> Iterator[Item]:
     paths = (path for source in sources for path in corpus_files(source))
-    found = (each for path in paths for each in read_items(path, skip_draft=lambda error: None))
-    return (item for item, _ in found if item.is_finished)
+    return (item for path in paths for item, _ in read_finished(path))
 
 
 def _as_they_are(paths: Sequence[StrPath], formalism: Formalism, key: str | None) -> Iterator[Item]:

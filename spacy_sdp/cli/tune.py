@@ -14,7 +14,7 @@ from spacy_sdp.cli.gold import holds_dialogues
 from spacy_sdp.cli.graph_job import GraphJob, find_parsers
 from spacy_sdp.cli.messages import say
 from spacy_sdp.core import SdpError
-from spacy_sdp.dialogues.parser.component import DialogueParser
+from spacy_sdp.dialogues.parser.component import find_dialogue_parsers
 from spacy_sdp.files import StrPath, corpus_files, suffix
 from spacy_sdp.jobs.documents import make_doc
 from spacy_sdp.pipelines import load
@@ -66,9 +66,8 @@ def train_from_base(
 
 
 def _dialogues(nlp: Language, base: str) -> Course:
-    for _, pipe in nlp.pipeline:
-        if isinstance(pipe, DialogueParser):
-            return DialogueCourse(nlp, pipe)
+    if parsers := find_dialogue_parsers(nlp):
+        return DialogueCourse(nlp, parsers[0])
     raise SdpError(f"The gold has dialogues, and {base} has no dialogue_parser.")
 
 

@@ -8,10 +8,10 @@ from torch import Tensor, nn
 
 from spacy_sdp.ml import precision
 from spacy_sdp.ml.inference.compiling import compiled
+from spacy_sdp.ml.inference.layers import MAX_WEIGHT
 
 Product = Callable[[Tensor], Tensor]
 
-_MAX_WEIGHT = 64  # with larger ones, the sum of two products overflows AVX2's 16 bits
 _MAX_INPUT, _ZERO = 127, 128  # inputs are unsigned bytes
 _TINY = 1e-12
 # Hadamard's matrix of order 64, scaled so that it keeps dot products.
@@ -40,7 +40,7 @@ def _in_bfloat16(layer: nn.Linear) -> Product:
 
 def _in_int8(layer: nn.Linear) -> Product:
     """Each output's weights have a scale, and so does each row, which no other row can change."""
-    weights, weight_scales = _fit(layer.weight.detach(), _MAX_WEIGHT)
+    weights, weight_scales = _fit(layer.weight.detach(), MAX_WEIGHT)
     packed = torch.ops.onednn.qlinear_prepack(weights.round().to(torch.int8), None)
     operands = packed, weight_scales.ravel(), torch.zeros(len(weights), dtype=torch.int64), None
     biases = layer.bias.detach()

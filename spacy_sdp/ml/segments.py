@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
-from spacy_sdp.core import Indices, warn
+from spacy_sdp.core import Indices, sentence_words, warn
 from spacy_sdp.ml.encoders.encoding import Segment
 from spacy_sdp.ml.layers.batching import length_batches
 
@@ -23,6 +23,16 @@ _CONSEQUENCES = {
     "turn": "whose roots all hang from the first one's. Split the turn, or raise",
     "turn's sentence": "whose roots all hang from the first one's. Split the sentence, or raise",
 }
+
+
+def sentence_segments(docs: Iterable[Doc], max_length: int) -> list[Segment]:
+    """Each sentence's words, or the windows of a long one."""
+    return [
+        Segment(index, words)
+        for index, doc in enumerate(docs)
+        for sentence in sentence_words(doc)
+        for words in windows(sentence, max_length)
+    ]
 
 
 def windows(sentence: Indices, max_length: int, unit: str = "sentence") -> list[Indices]:

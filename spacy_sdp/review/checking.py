@@ -13,13 +13,13 @@ from spacy_sdp.core.schemes import GUM, SCHEMES, find_scheme
 from spacy_sdp.dialogues import Dialogue
 from spacy_sdp.dialogues.adapting import needs_mapping
 from spacy_sdp.dialogues.formats import gather
-from spacy_sdp.dialogues.parser.component import DialogueParser
+from spacy_sdp.dialogues.parser.component import find_dialogue_parsers
 from spacy_sdp.files import StrPath
 from spacy_sdp.pipelines import load
 from spacy_sdp.review.faults import Fault, Kind, graph_faults, split_faults, tree_faults
 from spacy_sdp.review.formalism import Formalism
 from spacy_sdp.review.items import Item, letters
-from spacy_sdp.review.reading import Origin, read_items
+from spacy_sdp.review.reading import Origin, read_finished, read_items
 from spacy_sdp.review.slips import label_slip, slips
 from spacy_sdp.review.typos import RARE, find_typos
 
@@ -77,8 +77,8 @@ def check(paths: Sequence[StrPath], base: str | None, graph_key: str | None = No
 
 def refuse_slips(path: StrPath) -> None:
     """Raise at the first label of a finished item that training would take for a new one."""
-    for item, origin in read_items(path, skip_draft=lambda error: None):
-        for arc in item.parse.arcs if item.is_finished else ():
+    for item, origin in read_finished(path):
+        for arc in item.parse.arcs:
             if message := label_slip(arc.label):
                 raise SdpError(f"{origin.place(arc.dependent)}: {message}")
 
@@ -114,9 +114,7 @@ def _choose_formalism(
 ) -> Formalism:
     """A base whose labels are mostly not the gold's says nothing about the gold's formalism."""
     labels = [arc.label for item in items for arc in item.parse.arcs]
-    parsers = (
-        [pipe for _, pipe in base.pipeline if isinstance(pipe, DialogueParser)] if base else []
-    )
+    parsers = find_dialogue_parsers(base) if base else []
     if has_turns and any(needs_mapping(labels, find_scheme(each.scheme)) for each in parsers):
         return Formalism.of_scheme(GUM)  # training maps it to the base's
 

@@ -72,6 +72,12 @@ def read_items(
         yield Item(parse, is_finished=True), Origin(name, number, lines)
 
 
+def read_finished(path: StrPath) -> Iterator[tuple[Item, Origin]]:
+    """The items that count as gold. A fault in another one doesn't matter."""
+    found = read_items(path, skip_draft=lambda error: None)
+    return ((item, origin) for item, origin in found if item.is_finished)
+
+
 def _look(path: StrPath) -> Iterable[str]:
     """All of a file's lines, or the first of a pipe's, which can be read only once."""
     return read_lines(path) if Path(path).is_file() else peek_lines(path)

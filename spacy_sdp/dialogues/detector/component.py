@@ -164,9 +164,14 @@ def find_detectors(
 def detect_again(docs: Iterable[Doc], detectors: Sequence[SignalDetector] = ()) -> None:
     """Have the detector that gave each Doc its signals, if it is among these, read its new EDUs."""
     docs = list(docs)
-    for doc, detector in zip(docs, find_detectors(docs, detectors), strict=True):
-        if detector is not None:
-            detector(doc)
+    detect_with(docs, find_detectors(docs, detectors))
+
+
+def detect_with(docs: Sequence[Doc], detectors: Sequence[SignalDetector | None]) -> None:
+    """Each Doc's own detector, if it has one, reads its EDUs."""
+    for detector in filter(None, dict.fromkeys(detectors)):
+        own = [doc for doc, each in zip(docs, detectors, strict=True) if each is detector]
+        detector.set_annotations(own, detector.predict(own))
 
 
 @Language.factory(

@@ -14,7 +14,7 @@ from thinc.api import Model
 from spacy_sdp.core import SdpError, warn
 from spacy_sdp.core.schemes import CDDT, Scheme
 from spacy_sdp.dialogues.conversion import doc_to_dialogue
-from spacy_sdp.dialogues.detector.component import SignalDetector, find_detectors
+from spacy_sdp.dialogues.detector.component import SignalDetector, detect_with, find_detectors
 from spacy_sdp.dialogues.links import has_links
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.lesson import Lesson
@@ -194,9 +194,7 @@ class DialogueParser(Parser):
                 parse.write_signals(doc)
             if self.set_syntax:
                 parse.write_syntax(doc)
-        for detector in filter(None, dict.fromkeys(detectors)):  # it reads the new EDUs
-            own = [doc for doc, each in zip(docs, detectors, strict=True) if each is detector]
-            detector.set_annotations(own, detector.predict(own))
+        detect_with(docs, detectors)  # the EDUs are new
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         kwargs["discourse_labels"] = self.discourse_labels
@@ -282,6 +280,10 @@ class DialogueParser(Parser):
             f"'{self.name}' has nothing to learn from: no example has a dialogue tree. Read the "
             "corpus with spacy_sdp.DialogueCorpus.v1, and save a DocBin with store_user_data=True."
         )
+
+
+def find_dialogue_parsers(nlp: Language) -> list[DialogueParser]:
+    return [pipe for _, pipe in nlp.pipeline if isinstance(pipe, DialogueParser)]
 
 
 @Language.factory(

@@ -11,9 +11,8 @@ from thinc.api import Linear, Model, with_array, zero_init
 from thinc.types import Floats2d
 
 from spacy_sdp.dialogues.segmenter.network import BoundaryScorer, compile_scorer
-from spacy_sdp.ml.encoders.bilstm import check_width, run_on_sequences, run_program
+from spacy_sdp.ml.encoders.bilstm import check_width, run_compiled, run_on_sequences
 from spacy_sdp.ml.encoders.encoding import Segmented, encode, initialize_encoder
-from spacy_sdp.ml.inference.compiling import compiled
 from spacy_sdp.ml.precision import with_precision
 from spacy_sdp.ml.shim import TorchShim, get_shim
 
@@ -50,7 +49,8 @@ def build_boundary_lstm(
     check_width(width)
     shim = TorchShim(partial(BoundaryScorer, width=width, dropout=dropout), learn_rate_scale)
     # Rounding to int8 would magnify the last bits of a transformer's, which vary with the batch.
-    forward = _score_boundaries if tok2vec.name == "word_embed" else run_on_sequences
+    fast = partial(run_compiled, make=compile_scorer)
+    forward: Callable = fast if tok2vec.name == "word_embed" else run_on_sequences
     output: Model = Model("boundary_lstm", forward, dims={"nO": 2}, shims=[shim])
     return Model(
         "boundary_tagger",
@@ -64,12 +64,6 @@ def build_boundary_lstm(
 def _init_lstm(model: Model, X: Segmented | None = None, Y: Any = None) -> None:
     width = initialize_encoder(model.get_ref("tok2vec"), X.docs if X else [])
     get_shim(model.layers[1]).build(input_width=width)
-
-
-def _score_boundaries(model: Model, X: list[Floats2d], is_train: bool) -> tuple[list, Callable]:
-    if not is_train and X and (program := compiled(get_shim(model).module, compile_scorer)):
-        return run_program(program, X), lambda d_logits: X
-    return run_on_sequences(model, X, is_train)
 
 
 def _apply_rule(model: Model, X: Segmented, is_train: bool) -> tuple[list[Floats2d], Callable]:

@@ -15,7 +15,7 @@ from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from spacy_sdp.core import SdpError, sentence_words, warn
+from spacy_sdp.core import SdpError, warn
 from spacy_sdp.core.schemes import Scheme
 from spacy_sdp.graphs.parser.batch import ParserInput, score_segments
 from spacy_sdp.graphs.parser.candidates import start_scoring
@@ -46,7 +46,7 @@ from spacy_sdp.ml import checks
 from spacy_sdp.ml.encoders.encoding import Segment, Segmented
 from spacy_sdp.ml.inference import streaming
 from spacy_sdp.ml.learner import DEFAULT_TOK2VEC, Learner, Parser, bundled_advice
-from spacy_sdp.ml.segments import windows
+from spacy_sdp.ml.segments import sentence_segments
 from spacy_sdp.ml.setting import Setting, default_config, flag, length_limit
 
 Decoding = Literal["pairs", "graph"]
@@ -201,12 +201,7 @@ class SemanticParser(Parser):
             self.annotations = [name for name in self.annotations if name != "frame"]
 
     def _start(self, docs: list[Doc]) -> streaming.Started:
-        segments = [
-            Segment(index, words)
-            for index, doc in enumerate(docs)
-            for sentence in sentence_words(doc)
-            for words in windows(sentence, self.max_length)
-        ]
+        segments = sentence_segments(docs, self.max_length)
         self._check_input(docs, segments)
         checks.warn_of_characters(self.name, docs, self.cfg["long_word_share"])
         warn_of_missing_sentences(self.name, docs)

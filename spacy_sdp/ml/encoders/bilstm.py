@@ -26,7 +26,7 @@ def build_bilstm(
     check_width(width)
     make_module = partial(BiLSTM, width=width, depth=depth, dropout=dropout, residual=residual)
     dims, shim = {"nI": None, "nO": width}, TorchShim(make_module)
-    return Model("bilstm", _forward, init=_init, dims=dims, shims=[shim])
+    return Model("bilstm", run_compiled, init=_init, dims=dims, shims=[shim])
 
 
 def check_width(width: int) -> None:
@@ -65,9 +65,12 @@ def run_program(program: Program, X: Sequence[Any]) -> list[Floats2d]:
     return [found[source] for source in sources]
 
 
-def _forward(model: Model, X: list[Floats2d], is_train: bool) -> tuple[list[Floats2d], Callable]:
+def run_compiled(
+    model: Model, X: list[Floats2d], is_train: bool, make: Callable[..., Program] = compile_bilstm
+) -> tuple[list[Floats2d], Callable]:
+    """As `run_on_sequences`, but where it can, it predicts with the program that `make` gives."""
     predicts = not is_train and any(map(len, X))
-    if predicts and (program := compiled(get_shim(model).module, compile_bilstm)):
+    if predicts and (program := compiled(get_shim(model).module, make)):
         return run_program(program, X), lambda dY: X
     return run_on_sequences(model, X, is_train)
 

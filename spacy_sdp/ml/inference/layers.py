@@ -14,7 +14,7 @@ from spacy_sdp.ml.inference.program import Graph, Value
 from spacy_sdp.ml.layers.embedding import CharLSTM
 from spacy_sdp.ml.layers.lstm import BiLSTM, BiLSTMLayer
 
-_MAX_WEIGHT = 64  # with larger ones, the sum of two products overflows AVX2's 16 bits
+MAX_WEIGHT = 64  # with larger ones, the sum of two products overflows AVX2's 16 bits
 _GATES = [0, 3, 1, 2]  # ONNX's input, output, forget and cell gates, in PyTorch's order
 
 
@@ -95,7 +95,7 @@ def _quantize(weights: numpy.ndarray, axes: tuple[int, ...]) -> tuple[numpy.ndar
 
     The weights along `axes` share a scale.
     """
-    scales = abs(weights).max(axis=axes).clip(min=1e-12) / _MAX_WEIGHT
+    scales = abs(weights).max(axis=axes).clip(min=1e-12) / MAX_WEIGHT
     rounded = (weights / numpy.expand_dims(scales, axes)).round().astype("int8")
     return rounded.swapaxes(-1, -2), scales, numpy.zeros(scales.shape, "int8")
 

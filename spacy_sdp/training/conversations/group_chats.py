@@ -7,7 +7,7 @@ from math import exp, log
 from random import Random
 
 from spacy_sdp.dialogues.links import tree_links
-from spacy_sdp.dialogues.questions import read_text
+from spacy_sdp.dialogues.questions import is_question
 from spacy_sdp.dialogues.records import Dialogue, Link
 from spacy_sdp.dialogues.schemes import ANSWER, NEW_THREAD
 from spacy_sdp.training.conversations.pieces import select_turns
@@ -43,7 +43,7 @@ def _openings(dialogue: Dialogue) -> Iterator[tuple[Dialogue, int]]:
 
 
 def _asks(dialogue: Dialogue, turn: int) -> bool:
-    return read_text(dialogue.turns[turn].text).asks
+    return is_question(dialogue.turns[turn].text)
 
 
 def _thread(dialogue: Dialogue, first: int, people: list[str], rng: Random) -> Dialogue:

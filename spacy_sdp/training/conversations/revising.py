@@ -12,7 +12,7 @@ from torch import Tensor
 
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.scores import TurnScores
-from spacy_sdp.dialogues.questions import read_text
+from spacy_sdp.dialogues.questions import is_question
 from spacy_sdp.dialogues.records import Dialogue
 from spacy_sdp.dialogues.schemes import ANSWER
 from spacy_sdp.ml.inference.streaming import Started
@@ -74,6 +74,6 @@ def _asking_words(dialogue: Dialogue) -> Iterator[int]:
     for turn, words in zip(dialogue.turns, dialogue.ranges, strict=True):
         bounds = [words.start + edu for edu in (*(turn.edus or [0]), len(words))]
         edus = (range(*pair) for pair in pairwise(bounds))
-        asks = (edu for edu in edus if read_text("".join(forms[i] for i in edu)).asks)
+        asks = (edu for edu in edus if is_question("".join(forms[i] for i in edu)))
         part = next(asks, words)
         yield next((word for word in part if heads.get(word, -1) not in part), -1)

@@ -13,14 +13,14 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model, Optimizer
 
-from spacy_sdp.core import Indices, sentence_words
+from spacy_sdp.core import Indices
 from spacy_sdp.graphs.parser.batch import GraphLogits, ParserInput, score_segments
 from spacy_sdp.graphs.parser.component import SemanticParser
 from spacy_sdp.graphs.parser.gold import gold_graph
 from spacy_sdp.graphs.parser.loss import make_targets, soften, with_class_loss
 from spacy_sdp.ml.encoders.encoding import Segment, Segmented
 from spacy_sdp.ml.layers.batching import length_batches
-from spacy_sdp.ml.segments import windows
+from spacy_sdp.ml.segments import sentence_segments
 from spacy_sdp.ml.shim import get_shim
 from spacy_sdp.training.tuning.formalism.reading import calibrated_logits, read, scorers_over
 from spacy_sdp.training.tuning.formalism.soft_graphs import (
@@ -70,12 +70,7 @@ class SelfTrainer:
         self._say("  Labelling the text")
         parser, docs = self._parser, self._docs
         is_unique = numpy.isin(parser.labels, parser.cfg["unique_labels"])
-        segments = [
-            Segment(index, words)
-            for index, doc in enumerate(docs)
-            for sentence in sentence_words(doc)
-            for words in windows(sentence, parser.max_length)
-        ]
+        segments = sentence_segments(docs, parser.max_length)
         lessons = []
         for numbers in length_batches([len(each.words) for each in segments], _BATCH_WORDS):
             batch = [segments[number] for number in numbers]
