@@ -1,6 +1,6 @@
 """Semantic graphs on a Doc: storing them, and the views that users read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +22,9 @@ from spacy_sdp.query.walking import Walkable
 
 _LAYER = storage.GRAPH_LAYER
 _RECORDS = "_records"  # what a stored graph holds in place of its edges, tops and frames
+_WORDS = "_words"  # and once it has read one of them
+
+_Words = list[tuple[dict[str, Any], dict[int, Token]]]  # each record's values and tokens
 
 
 @dataclass(frozen=True)
@@ -70,16 +73,17 @@ class SemanticGraph(Walkable):
         def __getattr__(self, name: str) -> Any:
             """A stored graph makes its Edges when they are first read. Facts don't need them."""
             own = vars(self)
-            if name not in ("edges", "tops", "frames") or _RECORDS not in own:
+            if name not in _READERS or _RECORDS not in own:
                 return object.__getattribute__(self, name)  # which raises the usual error
-            own.update(_read_records(self.text, own[_RECORDS]))
-            return own[name]
+            if _WORDS not in own:
+                own[_WORDS] = _find_words(self.text, own[_RECORDS])
+            return own.setdefault(name, _READERS[name](own[_WORDS]))
 
 
 def numbered_dm(graph: SemanticGraph, scheme: str | None = None, what: str = "Facts") -> Numbered:
     """The graph in word numbers, if it is one that `what` can be read from."""
     own = vars(graph)
-    is_unread = "edges" not in own
+    is_unread = _RECORDS in own and _WORDS not in own
     found = number_records(own["text"], own[_RECORDS]) if is_unread else None
     found = found or number_graph(graph, graph.frames)
     require_dm(graph.key, {arc.label for arc in found.arcs}, scheme or graph.named_scheme, what)
@@ -157,20 +161,24 @@ def get_graph(text: Doc | Span, key: str | None = None) -> SemanticGraph | None:
     return graph
 
 
-def _read_records(text: Doc | Span, records: list[storage.Record]) -> dict[str, Any]:
+def _find_words(text: Doc | Span, records: list[storage.Record]) -> _Words:
     doc, (start, end) = text.doc, char_range(text)
-    found = [(each.values, storage.find_tokens(doc, each, start, end)) for each in records]
-    tops = (tokens[word] for values, tokens in found for word in values["tops"] if word in tokens)
-    return {
-        "edges": _edges((values["edges"], tokens) for values, tokens in found),
-        "tops": sorted(set(tops)),
-        "frames": {
-            tokens[word]: name
-            for values, tokens in found
-            for word, name in values["frames"]
-            if word in tokens
-        },
-    }
+    return [(each.values, storage.find_tokens(doc, each, start, end)) for each in records]
+
+
+def _read_tops(found: _Words) -> list[Token]:
+    return sorted({tokens[w] for values, tokens in found for w in values["tops"] if w in tokens})
+
+
+def _read_frames(found: _Words) -> dict[Token, str]:
+    return {own[w]: name for values, own in found for w, name in values["frames"] if w in own}
+
+
+_READERS: dict[str, Callable[[_Words], Any]] = {
+    "edges": lambda found: _edges((values["edges"], tokens) for values, tokens in found),
+    "tops": _read_tops,
+    "frames": _read_frames,
+}
 
 
 def edges_at(token: Token) -> list[Edge]:

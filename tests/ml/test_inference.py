@@ -101,7 +101,9 @@ def test_types_embed_as_words_do_whatever_the_cache_holds(options, monkeypatch):
 
 
 @pytest.mark.parametrize("options", [{}, {"window_size": 2, "depth": 1, "maxout_pieces": 3}])
-def test_spacys_encoder_gives_what_thinc_does(docs, options):
+@pytest.mark.parametrize("block", [1, 5, 100])
+def test_spacys_encoder_gives_what_thinc_does(docs, options, block, monkeypatch):
+    monkeypatch.setattr(window_encoder, "_BLOCK_WORDS", block)
     model = build(CNN | options, docs)
     assert window_encoder.WindowEncoder.of(model)
     for _ in range(2):

@@ -29,8 +29,10 @@ def compile_scorer(scorer: ThreadedScorer) -> TurnPrograms:
     graph, labeller = Graph(), scorer.label_scorer
     words, signals = graph.input(), graph.input()
     lengths, buckets = graph.input("int64"), graph.input("int64")
-    roots, parts = edge_parts(graph, scorer.edge_scorer, scorer.root, words)
-    arcs = graph.each(partial(_arcs, scorer.edge_scorer, buckets), lengths, roots, *parts)
+    edges = scorer.edge_scorer
+    heads, dependents = apply(graph, edges.head, words), apply(graph, edges.dependent, words)
+    roots, parts = edge_parts(graph, edges, scorer.root, heads, dependents, int8=False)
+    arcs = graph.each(partial(_arcs, edges, buckets), lengths, roots, *parts)
     neighbours = graph.op("Concat", graph.op("Pad", words, [1, 0, -1, 0]), words, axis=1)
     starts = apply(graph, scorer.boundary, neighbours)
     signalled = graph.op("Gemm", signals, scorer.signal.weight, words, alpha=SIGNAL_SCALE, transB=1)

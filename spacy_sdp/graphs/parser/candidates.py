@@ -11,7 +11,8 @@ from thinc.api import Model
 
 from spacy_sdp.core import Indices
 from spacy_sdp.graphs.parser.batch import GraphLogits, ParserInput, score_segments
-from spacy_sdp.graphs.parser.programs import ScorerPrograms, compile_scorer
+from spacy_sdp.graphs.parser.programs import ScorerPrograms, scorer_compiler
+from spacy_sdp.graphs.parser.word_classes import WordClasses
 from spacy_sdp.ml.encoders.encoding import Segment, encode, find_bilstm
 from spacy_sdp.ml.inference import threads
 from spacy_sdp.ml.inference.biaffine import buckets_for
@@ -31,25 +32,29 @@ class Candidates(NamedTuple):
     edges: Floats  # (pairs,)
     labels: Floats  # (pairs, labels)
     tops: Floats  # (words,)
-    classes: Floats  # (words, classes)
+    classes: Indices  # (words, kinds): the likeliest
 
 
 def start_scoring(
-    model: Model, docs: Sequence[Doc], segments: Sequence[Segment], floor: float
+    model: Model,
+    classes: WordClasses,
+    docs: Sequence[Doc],
+    segments: Sequence[Segment],
+    floor: float,
 ) -> tuple[Iterator[Candidates], bool]:
     """The pairs that are likelier than `floor`, and whether threads are at work on them."""
     encoder = find_bilstm(model.get_ref("tok2vec")) if segments else None
-    scorer = encoder and compiled(get_network(model), compile_scorer, encoder[1])
+    scorer = encoder and compiled(get_network(model), scorer_compiler(classes.sizes), encoder[1])
     if not (encoder and scorer):
         inputs = (ParserInput(docs, own, threshold=floor) for own in chunks(segments, _CHUNK_WORDS))
-        return (join(score_segments(model, X)[0]) for X in inputs), False
+        return (join(score_segments(model, X)[0], classes) for X in inputs), False
     n_words = sum(len(segment.words) for segment in segments)
     scored = threads.start(_tasks(encoder[0], scorer, docs, segments), n_words)
     found = (Candidates(lengths, *scorer.label(own, lengths, floor)) for lengths, own in scored)
     return found, threads.are_used(n_words)
 
 
-def join(segments: Sequence[GraphLogits]) -> Candidates:
+def join(segments: Sequence[GraphLogits], classes: WordClasses) -> Candidates:
     lengths = [each.edges.shape[1] - 1 for each in segments]
     starts = accumulate(lengths[:-1], initial=0)
     fields = (
@@ -57,7 +62,7 @@ def join(segments: Sequence[GraphLogits]) -> Candidates:
         [each.edges[0, 1:, 1:][*each.pairs.T] for each in segments],
         [each.labels for each in segments],
         [each.edges[0, 0, 1:] for each in segments],
-        [each.classes for each in segments],
+        [classes.choose(each.classes) for each in segments],
     )
     return Candidates(lengths, *map(numpy.concatenate, fields))
 

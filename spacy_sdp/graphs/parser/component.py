@@ -206,9 +206,9 @@ class SemanticParser(Parser):
         checks.warn_of_characters(self.name, docs, self.cfg["long_word_share"])
         warn_of_missing_sentences(self.name, docs)
         decoder = self._decoder()
-        found, is_in_background = start_scoring(self.model, docs, segments, decoder.floor)
-        finish = partial(read_parses, docs, segments, found, decoder, self.labels, self.classes)
-        return streaming.Started(finish, is_in_background)
+        found, is_threaded = start_scoring(self.model, self.classes, docs, segments, decoder.floor)
+        finish = partial(read_parses, docs, segments, found, decoder, self.labels)
+        return streaming.Started(finish, is_threaded)
 
     def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
         classes, scheme, classified = self.classes, self.scheme or "", []

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy_sdp.core import Arc, Indices
 from spacy_sdp.graphs.parser.candidates import Candidates
 from spacy_sdp.graphs.parser.decoding import Decoder
-from spacy_sdp.graphs.parser.word_classes import UNKNOWN, WordClasses
+from spacy_sdp.graphs.parser.word_classes import UNKNOWN
 from spacy_sdp.ml.encoders.encoding import Segment
 from spacy_sdp.ml.layers.batching import split_array
 
@@ -30,7 +30,6 @@ def read_parses(
     scores: Iterable[Candidates],
     decoder: Decoder,
     labels: Sequence[str],
-    classes: WordClasses,
 ) -> list[Parse]:
     """`scores` go through the segments in order."""
     lengths = [len(doc) for doc in docs]
@@ -40,7 +39,7 @@ def read_parses(
     for found in scores:
         owners, words = zip(*islice(segments, len(found.lengths)), strict=True)
         tokens = numpy.concatenate(words)
-        numbers[firsts.take(owners).repeat(found.lengths) + tokens] = classes.choose(found.classes)
+        numbers[firsts.take(owners).repeat(found.lengths) + tokens] = found.classes
         (rows, chances), tops = decoder.edges(found), decoder.tops(found)
         names = map(labels.__getitem__, rows[:, 2].tolist())
         values = zip(*tokens[rows[:, :2].T].tolist(), names, chances.tolist(), strict=True)

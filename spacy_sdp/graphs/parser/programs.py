@@ -1,14 +1,18 @@
 """What a `GraphScorer` without a GNN or other additions computes, as programs for a CPU."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy
 
 from spacy_sdp.core import Indices
 from spacy_sdp.graphs.parser.network import MAX_EDGES_PER_WORD, GraphScorer
+from spacy_sdp.graphs.parser.word_classes import UNKNOWN
 from spacy_sdp.ml.inference.biaffine import edge_parts, edge_table, label_logits
-from spacy_sdp.ml.inference.layers import apply, bilstm_states
+from spacy_sdp.ml.inference.layers import apply_together, bilstm_states
+from spacy_sdp.ml.inference.onnx_format import FLOAT
 from spacy_sdp.ml.inference.program import Graph, Program, Value
 from spacy_sdp.ml.layers.losses import Floats
 from spacy_sdp.ml.layers.lstm import BiLSTM
@@ -26,10 +30,18 @@ class ScorerPrograms(NamedTuple):
         logits, tops, heads, dependents, classes = scores
         pairs, edges = _likely_pairs(logits, numpy.array(lengths), floor)
         (labels,) = self.of_pairs(heads[pairs[:, 0]], dependents[pairs[:, 1]])
-        return pairs, edges, labels, tops, classes
+        return pairs, edges, labels, tops[:, 0], classes.astype(int)
 
 
-def compile_scorer(network: GraphScorer, lstm: BiLSTM) -> ScorerPrograms | None:
+@cache
+def scorer_compiler(n_classes: tuple[int, ...]) -> Callable[..., ScorerPrograms | None]:
+    """For a network with so many classes of each kind."""
+    return partial(_compile, n_classes)
+
+
+def _compile(
+    n_classes: tuple[int, ...], network: GraphScorer, lstm: BiLSTM
+) -> ScorerPrograms | None:
     """The encoder's BiLSTM is in the same program, since a second call would wait for the GIL."""
     labeller = network.label_scorer
     is_plain = dict(network.named_children()).keys() <= _KNOWN_PARTS and labeller.bilinear.ndim == 2
@@ -37,25 +49,36 @@ def compile_scorer(network: GraphScorer, lstm: BiLSTM) -> ScorerPrograms | None:
         return None
     graph, pairs = Graph(), Graph()
     words, lengths, buckets = graph.input(), graph.input("int64"), graph.input("int64")
-    scores = graph.each(partial(_score_sentence, network, lstm, buckets), lengths, words)
+    scores = graph.each(partial(_score_sentence, network, lstm, n_classes, buckets), lengths, words)
     labels = label_logits(pairs, labeller, pairs.input(), pairs.input())
     return ScorerPrograms(graph.compile(*scores), pairs.compile(labels))
 
 
 def _score_sentence(
-    network: GraphScorer, lstm: BiLSTM, buckets: Value, graph: Graph, words: Value
+    network: GraphScorer,
+    lstm: BiLSTM,
+    n_classes: tuple[int, ...],
+    buckets: Value,
+    graph: Graph,
+    words: Value,
 ) -> list[Value]:
-    """Flat logits of edges and of tops, words as heads and as dependents of labels, and classes."""
-    run, labeller = partial(apply, graph, int8=True), network.label_scorer
-    words = bilstm_states(lstm, graph, words)
-    tops, parts = edge_parts(graph, network.edge_scorer, network.root, words, int8=True)
-    edges = edge_table(graph, network.edge_scorer, buckets, *parts)
-    if network.classifier:
-        classes = run(network.classifier, words)
-    else:
-        classes = graph.op("Slice", words, [0], [0], [1])
-    flat = [graph.op("Reshape", each, [-1]) for each in (edges, tops)]
-    return [*flat, run(labeller.head, words), run(labeller.dependent, words), classes]
+    """Logits of edges (flat) and tops, words as heads and as dependents of labels, and classes."""
+    scorer, labeller = network.edge_scorer, network.label_scorer
+    readers = [scorer.head, scorer.dependent, labeller.head, labeller.dependent, network.classifier]
+    found = apply_together(graph, list(filter(None, readers)), bilstm_states(lstm, graph, words))
+    tops, parts = edge_parts(graph, scorer, network.root, *found[:2], int8=True)
+    edges = graph.op("Reshape", edge_table(graph, scorer, buckets, *parts), [-1])
+    return [edges, tops, *found[2:4], _choose_classes(graph, found[-1], n_classes)]
+
+
+def _choose_classes(graph: Graph, logits: Value, n_classes: tuple[int, ...]) -> Value:
+    """As `WordClasses.choose`, in floats. The logits would be most of a program's output."""
+    chosen = []
+    for start, end in pairwise(accumulate(n_classes, initial=0)):
+        own = (start, end) if start < end else (0, 1)
+        best = graph.op("ArgMax", graph.op("Slice", logits, own[:1], own[1:], [1]), axis=1)
+        chosen.append(best if start < end else graph.op("Add", best, UNKNOWN))
+    return graph.op("Cast", graph.op("Concat", *chosen, axis=1), to=FLOAT)
 
 
 def _likely_pairs(logits: Floats, lengths: Indices, floor: float) -> tuple[Indices, Floats]:

@@ -37,15 +37,18 @@ class WordClasses:
     tags: list[tuple[str, str]] = field(default_factory=list)  # fine-grained and universal
     lemma_rules: Rules = field(default_factory=dict)
 
+    @property
+    def sizes(self) -> tuple[int, int]:
+        return len(self.frames), len(self.tags)
+
     @cached_property
     def columns(self) -> list[slice]:
         """Where the frames and the tags are among a word's logits."""
-        bounds = accumulate([0, len(self.frames), len(self.tags)])
-        return [slice(*ends) for ends in pairwise(bounds)]
+        return [slice(*ends) for ends in pairwise(accumulate(self.sizes, initial=0))]
 
     @property
     def size(self) -> int:
-        return self.columns[-1].stop
+        return sum(self.sizes)
 
     def number(self, doc: Doc, graph: SemanticGraph | None) -> Indices:
         """(tokens, 2): each token's frame and tag, among the columns of its kind."""

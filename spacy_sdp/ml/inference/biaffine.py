@@ -1,6 +1,7 @@
 """What the scorers of word pairs compute, as ONNX operators. Both parsers' programs have them."""
 
-from functools import cache, partial
+from functools import cache
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -14,18 +15,21 @@ _USUAL_LENGTH = 250
 
 
 def edge_parts(
-    graph: Graph, scorer: EdgeScorer, root: Tensor, words: Value, *, int8: bool = False
+    graph: Graph, scorer: EdgeScorer, root: Tensor, heads: Value, dependents: Value, *, int8: bool
 ) -> tuple[Value, list[Value]]:
-    """Each word's logit of hanging from the root, (words, 1), and its parts of `edge_table`."""
-    run = partial(apply, graph, int8=int8)
-    heads, dependents = run(scorer.head, words), run(scorer.dependent, words)
-    head_terms = apply(graph, scorer.head_term, heads)
-    dependent_terms = apply(graph, scorer.dependent_term, dependents)
+    """Each word's logit of hanging from the root, (words, 1), and its parts of `edge_table`.
+
+    heads, dependents: the words, through the scorer's `head` and its `dependent`.
+    """
     root = scorer.head[:-1](root[0])  # without dropout; it has the last bucket
-    terms = graph.op("Gather", dependent_terms, [-1], axis=1), scorer.head_term(root)[:, -1]
-    operands = dependents, scorer.bilinear(root), graph.op("Add", *terms)
-    tops = graph.op("Gemm", *operands, alpha=scorer.scale, transB=1)
-    return tops, [run(scorer.bilinear, heads), head_terms, dependents, dependent_terms]
+    weights = scorer.scale * scorer.bilinear(root) + scorer.dependent_term.weight[-1]
+    tops = graph.op("Gemm", dependents, weights, scorer.head_term(root)[:, -1], transB=1)
+    return tops, [
+        apply(graph, scorer.bilinear, heads, int8=int8),
+        apply(graph, scorer.head_term, heads),
+        dependents,
+        apply(graph, scorer.dependent_term, dependents),
+    ]
 
 
 def edge_table(graph: Graph, scorer: EdgeScorer, buckets: Value, *parts: Value) -> Value:
@@ -42,8 +46,13 @@ def edge_table(graph: Graph, scorer: EdgeScorer, buckets: Value, *parts: Value) 
 
 def label_logits(graph: Graph, scorer: LabelScorer, heads: Value, dependents: Value) -> Value:
     """Of a diagonal scorer, for rows that have been through its `head` and its `dependent`."""
-    terms = apply(graph, scorer.linear, graph.op("Concat", heads, dependents, axis=1))
-    return graph.op("Gemm", graph.op("Mul", heads, dependents), scorer.bilinear, terms, transB=1)
+    factors = heads, dependents, graph.op("Mul", heads, dependents)
+    logits: Any = scorer.linear.bias
+    for rows, weights in zip(
+        factors, (*scorer.linear.weight.chunk(2, 1), scorer.bilinear), strict=True
+    ):
+        logits = graph.op("Gemm", rows, weights, logits, transB=1)
+    return logits
 
 
 def buckets_for(lengths: list[int]) -> Indices:

@@ -4,10 +4,12 @@ Rounding to int8 would magnify the last bits in which one batch differs from ano
 sentence is rounded alone, and the float layers before it sum each row in a fixed order.
 """
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import numpy
+import torch
 from torch import nn
 
 from spacy_sdp.ml.inference.program import Graph, Value
@@ -30,9 +32,7 @@ def apply(graph: Graph, layer: nn.Module, rows: Value, *, int8: bool = False) ->
                 rows = apply(graph, each, rows, int8=int8)
             return rows
         case nn.Linear() if int8:
-            weights, scales, _ = _quantize(layer.weight.detach().numpy(), axes=(1,))
-            operands = rows, weights, scales, None, layer.bias
-            return graph.op("com.microsoft.DynamicQuantizeMatMul", *operands)
+            return _int8_linears(graph, [layer], rows)
         case nn.Linear():
             return graph.op("Gemm", rows, layer.weight, layer.bias, transB=1)
         case nn.LayerNorm(elementwise_affine=True):
@@ -44,6 +44,17 @@ def apply(graph: Graph, layer: nn.Module, rows: Value, *, int8: bool = False) ->
         case nn.Identity() | nn.Dropout() | nn.Dropout1d():
             return rows
     raise UnknownLayer(f"{layer} has no ONNX form.")
+
+
+def apply_together(graph: Graph, stacks: Sequence[Any], rows: Value) -> list[Value]:
+    """As `apply` in int8, for layers that start with a Linear. Those take one product in all."""
+    stacks = [each if isinstance(each, nn.Sequential) else nn.Sequential(each) for each in stacks]
+    if not all(isinstance(each[0], nn.Linear) for each in stacks):
+        raise UnknownLayer("A scorer doesn't start with a Linear.")
+    product = _int8_linears(graph, [each[0] for each in stacks], rows)
+    widths = [each[0].out_features for each in stacks]
+    parts = graph.ops(len(stacks), "Split", product, widths, axis=1)
+    return [apply(graph, s[1:], part, int8=True) for s, part in zip(stacks, parts, strict=True)]
 
 
 def char_lstm(graph: Graph, layer: CharLSTM, chars: Value, lengths: Value) -> Value:
@@ -88,6 +99,16 @@ def bilstm_states(lstm: BiLSTM, graph: Graph, words: Value, *, int8: bool = True
         adds = lstm.residual and layer.rightward.input_size == lstm.width
         words = apply(graph, norm, graph.op("Add", words, output) if adds else output)
     return words
+
+
+def _int8_linears(graph: Graph, layers: Sequence[nn.Linear], rows: Value) -> Value:
+    """Their outputs, side by side."""
+    weights, scales, _ = _quantize(
+        torch.cat([each.weight for each in layers]).numpy(force=True), (1,)
+    )
+    biases = [torch.zeros(e.out_features) if e.bias is None else e.bias for e in layers]
+    operands = rows, weights, scales, None, torch.cat(biases)
+    return graph.op("com.microsoft.DynamicQuantizeMatMul", *operands)
 
 
 def _quantize(weights: numpy.ndarray, axes: tuple[int, ...]) -> tuple[numpy.ndarray, ...]:

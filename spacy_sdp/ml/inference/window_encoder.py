@@ -23,6 +23,7 @@ _NAME = re.compile(  # Thinc names a model for its structure
     rf">>with_array\((residual\(expand_window>>{_LAYER}\)(>>)?)+\)"
 )
 _EPSILON = 1e-8  # Thinc's
+_BLOCK_WORDS = 800  # whose states fit a CPU's cache
 
 
 class WindowEncoder:
@@ -43,14 +44,18 @@ class WindowEncoder:
     def __call__(self, values: Any, lengths: Sequence[int]) -> Any:
         """Concatenated sequences, from a row of `attrs` for each word to its vector."""
         windows = [layer.attrs["window_size"] for layer in self._layers["expand_window"]]
-        parts = [
-            each.predict(values[:, each.attrs["column"]]) for each in self._layers["hashembed"]
-        ]
-        gap, words = sum(windows), numpy.arange(len(values))  # Thinc's zeros around a sequence
-        places = words + numpy.repeat(gap * numpy.arange(1, len(lengths) + 1), lengths)
-        rows = numpy.zeros(len(words) + gap * (len(lengths) + 1), "int64")
-        rows[places] = 1 + words
-        return self._program(windows)(numpy.concatenate(parts, axis=1), rows, places)[0]
+        program, gap = self._program(windows), sum(windows)  # Thinc's zeros around a sequence
+        places = numpy.arange(len(values)) + numpy.repeat(gap * numpy.arange(len(lengths)), lengths)
+        tables = [_embed(layer, values) for layer in self._layers["hashembed"]]
+        blocks = []
+        for start in range(0, len(values), _BLOCK_WORDS):
+            seen = slice(max(0, start - gap), start + _BLOCK_WORDS + gap)
+            words = numpy.concatenate([table[rows[seen]] for table, rows in tables], axis=1)
+            own = places[seen] - places[seen.start] + gap
+            rows = numpy.zeros(own[-1] + 1 + gap, "int64")
+            rows[own] = 1 + numpy.arange(len(own))
+            blocks += program(words, rows, own[start - seen.start :][:_BLOCK_WORDS])
+        return numpy.concatenate(blocks)
 
     def _program(self, windows: list[int]) -> Program:
         """Thinc changes weights in place, but these are few enough to compare."""
@@ -72,6 +77,12 @@ def predict(tok2vec: Model, docs: Sequence[Doc]) -> list[Any]:
         return tok2vec.predict(docs)
     values = numpy.concatenate([doc.to_array(encoder.attrs) for doc in docs])
     return split_array(encoder(values.reshape(sum(lengths), -1), lengths), lengths)
+
+
+def _embed(layer: Model, values: Any) -> tuple[Any, Any]:
+    """The vectors of the distinct values in the layer's column, and each word's row of those."""
+    distinct, rows = numpy.unique(values[:, layer.attrs["column"]], return_inverse=True)
+    return layer.predict(distinct), rows
 
 
 def _leaves(model: Model) -> list[Model]:

@@ -1,6 +1,6 @@
 """Batches of sequences that waste little on padding."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 MAX_BATCH_WORDS = 2000
+_BLOCK_ROWS = 8192
 
 
 def length_batches(lengths: Sequence[int], max_words: int = MAX_BATCH_WORDS) -> Iterator[list[int]]:
@@ -29,6 +30,13 @@ def length_batches(lengths: Sequence[int], max_words: int = MAX_BATCH_WORDS) -> 
 def split_array(rows: Any, lengths: Sequence[int]) -> list[Any]:
     """Cut concatenated sequences apart."""
     return [rows[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
+
+
+def by_blocks(function: Callable[..., Tensor], *columns: Tensor) -> Tensor:
+    """A function of each row alone. Its intermediate results stay small, and reuse their memory."""
+    blocks = zip(*(column.split(_BLOCK_ROWS) for column in columns), strict=True)
+    results = [function(*block) for block in blocks]
+    return torch.cat(results) if len(results) > 1 else results[0]
 
 
 def length_mask(lengths: Tensor, max_length: int) -> Tensor:

@@ -15,6 +15,7 @@ from spacy_sdp.graphs.parser.decoding import (
     complying_edges,
     labelled_chances,
 )
+from spacy_sdp.graphs.parser.word_classes import WordClasses
 
 IS_UNIQUE = numpy.array([True, True, False])
 
@@ -25,7 +26,7 @@ def decoder(**changes):
 
 
 def decoded(*segments, **changes):
-    rows, scores = decoder(**changes).edges(join(segments))
+    rows, scores = decoder(**changes).edges(join(segments, WordClasses()))
     return list(zip(map(tuple, rows.tolist()), scores.tolist(), strict=True))
 
 

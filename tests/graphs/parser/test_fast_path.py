@@ -40,10 +40,11 @@ def stored(docs):
 
 def scores(nlp, texts, floor):
     """By programs, and by the PyTorch network over the same states."""
-    docs, model = list(map(nlp.make_doc, texts)), nlp.get_pipe("semantic_parser").model
+    docs, parser = list(map(nlp.make_doc, texts)), nlp.get_pipe("semantic_parser")
     segments = [Segment(n, *sentence_words(doc)) for n, doc in enumerate(docs)]
-    (fast,), _ = start_scoring(model, docs, segments, floor)
-    return fast, join(score_segments(model, ParserInput(docs, segments, threshold=floor))[0])
+    (fast,), _ = start_scoring(parser.model, parser.classes, docs, segments, floor)
+    exact, _ = score_segments(parser.model, ParserInput(docs, segments, threshold=floor))
+    return fast, join(exact, parser.classes)
 
 
 @pytest.mark.parametrize("model", [{}, {"distances": False}, {"class_width": 4}])
@@ -53,8 +54,9 @@ def test_programs_score_as_the_network_does(model):
     assert fast.lengths == exact.lengths
     assert fast.pairs.tolist() == exact.pairs.tolist()
     assert not numpy.array_equal(fast.edges, exact.edges)
-    for own, theirs in zip(fast[2:], exact[2:], strict=True):
+    for own, theirs in zip(fast[2:-1], exact[2:-1], strict=True):
         assert own == pytest.approx(theirs, abs=0.02 * float(abs(theirs).max(initial=0)))
+    assert fast.classes.tolist() == exact.classes.tolist()
 
 
 def test_a_low_threshold_keeps_only_the_best_pairs_of_a_long_sentence(en_dm):
