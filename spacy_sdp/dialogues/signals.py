@@ -16,7 +16,7 @@ TurnSignals = list[tuple[int, Scores]]  # each EDU's first word within the turn,
 
 def write_signals(doc: Doc, turns: Sequence[Indices], signals: Sequence[TurnSignals]) -> None:
     values = {
-        turn: {"signals": [list(edu) for edu in each]}
+        turn: {"signals": tuple(each)}
         for turn, (words, each) in enumerate(zip(turns, signals, strict=True))
         if each and len(words)
     }

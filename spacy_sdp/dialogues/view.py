@@ -110,7 +110,8 @@ def write_tree(
     ]
     roots = set(turn_roots)
     for head, dependent, label, score in arcs:
-        turn, row = turn_of[dependent], [place_of[head], place_of[dependent], label, score]
+        turn = turn_of[dependent]
+        row: tuple = place_of[head], place_of[dependent], label, score  # spares the collector
         if turn_of[head] == turn:
             records[turn]["edges"].append(row)
             roots.discard(dependent)

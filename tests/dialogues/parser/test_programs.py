@@ -10,6 +10,7 @@ from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.context import ContextLSTM
 from spacy_sdp.dialogues.segmenter.network import BoundaryScorer, compile_scorer
 from spacy_sdp.ml.inference import threads
+from spacy_sdp.ml.layers import batching
 
 TURNS = [
     ("ann", "hi"),
@@ -86,3 +87,13 @@ def test_chunks_and_threads_change_no_parse(nlp, monkeypatch):
     n_threads = torch.get_num_threads()
     assert list(map(summary, nlp.pipe(texts, batch_size=8))) == alone
     assert torch.get_num_threads() == n_threads
+
+
+def test_replies_scored_in_blocks_are_those_scored_at_once(nlp, monkeypatch):
+    def edges():
+        tree = nlp(make_dialogue(nlp, TURNS * 3))._.dialogue_tree
+        return {(e.head.i, e.dependent.i, e.label): e.score for e in tree.edges}
+
+    whole = edges()
+    monkeypatch.setattr(batching, "_BLOCK_ROWS", 7)
+    assert edges() == pytest.approx(whole, abs=2e-4)

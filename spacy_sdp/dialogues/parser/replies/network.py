@@ -4,6 +4,7 @@ The close look knows the quick one's guesses for all other turns, so it sees whi
 open and who is talking to whom.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -13,6 +14,7 @@ from spacy_sdp.dialogues.parser.context import ContextLSTM
 from spacy_sdp.dialogues.parser.replies.chats import NOT_GIVEN, Chats
 from spacy_sdp.dialogues.parser.replies.cues import N_PAIR_CUES, N_TURN_CUES
 from spacy_sdp.dialogues.parser.replies.structure import N_STRUCTURE_CUES, structure_cues
+from spacy_sdp.ml.layers.batching import by_blocks
 
 _N_CANDIDATES = 8
 _N_DISTANCES = 10  # that have an embedding of their own
@@ -49,9 +51,7 @@ class TurnEncoder(nn.Module):
         self.word_dropout = nn.Dropout1d(dropout)
 
     def forward(self, words: Tensor, is_root: Tensor, chats: Chats) -> tuple[Tensor, Tensor]:
-        forms = self.forms(chats.forms % self.forms.num_embeddings)
-        parts = [*map(self.word_dropout, (words, chats.vectors, forms)), is_root[:, None]]
-        words = torch.relu(self.word(torch.cat(parts, dim=-1)))
+        words = by_blocks(self._read_words, words, chats.vectors, chats.forms, is_root)
         ends = chats.n_words.cumsum(0)
         pooled = [torch.segment_reduce(words, by, lengths=chats.n_words) for by in ("max", "mean")]
         text = torch.cat([*pooled, words[ends - chats.n_words], words[ends - 1]], dim=-1)
@@ -59,6 +59,11 @@ class TurnEncoder(nn.Module):
         positions = chats.cues.positions
         context = self.context(turns, (positions[positions.roll(-1) == 0] + 1).tolist())
         return words, torch.cat([self.dropout(torch.cat([turns, context], 1)), chats.cues.turns], 1)
+
+    def _read_words(self, words: Tensor, vectors: Tensor, forms: Tensor, is_root: Tensor) -> Tensor:
+        forms = self.forms(forms % self.forms.num_embeddings)
+        parts = [*map(self.word_dropout, (words, vectors, forms)), is_root[:, None]]
+        return self.word(torch.cat(parts, dim=-1)).relu_()
 
 
 class PairLayer(nn.Module):
@@ -73,11 +78,17 @@ class PairLayer(nn.Module):
         nn.init.normal_(self.distance.weight, std=0.3)
         self.cues.weight.data *= 3  # few cues are beside many features of the text
 
-    def forward(self, turns: Tensor, dependents: Tensor, distances: Tensor, cues: Tensor) -> Tensor:
-        hidden = self.cues(cues) + self.distance(distances.clamp(max=_N_DISTANCES - 1))
-        hidden += self.dependent(turns).index_select(0, dependents)
-        hidden += self.head(turns).index_select(0, dependents - distances)
-        return hidden.relu_()
+    def forward(self, turns: Tensor) -> Callable[[Tensor, Tensor, Tensor], Tensor]:
+        """The function that gives the layer for pairs of these turns."""
+        as_dependent, as_head = self.dependent(turns), self.head(turns)
+
+        def of_pairs(dependents: Tensor, distances: Tensor, cues: Tensor) -> Tensor:
+            hidden = self.cues(cues) + self.distance(distances.clamp(max=_N_DISTANCES - 1))
+            hidden += as_dependent.index_select(0, dependents)
+            hidden += as_head.index_select(0, dependents - distances)
+            return hidden.relu_()
+
+        return of_pairs
 
 
 class ReplyScorer(nn.Module):
@@ -119,24 +130,35 @@ class ReplyScorer(nn.Module):
         words, turns = self.encoder(words, is_root, chats)
         steps = torch.arange(self.window + 1, device=words.device)
         exists = steps <= chats.cues.positions[:, None]
-        logits = self.quick_output(self.quick(turns, *exists.nonzero().T, chats.cues.pairs))
+        glance, pairs = self.quick(turns), (*exists.nonzero().T, chats.cues.pairs)
+        logits = by_blocks(lambda *own: self.quick_output(glance(*own)), *pairs)
         table = logits.new_full((*exists.shape, 2), _NEVER).index_put((exists,), logits)
         quick, answers = table[..., 0].log_softmax(dim=1), table[..., 1]
 
         distances, cues = self._shortlist(quick.detach(), answers.detach(), chats, exists, wanted)
         is_real = distances <= chats.cues.positions[:, None]
-        dependents, steps = is_real.nonzero()[:, 0], distances[is_real]
-        as_reply, as_head = self.fit(turns).chunk(2, dim=-1)
-        fit = as_reply.index_select(0, dependents) * as_head.index_select(0, dependents - steps)
-        hidden = torch.cat([self.close(turns, dependents, steps, cues[is_real]), fit], dim=-1)
-        hidden = torch.relu(self.hidden(self.dropout(hidden)))
-        hidden = hidden.new_zeros(*is_real.shape, hidden.shape[1]).index_put((is_real,), hidden)
+        logits = self._look_closely(
+            turns, is_real.nonzero()[:, 0], distances[is_real], cues[is_real]
+        )
+        table = logits.new_zeros(*is_real.shape, logits.shape[1]).index_put((is_real,), logits)
         prior = quick.detach().gather(1, distances.clamp(max=self.window))
-        scores = (self.link(hidden)[..., 0] + prior / 2).masked_fill(~is_real, _NEVER)
+        scores = (table[..., 0] + prior / 2).masked_fill(~is_real, _NEVER)
         is_ruled_out = (chats.given[:, None] != NOT_GIVEN) & (distances != chats.given[:, None])
         scores = scores.masked_fill(is_ruled_out, _NEVER).log_softmax(dim=1)
-        labels = self.label(hidden).log_softmax(dim=-1)
+        labels = table[..., 1:].log_softmax(dim=-1)
         return Replies(quick, answers, distances, scores, labels, self.anchor(words))
+
+    def _look_closely(self, turns: Tensor, *pairs: Tensor) -> Tensor:
+        """Each pair's logit, and then its labels'."""
+        look, (as_reply, as_head) = self.close(turns), self.fit(turns).chunk(2, dim=-1)
+
+        def score(dependents: Tensor, steps: Tensor, cues: Tensor) -> Tensor:
+            fit = as_reply.index_select(0, dependents) * as_head.index_select(0, dependents - steps)
+            hidden = torch.cat([look(dependents, steps, cues), fit], dim=-1)
+            hidden = torch.relu(self.hidden(self.dropout(hidden)))
+            return torch.cat([self.link(hidden), self.label(hidden)], dim=-1)
+
+        return by_blocks(score, *pairs)
 
     def _shortlist(
         self, quick: Tensor, answers: Tensor, chats: Chats, exists: Tensor, wanted: Tensor | None
