@@ -21,7 +21,11 @@ def with_precision(forward: Callable, mixed: bool) -> Callable:
 
 def autocast(device: torch.device, enabled: bool) -> torch.autocast:
     """Multiply in bfloat16, unless that would be emulated, which is slower."""
-    return torch.autocast(device.type, torch.bfloat16, enabled=enabled and has_bfloat16(device))
+    return torch.autocast(device.type, torch.bfloat16, enabled=is_mixed(device, enabled))
+
+
+def is_mixed(device: torch.device, asked: bool) -> bool:
+    return asked and has_bfloat16(device)
 
 
 @cache

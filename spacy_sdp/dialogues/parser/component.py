@@ -1,8 +1,6 @@
 """The `dialogue_parser` component."""
 
-from collections import deque
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import islice
 from typing import Any, Self
 
 from spacy.language import Language
@@ -34,7 +32,7 @@ from spacy_sdp.dialogues.units import find_units, unit_setting
 from spacy_sdp.dialogues.view import has_tree
 from spacy_sdp.ml import checks, growing
 from spacy_sdp.ml.encoders.encoding import Segmented
-from spacy_sdp.ml.inference import streaming
+from spacy_sdp.ml.inference import streaming, threads
 from spacy_sdp.ml.learner import DEFAULT_TOK2VEC, Learner, Parser, bundled_advice
 from spacy_sdp.ml.segments import chunks
 from spacy_sdp.ml.setting import Setting, default_config, flag, length_limit
@@ -173,17 +171,11 @@ class DialogueParser(Parser):
             scoring=self._scoring,
         )
         batches = (Batch.of(own, self.max_length, self.unit) for own in chunks(docs, _CHUNK_WORDS))
-        waiting = map(predictor.start, map(self._checked, batches))
-        running = deque(islice(waiting, 1))
-
-        def finish() -> list[Parse]:
-            parses = []
-            while running:
-                running.extend(islice(waiting, 1))
-                parses += running.popleft().finish()
-            return parses
-
-        return streaming.Started(finish, any(each.is_in_background for each in running))
+        first, started = threads.read_ahead(map(predictor.start, map(self._checked, batches)), 1)
+        return streaming.Started(
+            lambda: [parse for chunk in started for parse in chunk.finish()],
+            any(chunk.is_in_background for chunk in first),
+        )
 
     def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
         docs = list(docs)

@@ -22,6 +22,7 @@ from spacy_sdp.ml.inference.streaming import Started
 from spacy_sdp.ml.layers.batching import split_array
 from spacy_sdp.ml.layers.losses import Floats
 from spacy_sdp.ml.parser_model import get_network
+from spacy_sdp.ml.precision import is_mixed
 from spacy_sdp.ml.shim import get_shim
 
 
@@ -36,7 +37,9 @@ def start_scoring(model: Model, batch: Batch, signals: Tensor) -> Started:
     """It finishes with the TurnScores. On a CPU, the bundled kind of model runs as programs."""
     network = get_network(model)
     get_shim(model).set_mode(is_train=False)
-    is_plain = isinstance(network, ThreadedScorer) and not network.mixed_precision
+    is_plain = isinstance(network, ThreadedScorer) and not is_mixed(
+        network.root.device, network.mixed_precision
+    )
     encoder = split_at_bilstm(model.get_ref("tok2vec")) if is_plain else None
     if encoder and (programs := compiled(network, compile_scorer)):
         return _start_programs(*encoder, programs, batch, signals.numpy())

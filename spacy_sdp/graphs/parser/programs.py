@@ -16,7 +16,7 @@ from spacy_sdp.ml.inference.onnx_format import FLOAT
 from spacy_sdp.ml.inference.program import Graph, Program, Value
 from spacy_sdp.ml.layers.losses import Floats
 from spacy_sdp.ml.layers.lstm import BiLSTM
-from spacy_sdp.ml.precision import has_bfloat16
+from spacy_sdp.ml.precision import is_mixed
 
 _KNOWN_PARTS = {"edge_scorer", "label_scorer", "classifier"}
 
@@ -45,7 +45,7 @@ def _compile(
     """The encoder's BiLSTM is in the same program, since a second call would wait for the GIL."""
     labeller = network.label_scorer
     is_plain = dict(network.named_children()).keys() <= _KNOWN_PARTS and labeller.bilinear.ndim == 2
-    if not is_plain or (network.mixed_precision and has_bfloat16(network.root.device)):
+    if not is_plain or is_mixed(network.root.device, network.mixed_precision):
         return None
     graph, pairs = Graph(), Graph()
     words, lengths, buckets = graph.input(), graph.input("int64"), graph.input("int64")

@@ -103,9 +103,8 @@ def bilstm_states(lstm: BiLSTM, graph: Graph, words: Value, *, int8: bool = True
 
 def _int8_linears(graph: Graph, layers: Sequence[nn.Linear], rows: Value) -> Value:
     """Their outputs, side by side."""
-    weights, scales, _ = _quantize(
-        torch.cat([each.weight for each in layers]).numpy(force=True), (1,)
-    )
+    joined = torch.cat([each.weight.detach() for each in layers])
+    weights, scales, _ = _quantize(joined.numpy(), axes=(1,))
     biases = [torch.zeros(e.out_features) if e.bias is None else e.bias for e in layers]
     operands = rows, weights, scales, None, torch.cat(biases)
     return graph.op("com.microsoft.DynamicQuantizeMatMul", *operands)

@@ -58,15 +58,20 @@ def start(tasks: Iterable[Callable[[], Result]], n_words: int) -> Iterator[Resul
     """
     if not are_used(n_words):
         return (task() for task in tasks)
-    waiting = map(_in_background, tasks)
-    running = deque(islice(waiting, n_threads()))
+    _, futures = read_ahead(map(_in_background, tasks), n_threads())
+    return map(Future.result, futures)
 
-    def results() -> Iterator[Result]:
-        while running:
-            running.extend(islice(waiting, 1))
-            yield running.popleft().result()
 
-    return results()
+def read_ahead(items: Iterator[Result], count: int) -> tuple[list[Result], Iterator[Result]]:
+    """The first `count` items, read now, and all the items, of which as many are kept in hand."""
+    held = deque(islice(items, count))
+
+    def rest() -> Iterator[Result]:
+        while held:
+            held.extend(islice(items, 1))
+            yield held.popleft()
+
+    return list(held), rest()
 
 
 def _in_background(task: Callable[[], Any]) -> Future:
