@@ -1,5 +1,6 @@
 """The `spacy-sdp` command."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -51,4 +52,5 @@ def _options(
 
 
 def main() -> None:
+    gc.freeze()  # or each full collection would walk all that PyTorch and spaCy have imported
     app(prog_name="spacy-sdp")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from unicodedata import normalize
+from unicodedata import is_normalized, normalize
 from urllib.parse import quote, unquote
 
 from spacy_sdp.core import warn
@@ -29,6 +29,12 @@ def one_line(value: str) -> str:
 def standard(value: str) -> str:
     """A value as CoNLL-U allows it: in NFC, with single spaces and no control characters."""
     return _CONTROL.sub(_STAND_IN, _ODD_BLANKS.sub(" ", normalize("NFC", value).strip()))
+
+
+def is_plain(value: str) -> bool:
+    """Whether no rule of spelling changes the value, or any part of it."""
+    is_visible = value.isprintable() and " " not in value and "\ufffd" not in value
+    return is_visible and is_normalized("NFC", value)
 
 
 def unspaced(value: str) -> str:
@@ -56,6 +62,8 @@ class Speller:
         self.example = ""
 
     def __call__(self, value: str, *further_rules: Spell) -> str:
+        if is_plain(value):
+            return value
         spelled = value
         for rule in (self.rule, *further_rules):
             spelled = rule(spelled)

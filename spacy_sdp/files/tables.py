@@ -9,7 +9,7 @@ from typing import Any
 from spacy_sdp.core import Arc, FormatError
 from spacy_sdp.core.errors import warn_of_losses
 from spacy_sdp.files.lines import read_lines
-from spacy_sdp.files.spelling import Speller
+from spacy_sdp.files.spelling import Speller, is_plain
 from spacy_sdp.files.streams import StrPath, input_name
 
 BLANK = "_"
@@ -112,7 +112,10 @@ def optional(cell: str) -> str | None:
 
 
 def format_row(spell: Speller, *cells: object) -> str:
-    return "\t".join((cell is not None and spell(str(cell))) or BLANK for cell in cells) + "\n"
+    texts = [BLANK if cell is None else str(cell) or BLANK for cell in cells]
+    if not is_plain("".join(texts)):
+        texts = [spell(text) or BLANK for text in texts]
+    return "\t".join(texts) + "\n"
 
 
 def check_labels(arcs: Iterable[Arc], path: StrPath, format_name: str) -> None:

@@ -1,7 +1,7 @@
 """From plain sentences to Docs, and back."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
@@ -10,6 +10,7 @@ from spacy.vocab import Vocab
 
 from spacy_sdp.core import Arc, SdpError, sentence_words, storage, warn
 from spacy_sdp.core.edge import cycles
+from spacy_sdp.files.tables import optional
 from spacy_sdp.graphs.records import DEFAULT_KEY, EmptyNodes, Sentence, Word
 from spacy_sdp.graphs.view import get_graph, graph_keys, set_graph
 
@@ -62,9 +63,13 @@ def to_sentences(doc: Doc, *, graph_key: str | None = None) -> list[Sentence]:
     joined += [(tokens[0], tokens[-1]) for tokens in storage.token_ranges(doc, SOURCE_LAYER)]
     sentences = []
     places: dict[int, tuple[Sentence, int]] = {}
+    words = _words(doc)
     for indices in sentence_words(doc, joined):
         positions = {token: position for position, token in enumerate(indices.tolist())}
-        sentence = Sentence([_word(doc[token], positions) for token in positions])
+        sentence = Sentence([words[token] for token in positions])
+        for token, position in positions.items():
+            if words[token].dep:
+                words[token].head = positions.get(_head(doc[token]), position)
         places.update((token, (sentence, position)) for token, position in positions.items())
         sentences.append(sentence)
     for edge in edges:
@@ -73,9 +78,8 @@ def to_sentences(doc: Doc, *, graph_key: str | None = None) -> list[Sentence]:
     for top in graph.tops if graph else []:
         sentence, position = places[top.i]
         sentence.tops.append(position)
-    for token, frame in graph.frames.items() if graph else []:
-        sentence, position = places[token.i]
-        sentence.words[position].frame = frame
+    for framed, frame in graph.frames.items() if graph else []:
+        words[framed.i].frame = frame
     for record in storage.read_layers(doc).get(SOURCE_LAYER, []):
         sentence, _ = places[storage.token_at(doc, record.start_char).i]
         sentence.id, sentence.metadata = record.values["id"], dict(record.values["metadata"])
@@ -143,18 +147,22 @@ def _source(sentence: Sentence) -> dict[str, Any]:
     return source | ({"empty_nodes": list(sentence.empty_nodes)} if sentence.empty_nodes else {})
 
 
-def _word(token: Token, positions: dict[int, int]) -> Word:
-    following = token.nbor().text if token.i + 1 < len(token.doc) else ""
+def _words(doc: Doc) -> list[Word]:
+    """A Word for each token, without its head. Columns are quicker to read than Tokens."""
+    strings = doc.vocab.strings
+    spaces, *columns = doc.to_array(["SPACY", "ORTH", "LEMMA", "TAG", "POS", "MORPH", "DEP"]).T
+    values: Any = ([strings[key] if key else None for key in each.tolist()] for each in columns)
+    forms, *others = values
+    rows = zip(spaces.tolist(), pairwise([*forms, ""]), *others, strict=True)
+    return [
+        Word(form, bool(space) or after.isspace(), lemma, tag, pos, optional(morph), None, dep)
+        for space, (form, after), lemma, tag, pos, morph, dep in rows
+    ]
+
+
+def _head(token: Token) -> int:
+    """The nearest token above that isn't whitespace."""
     head = token.head
     while head.text.isspace() and head.head.i != head.i:
         head = head.head
-    return Word(
-        token.text,
-        space_after=bool(token.whitespace_) or following.isspace(),
-        lemma=token.lemma_ or None,
-        tag=token.tag_ or None,
-        pos=token.pos_ or None,
-        morph=str(token.morph) or None,
-        head=positions.get(head.i, positions[token.i]) if token.has_dep() else None,
-        dep=token.dep_ or None,
-    )
+    return head.i

@@ -12,6 +12,7 @@ from spacy.vocab import create_vocab
 
 from spacy_sdp.core import SdpError, warn
 from spacy_sdp.dialogues import Dialogue
+from spacy_sdp.files.docbin import unpack_docs
 from spacy_sdp.graphs import Sentence
 from spacy_sdp.jobs import store
 from spacy_sdp.jobs.documents import Content, Document
@@ -19,6 +20,7 @@ from spacy_sdp.jobs.shards import Parsed, Pipeline
 from spacy_sdp.jobs.workers import Pending, Workers
 
 _SHARD_CHARACTERS = 200_000
+_VOCAB_WORDS = 50_000
 _HOPELESS = 50  # so many failures before any success are not the documents' fault
 
 
@@ -77,10 +79,12 @@ class Job:
 
 
 def read_docs(shards: Iterable[Parsed], nlp: Language) -> Iterator[Doc]:
-    """Each shard gets a vocab of its own, so that memory doesn't grow with the corpus."""
+    """Shards share a vocab only until it is large, so that memory doesn't grow with the corpus."""
+    vocab = None
     for shard in shards:
-        vocab = create_vocab(nlp.lang, nlp.Defaults)
-        yield from DocBin(store_user_data=True).from_bytes(shard.docs).get_docs(vocab)
+        if vocab is None or len(vocab) > _VOCAB_WORDS:
+            vocab = create_vocab(nlp.lang, nlp.Defaults)
+        yield from unpack_docs(DocBin().from_bytes(shard.docs), vocab)
 
 
 def _resume(path: Path | None) -> Pending | None:

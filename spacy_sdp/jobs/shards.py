@@ -3,15 +3,18 @@
 import threading
 import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 
 from spacy_sdp.core import SdpError, SdpWarning
+from spacy_sdp.core.words import text_of
+from spacy_sdp.files.docbin import pack_docs
 from spacy_sdp.graphs.parser.component import SemanticParser
 from spacy_sdp.jobs.documents import Document, to_input
 from spacy_sdp.ml.device import (
@@ -25,6 +28,7 @@ from spacy_sdp.pipelines import load, version
 
 _TRANSFORMER_STATES: Any = "._.", "trf_data", None, None
 _LARGE_BATCH = 64  # of so many documents, shapes rarely recur, and cached kernels save no time
+_KEPT_WORDS = 10_000  # the first that a pipeline meets, which include the common ones
 _one_at_a_time = threading.Lock()  # a Dask worker's threads share the pipeline
 
 
@@ -68,14 +72,15 @@ class Parsed(NamedTuple):
 
 
 def parse_shard(nlp: Language, documents: Sequence[Document]) -> Parsed:
-    parsed, n_words, n_bytes = DocBin(store_user_data=True), 0, 0
     failures: list[str] = []
-    # The zone frees the shard's new words, which would otherwise pile up in the vocab.
-    with warnings.catch_warnings(record=True) as caught, nlp.memory_zone():
+    # The zone frees the shard's new words, which would otherwise pile up in the vocab. But the
+    # tokenizer caches nothing there, and takes twice as long if it has cached nothing before.
+    zone = nlp.memory_zone() if len(nlp.vocab) > _KEPT_WORDS else nullcontext()
+    with warnings.catch_warnings(record=True) as caught, zone:
         warnings.simplefilter("always", SdpWarning)
-        for doc in _parse(nlp, documents, failures):
-            parsed.add(doc)
-            n_words, n_bytes = n_words + len(doc), n_bytes + len(doc.text.encode()) + 1
+        docs = _parse(nlp, documents, failures)
+        parsed, n_words = pack_docs(docs), sum(map(len, docs))
+        n_bytes = sum(len(text_of(doc).encode()) + 1 for doc in docs)
     messages = list(dict.fromkeys(str(warning.message) for warning in caught))
     return Parsed(parsed.to_bytes(), len(parsed), n_words, n_bytes, failures, messages)
 

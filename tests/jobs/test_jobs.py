@@ -161,7 +161,8 @@ def test_a_dialogue_past_the_limit_is_refused(monkeypatch):
     assert "has 3 turns, and the limit is 2" in result.stderr
 
 
-def test_a_shard_leaves_no_words_in_the_vocab(en_dm):
+def test_a_shard_leaves_no_words_in_a_full_vocab(en_dm, monkeypatch):
+    monkeypatch.setattr(shards, "_KEPT_WORDS", 0)
     shards.parse_shard(en_dm, [documents.Document("here", "The zyxwvut barked.")])
     assert "zyxwvut" not in en_dm.vocab.strings
 

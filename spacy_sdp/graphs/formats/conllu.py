@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from conllu.exceptions import ParseException
 from conllu.parser import parse_id_value
@@ -193,22 +193,27 @@ def _format_rows(sentence: Sentence, spell: Speller) -> Iterator[str]:
         incoming[dependent].append(_Dep(str(head + 1), spell(label), score))
     for node, dependent, label in nodes.edges:
         incoming[dependent].append(_Dep(node, label))
-    yield from (tables.format_row(spell, *cells) for cells in empty_nodes.rows_after(nodes, 0))
+    for cells in empty_nodes.rows_after(nodes, 0):
+        yield tables.format_row(spell, *cells)
     for index, word in enumerate(sentence.words):
-        own = _format_cells(word, index, sorted(incoming[index], key=_Dep.order), spell)
-        for cells in (own, *empty_nodes.rows_after(nodes, index + 1)):
+        if len(deps := incoming[index]) > 1:
+            deps.sort(key=_Dep.order)
+        yield tables.format_row(spell, *_format_cells(word, index, deps, spell))
+        for cells in empty_nodes.rows_after(nodes, index + 1) if nodes.rows else ():
             yield tables.format_row(spell, *cells)
 
 
 def _format_cells(word: Word, index: int, deps: list[_Dep], spell: Speller) -> Sequence[object]:
     is_root = word.head == index
-    morph = "|".join(sorted(_items(word.morph or ""), key=_feature_name))
+    morph = word.morph and "|".join(sorted(_items(word.morph), key=_feature_name))
     dep = "root" if is_root and word.dep == "ROOT" else word.dep
     return (
         index + 1,
         _shown(word.form),
         word.lemma and _shown(word.lemma),
-        *(value and spell(value, unspaced) for value in (word.pos, word.tag, morph)),
+        word.pos and spell(word.pos, unspaced),
+        word.tag and spell(word.tag, unspaced),
+        morph and spell(morph, unspaced),
         None if word.head is None else 0 if is_root else word.head + 1,
         dep and spell(dep, unspaced),
         "|".join(map(str, deps)),
@@ -240,4 +245,4 @@ def _format_misc(word: Word, deps: list[_Dep]) -> Iterator[str]:
 
 
 def _escape(value: str, separator: str) -> str:
-    return value.replace("%", "%25").replace(separator, quote(separator))
+    return value.replace("%", "%25").replace(separator, f"%{ord(separator):X}")

@@ -78,7 +78,7 @@ def write(sentences: Iterable[Sentence], path: StrPath, *, framework: str | None
         ahead = list(islice(kept, 0 if framework else _LOOK_AHEAD))
         defaults = {"framework": _recognize(ahead), "time": date.today().isoformat()}
         for number, sentence in enumerate(chain(ahead, kept), 1):
-            words = [replace(word, form=spell(word.form) or BLANK) for word in sentence.words]
+            words = [_with_form(word, spell(word.form) or BLANK) for word in sentence.words]
             metadata = sentence.metadata | ({"framework": framework} if framework else {})
             body = _format_graph(replace(sentence, words=words, metadata=metadata), defaults)
             n_unnamed += "framework" not in body
@@ -89,6 +89,10 @@ def write(sentences: Iterable[Sentence], path: StrPath, *, framework: str | None
             f"mtool scores no graph without a framework, and {n_unnamed:,} have none. Name it with "
             "--graph-key (graph_key in Python), such as dm or psd"
         )
+
+
+def _with_form(word: Word, form: str) -> Word:
+    return word if form == word.form else replace(word, form=form)
 
 
 def _recognize(sentences: list[Sentence]) -> str | None:
