@@ -14,7 +14,7 @@ from spacy_sdp.dialogues import Dialogue
 from spacy_sdp.dialogues.adapting import needs_mapping
 from spacy_sdp.dialogues.formats import gather
 from spacy_sdp.dialogues.parser.component import find_dialogue_parsers
-from spacy_sdp.files import StrPath
+from spacy_sdp.files import StrPath, reviewed
 from spacy_sdp.pipelines import load
 from spacy_sdp.review.faults import Fault, Kind, graph_faults, split_faults, tree_faults
 from spacy_sdp.review.formalism import Formalism
@@ -99,6 +99,8 @@ def _read_gold(
                     yield item, origin
                 else:
                     start = " ".join(item.words[:8]) + " …" * (len(item.words) > 8)
+                    if remark := item.source and reviewed.unclear_mark(item.source):
+                        start += f" ({remark})"
                     report.findings[Kind.UNFINISHED].append(f"{origin.place()}: {start}")
         except FormatError as error:
             skip(error)

@@ -14,7 +14,9 @@ from tests.review.helpers import dialogue, graph, save
     "mark",
     [
         *("", "# reviewed = yes", "#Reviewed=Y", "# reviewed: done, by Ann", "# reviewed ＝ 是"),
-        *("# reviewer = no", "# reviewed November 3"),
+        *("# reviewer = Noah", "# reviewer = Y. Chen", "# reviewer = 1", "# reviewed November 3"),
+        *("# reviewed yes", "# revised = no", "# text = No, not reviewed", "# unrelated"),
+        "# peer_reviewed = no",
     ],
 )
 def test_an_item_counts_without_a_mark_or_with_any_yes(tmp_path, mark):
@@ -37,6 +39,26 @@ def test_any_other_mark_leaves_an_item_out_unread(tmp_path, value):
 def test_a_mistyped_no_is_still_a_no(tmp_path, mark):
     with pytest.raises(FormatError, match="no sentence is marked as reviewed"):
         list(formats.read(save(tmp_path, mark + "\n", graph("Go/0:root"))))
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        *("# reviewd = no", "#Reveiwed: NO, ask Ann", "# review = no", "# reviewer = no"),
+        *("# is_reviewed = false", "# re-viewed no", "# reviewed false", "# not reviewed"),
+        *("# unreviewed = no", "# reviewd = yes", "# reviewed = yse", "# reviewed = on"),
+    ],
+)
+def test_a_misspelt_mark_is_named_and_makes_no_gold(tmp_path, mark):
+    path = save(tmp_path, graph("Go/0:root"), mark + "\n", graph("Stop/0:root"))
+    with pytest.warns(SdpWarning, match=f"left out 1 of 2 sentences.*above line 4, `{mark}`"):
+        assert [sentence.text for sentence in formats.read(path)] == ["Go"]
+    assert is_under_review(path)
+
+
+def test_check_names_a_misspelt_mark(tmp_path):
+    path = save(tmp_path, "# reviewd = no\n", dialogue("走/0:root"))
+    assert "`# reviewd = no` looks like a misspelt" in " ".join(run("check", path).stdout.split())
 
 
 def test_a_file_is_under_review_even_if_its_first_marks_were_deleted(tmp_path):
