@@ -15,19 +15,25 @@ _LATIN_WORD = re.compile(r"""(?<![!#-&*-+\--~À-ɏ])[A-Za-zÀ-ɏ]++(?![\d_@/\\]|
 _HAN = re.compile("[\u3400-\u9fff]")
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
 _OTHER_WORD = re.compile("[\u0370-\u1cff\u1f00-\u1fff\u3041-\u30fa\uac00-\ud7af]{2,}")
+_ENGLISH = re.compile(
+    r"[Tt]he|[Aa]nd?|a|[Ii][nst]|[Oo][fnr]|[Tt]o|[Ff]or|[Aa]s|[Bb]y|are|was|with|from"
+)
 _MIN_WORDS, _MIN_CHARACTERS = 3, 4  # fewer may be a name, a brand or an emoticon
 
 
 def foreign_script(text: str, own: Script) -> Script | None:
     """The script that a text is plainly in, unless that is `own`.
 
-    Code, links and numbers count for none, and nor do capitalized names.
+    Code, links and numbers count for none, and nor do capitalized names. A sentence with English
+    function words may quote a name or a phrase that is longer than the rest.
     """
     if own == "latin" and text.isascii():
         return None
     text = _LINK.sub(" ", _FENCED.sub(" ", text))
     words = _plain_words(text)
     n_latin, n_han = sum(map(len, words)), len(_HAN.findall(text))
+    if own == "latin" and any(map(_ENGLISH.fullmatch, words)):
+        n_latin *= 4
     n_other = sum(map(len, _OTHER_WORD.findall(text)))
     if 3 * len(_KANA.findall(text)) > n_han and n_other:  # Japanese has both
         n_other, n_han = n_other + n_han, 0
