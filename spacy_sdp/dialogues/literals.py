@@ -5,6 +5,8 @@ A pattern that can fail after a long run has a bound or a lookbehind, so a searc
 
 import re
 
+from spacy_sdp.core.characters import ACCENT, EMOJI
+
 _ALNUM = r"A-Za-zＡ-Ｚａ-ｚ\d"
 _LETTER = "[A-Za-zＡ-Ｚａ-ｚ]"
 _URL_REST = r"(?:[!#-&(-;=?-Z_a-z~]*[#$%&+\-/-9=@-Z_a-z~])"  # doesn't end in a sentence's mark
@@ -37,20 +39,16 @@ _IDENTIFIER = (
     rf"[{_ALNUM}]++(?:(?:[-_](?!{_CLOCK})|(?<=\d)\.(?=\d))[{_ALNUM}]++)*"
 )
 
-_PICTURE = "[\u2190-\u2bff\U0001f000-\U0001faff]"
-_MODIFIERS = "[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*"
-_EMOJI = (
-    "[\U0001f1e6-\U0001f1ff]{2}|[0-9#*]\ufe0f?\u20e3"  # a flag; a keycap
-    f"|(?![\u2190-\u25ff](?!\ufe0f)){_PICTURE}{_MODIFIERS}(?:\u200d{_PICTURE}{_MODIFIERS})*"
-)
+_ACCENTED = f"(?<![A-Za-z])[A-Za-z]++(?:{ACCENT}++[A-Za-z]*+)++"  # a word in NFD
 
 # The first that matches wins, so the more particular come first.
 LITERAL = re.compile(
-    rf"{_EMOJI}|(?=[{_ALNUM}¥￥$＄€£])(?:{EMAIL}|{URL}|{_DATE}|{_TIME}|{_NUMBER}|{_IDENTIFIER})"
+    rf"{EMOJI}|(?=[{_ALNUM}¥￥$＄€£])"
+    rf"(?:{EMAIL}|{URL}|{_DATE}|{_TIME}|{_NUMBER}|{_IDENTIFIER}|{_ACCENTED})"
 )
 
 # For the `token_match` of spaCy's tokenizer, which sees the text between two spaces.
 WHOLE_TOKEN = re.compile(
-    rf"(?:{_EMOJI}|(?i:https?|ftp)://[^\s()]*(?:[\w/=#]|\([^\s()]*\))"
+    rf"(?:{EMOJI}|(?i:https?|ftp)://[^\s()]*(?:[\w/=#]|\([^\s()]*\))"
     r"|\d{4}-\d\d-\d\d|[A-Z]{1,6}\d*(?:-[A-Z]*\d{3,}[A-Z]*)+)$"
 )

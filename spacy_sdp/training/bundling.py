@@ -8,6 +8,7 @@ from typing import Any
 import spacy
 from spacy.util import load_config
 
+from spacy_sdp.core.characters import keep_characters_whole
 from spacy_sdp.dialogues.literals import WHOLE_TOKEN
 from spacy_sdp.ml.shim import TorchShim
 from spacy_sdp.pipelines import load
@@ -37,6 +38,7 @@ def bundle(parser: Path, senter: Path, target: Path) -> None:
     strings."""
     nlp = spacy.blank("en", config={"nlp": {"batch_size": 512}})
     split_capitals(nlp.tokenizer)
+    keep_characters_whole(nlp.tokenizer)
     add_shortcuts(nlp.tokenizer)
     nlp.add_pipe("paragraph_splitter")
     copy_component(senter, nlp, "senter", factory="streaming_senter")
@@ -71,6 +73,7 @@ def bundle_conversations(pipeline: Path, target: Path, *, for_research: bool = T
     else:
         nlp = spacy.blank(lang, config={"nlp": settings})
         split_capitals(nlp.tokenizer)
+        keep_characters_whole(nlp.tokenizer)
         nlp.tokenizer.token_match = WHOLE_TOKEN.match
     for name in trained.pipe_names:
         copy_component(trained, nlp, name)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import Any
+from unicodedata import normalize
 
 import numpy
 from spacy import registry
@@ -34,8 +35,8 @@ _PLAIN_WORDS = {"''": '"', "–": "--", "—": "--", "---": "--", "…": "..."} 
 
 @lru_cache(maxsize=1 << 16)
 def plain_form(word: str) -> str:
-    """One spelling for each kind of quote, dash, ellipsis and bracket, and one width."""
-    word = word.translate(_PLAIN_CHARS)
+    """One spelling for each kind of quote, dash, ellipsis, bracket and accent, and one width."""
+    word = normalize("NFC", word).translate(_PLAIN_CHARS)
     return _PLAIN_WORDS.get(word, word)
 
 
