@@ -13,6 +13,7 @@ from spacy.symbols import ORTH
 from thinc.api import Config
 
 from spacy_sdp.core import SdpError
+from spacy_sdp.core.characters import keep_characters_whole
 
 BASE_KEY = "runs_on"  # in a pipeline's meta: the package that it needs
 PARSER = "semantic_parser"
@@ -54,6 +55,7 @@ def stack(
         if name in parsers:
             pipe.from_disk(parsers[name], exclude=["vocab"])  # type: ignore[attr-defined]
     split_capitals(nlp.tokenizer)
+    keep_characters_whole(nlp.tokenizer)
     own = {key: metas[0][key] for key in ("name", "version", "description", "license")}
     nlp.meta.update(own, requirements=[*nlp.meta["requirements"], "spacy-sdp"])
     return nlp

@@ -51,6 +51,10 @@ def test_odd_texts_parse_and_can_be_stored(nlp):
     assert named(docs[2]._.semantic_graphs["dm"]) == GRAPH | {"top Plans"}
 
 
+def test_an_emoji_of_several_parts_is_one_token(nlp):
+    assert [token.text for token in nlp.make_doc("Done👩🏽‍💻!")] == ["Done", "👩🏽‍💻", "!"]
+
+
 def test_a_saved_fast_copy_needs_only_spacy_load(nlp, tmp_path):
     changes = {"components.semantic_parser.threshold": 0.6}
     spacy_sdp.load("en_dm_trf", fast=True, exclude=["ner"], config=changes).to_disk(tmp_path)
