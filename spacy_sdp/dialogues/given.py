@@ -6,7 +6,8 @@ from typing import Any
 from uuid import UUID
 
 from spacy_sdp.core import SdpError, warn
-from spacy_sdp.dialogues.records import Turn
+from spacy_sdp.dialogues.dates import standardize
+from spacy_sdp.dialogues.records import Dialogue, Turn
 from spacy_sdp.dialogues.timing import write_time
 
 GivenTurn = tuple[str | float | None, str | Sequence[str]] | Mapping[str, Any]
@@ -29,7 +30,7 @@ def read_turns(given: Iterable[GivenTurn], join: Join) -> list[Turn]:
         keys |= dict.fromkeys(each if isinstance(each, Mapping) else ["speaker"])
     if "speaker" not in keys and (unused := [repr(key) for key in keys if key not in _KEYS]):
         warn(f"No turn has the key 'speaker'. If one of {', '.join(unused)} names it, rename that.")
-    return turns
+    return standardize(Dialogue(turns)).turns
 
 
 def read_name(value: Any, role: str) -> str | None:

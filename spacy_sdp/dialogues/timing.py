@@ -7,8 +7,10 @@ from numbers import Real
 
 import numpy
 
+from spacy_sdp.dialogues.dates import DAYTIME, hour_of_day, read_compact
+
 _CLOCK = re.compile(
-    r"(?:(?P<am>凌晨|清晨|早上|早晨|上午)|(?P<pm>下午|傍晚|晚上))? ?"
+    rf"(?P<daytime>{DAYTIME})? ?"
     r"(?<![\d:])(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?(?!\d)"
     r"(?:\s?(?P<half>[ap])\.?\s?m\b\.?)?",
     re.IGNORECASE,
@@ -19,9 +21,11 @@ _DAY = timedelta(days=1)
 
 
 def write_time(value: object) -> str | None:
-    """In ISO 8601, or as written if it has a clock but no clear date. None if it is no time."""
+    """In ISO 8601, or as written if that is for `standardize` to read. None if it is no time."""
     if isinstance(value, numpy.datetime64):
         value = value.astype("datetime64[us]").item()
+    if isinstance(value, str | Real) and read_compact(digits := str(value).removesuffix(".0")):
+        return digits
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, str) and not _UNIX.fullmatch(value := value.strip()):
@@ -63,6 +67,8 @@ def _between_clocks(earlier: str, later: str) -> timedelta | None:
 
 def _since_midnight(clock: re.Match[str]) -> timedelta:
     hour, half = int(clock["hour"]), (clock["half"] or "").lower()
-    if hour <= 12 and (half or clock["am"] or clock["pm"]):
-        hour = hour % 12 + 12 * bool(half == "p" or clock["pm"])
+    if clock["daytime"]:
+        hour = hour_of_day(hour, clock["daytime"])
+    elif half and hour <= 12:
+        hour = hour % 12 + 12 * (half == "p")
     return timedelta(hours=hour, minutes=int(clock["minute"]), seconds=float(clock["second"] or 0))

@@ -49,6 +49,13 @@ def test_a_data_frame_with_gaps():
         (numpy.datetime64("NaT"), None),
         ("2024-05-01 09:30Z", "2024-05-01T09:30:00+00:00"),
         ("5/1/24, 9:30 AM", "5/1/24, 9:30 AM"),
+        ("2024-05-01 9:30", "2024-05-01T09:30:00"),
+        ("May 1, 2024 9:30 PM", "2024-05-01T21:30:00"),
+        ("2024年5月1日 下午3:05", "2024-05-01T15:05:00"),
+        ("20240501093005", "2024-05-01T09:30:05"),
+        (202405010930, "2024-05-01T09:30:00"),
+        (20240501.0, "2024-05-01"),
+        (2024050109, "2034-02-20T12:08:29+00:00"),
         (" ", None),
         (1714555800, "2024-05-01T09:30:00+00:00"),
         (1714555800_000, "2024-05-01T09:30:00+00:00"),
@@ -74,6 +81,11 @@ def test_a_bad_dict_is_refused(turn, message):
         make_dialogue(EN, [("ann", "hi"), turn])
 
 
+def test_one_date_of_a_chat_shows_the_order_of_all():
+    turns = [{"text": "hi", "time": time} for time in ("5/12/2024 23:58", "5/13/2024 0:03")]
+    assert [turn[2] for turn in details(turns)] == ["2024-05-12T23:58:00", "2024-05-13T00:03:00"]
+
+
 def test_speakers_under_another_key_are_not_lost_in_silence():
     with pytest.warns(SdpWarning, match="If one of 'user' names it"):
         make_dialogue(EN, [{"user": "ann", "text": "hi"}])
@@ -90,6 +102,8 @@ def test_speakers_under_another_key_are_not_lost_in_silence():
         ("00:01:02.500", "00:01:04.000", 1.5),
         ("5/2/24, 11:59\u202fAM", "5/2/24, 12:01\u202fPM", 120),
         ("上午11:00", "下午1:00", 7200),
+        ("中午11:58", "中午1:03", 3900),
+        ("晚上11:58", "晚上12:03", 300),
         ("5/2/24, 9:00", "6/2/24, 9:05", None),
         (None, "09:00", None),
     ],

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from spacy_sdp.core import FormatError
-from spacy_sdp.dialogues.formats.chats.times import standardize
+from spacy_sdp.dialogues.dates import standardize
 from spacy_sdp.dialogues.records import Dialogue, Link, Turn
 from spacy_sdp.files import StrPath, read_lines
 

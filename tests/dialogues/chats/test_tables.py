@@ -96,6 +96,11 @@ def test_columns_can_be_named_in_any_kind_of_table(read, said):
         read("a.jsonl", files["a.jsonl"], **options | {"id_column": "Ticket"})
 
 
+def test_an_authors_id_and_a_time_in_digits(read):
+    (chat,) = read("a.csv", "author_id,created_at,text\n17,202403141305,hi\n")
+    assert (chat.turns[0].speaker, chat.turns[0].time) == ("17", "2024-03-14T13:05:00")
+
+
 def test_a_date_and_a_time_are_joined(read):
     (chat,) = read("a.csv", 'Date,Time,Sender,Body\n"March 14, 2024",1:05 PM,A,hi\n')
     assert chat.turns[0].time == "2024-03-14T13:05:00"

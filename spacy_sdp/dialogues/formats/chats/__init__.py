@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from spacy_sdp.core import warn
+from spacy_sdp.dialogues.dates import standardize
 from spacy_sdp.dialogues.formats.chats import (
     discord,
     messages,
@@ -16,7 +17,6 @@ from spacy_sdp.dialogues.formats.chats import (
     whatsapp,
 )
 from spacy_sdp.dialogues.formats.chats.fields import Columns
-from spacy_sdp.dialogues.formats.chats.times import standardize
 from spacy_sdp.dialogues.records import Dialogue
 from spacy_sdp.files import Skip, StrPath, input_name
 

@@ -12,7 +12,8 @@ _NAMES = {
     "case": "ticketnumber ticketno ticket casenumber caseno 工单id 工单编号 工单 会话 root",
     "id": "id 编号",
     "speaker": "speaker speakername role sender author from user name speakerid "
-    "说话人 发言人 角色 发送者 发送方 发送人 sendername authorname username nickname 昵称",
+    "说话人 发言人 角色 发送者 发送方 发送人 sendername authorname username nickname 昵称 "
+    "senderid authorid",
     "text": "text utterance content message messagetext body 内容 文本 消息 消息内容 对话内容 发言 "
     "聊天内容",
     "time": "datetime timestamp time createdat sentat sendtime createtime created ts 时间 发送时间 "

@@ -6,8 +6,8 @@ from datetime import timedelta
 from itertools import groupby
 
 from spacy_sdp.core import FormatError, warn
+from spacy_sdp.dialogues.dates import gap
 from spacy_sdp.dialogues.formats.chats.fields import Columns
-from spacy_sdp.dialogues.formats.chats.times import gap
 from spacy_sdp.dialogues.records import Dialogue, Turn
 from spacy_sdp.files.headers import Header, Row, plain_name
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
+from spacy_sdp.dialogues.dates import CLOCK, DATE
 from spacy_sdp.dialogues.formats.chats.blocks import read_messages
 from spacy_sdp.dialogues.formats.chats.speakers import Speakers
-from spacy_sdp.dialogues.formats.chats.times import CLOCK, DATE
 from spacy_sdp.dialogues.records import Dialogue, Turn
 from spacy_sdp.files import Skip, StrPath, input_name, read_lines
 

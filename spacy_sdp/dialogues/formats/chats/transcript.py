@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, takewhile
 
 from spacy_sdp.core import warn
+from spacy_sdp.dialogues.dates import CLOCK, DATE
 from spacy_sdp.dialogues.formats.chats.blocks import Opener, read_messages
-from spacy_sdp.dialogues.formats.chats.times import CLOCK, DATE
 from spacy_sdp.dialogues.records import Dialogue, Turn
 from spacy_sdp.files import Skip, StrPath, input_name, read_lines
 from spacy_sdp.files.headers import MAX_TITLE_LINES

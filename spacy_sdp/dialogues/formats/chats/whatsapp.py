@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from spacy_sdp.dialogues.dates import DATE
 from spacy_sdp.dialogues.formats.chats.blocks import read_messages
-from spacy_sdp.dialogues.formats.chats.times import DATE
 from spacy_sdp.dialogues.records import Dialogue, Turn
 from spacy_sdp.files import Skip, StrPath, input_name, read_lines
 from spacy_sdp.files.headers import MAX_TITLE_LINES

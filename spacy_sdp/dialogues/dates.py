@@ -1,4 +1,4 @@
-"""The times of messages: as locales write them, and in ISO 8601."""
+"""The dates and times of messages: as locales write them, and in ISO 8601."""
 
 import re
 import warnings
@@ -11,15 +11,17 @@ from spacy_sdp.dialogues.records import Dialogue
 
 _MORNING = "凌晨|清晨|早上|早晨|上午|半夜|午前|오전"
 _AFTERNOON = "中午|下午|傍晚|晚上|夜里|午後|오후"
+DAYTIME = f"{_MORNING}|{_AFTERNOON}"
 _HALF = r"[AaPp]\.?\s?[Mm]\b\.?"
 DATE = r"\d{1,4}(?:[-/年]|\. ?)\d\d?(?:[-/月]|\. ?)\d{1,4}[日.]?"
 CLOCK = (
-    rf"(?:(?:{_MORNING}|{_AFTERNOON}) ?)?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?"
+    rf"(?:(?:{DAYTIME}) ?)?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?"
     rf"(?:Z|[+-]\d\d:?\d\d|\s?{_HALF})?"
 )
 
 _NUMBERS = re.compile(r"(?<![\d:])(\d{1,4})([-/.年]) ?(\d\d?)[-/.月] ?(\d{1,4})(?![\d:])[日.]?")
-_CHINESE_HALF = re.compile(rf"({_MORNING})|({_AFTERNOON})")
+_CHINESE_HALF = re.compile(DAYTIME)
+_COMPACT = re.compile(r"((?:19|20)\d{6})(\d{4}|\d{6})?")
 _UNIX = re.compile(r"(\d{9,10})(?:\.\d+|\d{3})?")
 _ORDERS = "dmy", "mdy", "ymd"
 _MAX_LENGTH = 60
@@ -44,6 +46,21 @@ def gap(earlier: str | None, later: str | None) -> timedelta | None:
     return min(gaps, default=None)
 
 
+def read_compact(text: str) -> datetime | None:
+    """Digits such as 20240501093000, which no chat has as a Unix time."""
+    with suppress(ValueError):
+        if found := _COMPACT.fullmatch(text):
+            return datetime.fromisoformat("T".join(filter(None, found.groups())))
+    return None
+
+
+def hour_of_day(hour: int, daytime: str) -> int:
+    """On the 24-hour clock, of an hour after a word such as 下午."""
+    is_early = (daytime, hour) in {("中午", 11), ("晚上", 12), ("夜里", 12)}
+    is_late = daytime in _AFTERNOON.split("|") and not is_early
+    return hour if hour > 12 else hour % 12 + 12 * is_late
+
+
 def _find_order(dates: list[re.Match[str]]) -> str | None:
     """Of a date's numbers. In 24/04/15, the day is the one that changes more through the chat."""
     short = [date for date in dates if len(date[1]) <= 2]
@@ -59,6 +76,8 @@ def _find_order(dates: list[re.Match[str]]) -> str | None:
 
 
 def _read(text: str, order: str | None) -> datetime | None:
+    if time := read_compact(text):
+        return time
     if unix := _UNIX.fullmatch(text):
         return datetime.fromtimestamp(int(unix[1]), UTC)
     if text[4:5] == "-":
@@ -92,7 +111,4 @@ def _parse(text: str, order: str | None) -> datetime | None:
         time.utcoffset()
     except (ArithmeticError, ValueError, Warning):
         return None
-    if half and time.hour <= 12:
-        is_late = half[2] and (half[2], time.hour) not in {("中午", 11), ("晚上", 12), ("夜里", 12)}
-        time = time.replace(hour=time.hour % 12 + 12 * bool(is_late))
-    return time
+    return time.replace(hour=hour_of_day(time.hour, half[0])) if half else time
