@@ -9,6 +9,7 @@ from typing import NamedTuple
 from spacy.tokens import Span
 
 from spacy_sdp.core import Edge
+from spacy_sdp.dialogues import formulas
 from spacy_sdp.dialogues.literals import EMAIL, URL
 
 
@@ -18,7 +19,10 @@ class Reading(NamedTuple):
     asks: bool
     states: bool  # something besides a question, a greeting or a condition
     is_nudge: bool  # asks only for attention: "anyone?"
-    is_reaction: bool  # says nothing of the matter: "lol", "one moment"
+    is_hail: bool  # a nudge that any reply satisfies: "are you there?"
+    is_offer: bool  # asks only whether it can help
+    is_reaction: bool  # says little of the matter: "same", "no idea"
+    is_stalling: bool  # says nothing of it: "lol", "one moment"
 
 
 class _Syntax(NamedTuple):
@@ -109,30 +113,6 @@ _CHINESE_EMBEDDING = re.compile(
 _CHINESE_OFFER = re.compile(r"有(?:什么|啥)\w{0,6}[，,]?\w{0,3}(?:随时|再|就|请(?!问)|尽管|欢迎)")
 _CHINESE_CONDITION = re.compile("如果|要是|假如|万一|.*的话$")
 
-_GREETING = (
-    r"hi|hey|hello|sorry|thanks|ok|okay|hm+|oh|well|so|[你您]好|亲|哈喽|不好意思|抱歉|嗯+|哦+|那"
-)
-_NUDGE = (
-    r"any ?(?:one|body|1)(?: here| there| around)?|any (?:ideas?|news|updates?|thoughts)|bump|ping"
-    r"|(?:are )?(?:you|u) (?:still )?(?:there|here)|please|pls|guys"
-    r"|[你您]?还?在[吗么不嘛]|在不在|有人在?[吗么]|有人知道吗|人呢"
-)
-_REACTION = (
-    r"lol|lmao|(?:ha)+h?|he(?:he)+|wow|ugh|oops|\+1|same(?: here| question| problem| issue)?|me too"
-    r"|good question|no (?:idea|clue)|(?:i )?(?:don'?t know|dunno)|idk|(?:i'?m )?not sure"
-    r"|(?:one|just a) (?:moment|sec|second|minute|min)|hold on|let me (?:check|see|look)|please"
-    r"|哈+|呵+|同问|我?也想知道|我?也?不(?:知道|清楚|太清楚)|请?您?稍[等候后](?:一下|片刻)?|[啊呀哦呢]"
-    r"|我?(?:帮|为|给)?[你您]?(?:查|看|问|查询|核实)一?下"
-)
-
-
-def _only(phrases: str) -> re.Pattern[str]:
-    """Matches a short text of nothing but those phrases, greetings, mentions and marks."""
-    return re.compile(rf"(?!.{{80}})(?:(?:{phrases}|{_GREETING}|@\w+)(?![a-z])|\W){{0,80}}+", re.S)
-
-
-_ONLY_GREETINGS, _ONLY_NUDGES, _ONLY_REACTIONS = map(_only, (_GREETING, _NUDGE, _REACTION))
-
 
 def read_turn(
     turn: Span, incoming: Mapping[int, Edge], edu_starts: Collection[int] = ()
@@ -141,13 +121,8 @@ def read_turn(
     return _read(_fold(turn.text), _read_syntax(turn, incoming, edu_starts))
 
 
-def read_text(text: str) -> Reading:
-    """Without a tree."""
-    return _read(_fold(text), _NO_SYNTAX)
-
-
 def is_question(text: str) -> bool:
-    """`read_text(text).asks`, without the work for the rest."""
+    """Whether a text asks something, as far as that shows without a tree."""
     said = _said(_fold(text))
     sentences = (_clauses(sentence) for sentence in _SENTENCE.finditer(said) if sentence[0])
     return bool(_MARK.search(said)) or any(any(_cues(each, _NO_SYNTAX)) for each in sentences)
@@ -162,8 +137,16 @@ def _read(text: str, syntax: _Syntax) -> Reading:
             first = max(len(clauses) - 1, 0)
         asks |= first is not None
         states |= any(_is_statement(clause, syntax) for clause in clauses[:first])
-    is_nudge = asks and bool(_ONLY_NUDGES.fullmatch(text))
-    return Reading(asks, states, is_nudge, bool(_ONLY_REACTIONS.fullmatch(text)))
+    rest, n_offers = formulas.OFFER.subn("", text) if asks else (text, 0)
+    return Reading(
+        asks,
+        states,
+        is_nudge=asks and bool(formulas.ONLY_NUDGES.fullmatch(text)),
+        is_hail=asks and bool(formulas.ONLY_HAILS.fullmatch(text)),
+        is_offer=n_offers > 0 and not is_question(rest),
+        is_reaction=bool(formulas.ONLY_REACTIONS.fullmatch(text)),
+        is_stalling=formulas.is_stalling(text),
+    )
 
 
 def _said(text: str) -> str:
@@ -186,7 +169,7 @@ def _is_statement(clause: re.Match[str], syntax: _Syntax) -> bool:
     is_addressed = start in syntax.names or (start == 0 and clause.string.startswith(":", end))
     is_name = is_addressed and " " not in text
     is_condition = _ENGLISH_CONDITION.match(text) or _CHINESE_CONDITION.match(text)
-    return not (is_name or is_condition or _ONLY_GREETINGS.fullmatch(text))
+    return not (is_name or is_condition or formulas.ONLY_GREETINGS.fullmatch(text))
 
 
 def _cues(clauses: list[re.Match[str]], syntax: _Syntax) -> Iterator[bool]:

@@ -13,6 +13,7 @@ from spacy_sdp.dialogues.schemes import NEW_THREAD
 _ANSWERS = ("qst-ans", "req-proc", "prob-sol", "topic-question", "topic-solutionhood")
 _ASIDES = ("eval", "evaluation-comment", "organization-phatic", "joint-other")
 _MAX_STEPS = 12  # links from a question to its answer; a bound keeps the search linear
+_MAX_WAIT = 12  # turns from an open question to a reminder that isn't linked to it
 
 
 class Reply(NamedTuple):
@@ -53,12 +54,21 @@ class Exchanges:
     def unanswered(self) -> Iterator[int]:
         """A reminder, such as "anyone?", is part of the question that it follows."""
         reminders: set[int] = set()
-        for turn in (turn for turn, reading in self.readings.items() if reading.asks):
+        waiting: dict[str, int] = {}  # where a speaker last asked, if that is still open
+        for turn, reading in self.readings.items():
+            if not reading.asks or reading.is_offer:
+                continue
             later = (reply.later for reply in self.replies[turn])
             reminders.update(
                 t for t in later if self._is_same(turn, t) and self.readings[t].is_nudge
             )
-            if turn not in reminders and not self._is_answered(turn):
+            speaker = self.speakers[turn]
+            asked = None if speaker is None else waiting.pop(speaker, None)
+            reminds = reading.is_nudge and asked is not None and turn - asked <= _MAX_WAIT
+            is_open = not (reminds or turn in reminders or self._is_answered(turn))
+            if speaker is not None and (is_open or reminds):
+                waiting[speaker] = turn
+            if is_open:
                 yield turn
 
     def _is_answered(self, question: int) -> bool:
@@ -79,6 +89,10 @@ class Exchanges:
         if is_to_another and self.readings[earlier].asks and not self._is_same(earlier, later):
             return False  # it answers the question back
         reading = self.readings[later]
+        if self.readings[question].is_hail and self.speakers[later] is not None:
+            return True
+        if reading.is_stalling:
+            return False
         if label in _ANSWERS:
             return reading.states or not reading.asks
         if self.speakers[later] is None:  # it may be the asker who goes on

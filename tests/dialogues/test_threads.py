@@ -60,10 +60,63 @@ def test_an_answer_stops_at_another_threads_turn():
         ("bo: which key < 0 stm-rsp; ann: the lab's < 1 qst-ans; bo: cy has it < 2 stm-rsp", []),
         ("bo: one moment please < 0 stm-rsp", [0]),
         ("bo: one moment please < 0 stm-rsp; bo: cy has it < 1 elbr", []),
+        ("bo: not sure, let me check < 0 stm-rsp", [0]),
+        ("bo: hold on < 0 qst-ans; bo: cy has it < 1 elbr", []),
+        ("bo: hold on < 0 qst-ans; ann: any update? < 1 stm-rsp; bo: checking < 2 qst-ans", [0]),
+        ("bo: lunch < 0 tp-chg; ann: hello?? < 1 stm-rsp; ann: 人呢 < 2 tp-chg", [0]),
+        ("bo: lunch < 0 tp-chg; cy: anyone? < 1 tp-chg", [0, 2]),
+        ("bo: i do < 0 qst-ans; ann: still there? < 1 tp-chg; ann: hello? < 2 tp-chg", [2]),
     ],
 )
 def test_what_answers_a_question(replies, unanswered):
     doc = linked("ann: who has the key", *replies.split("; "))
+    assert numbers(doc._.dialogue_tree.unanswered()) == unanswered
+
+
+STALLING = (
+    "Let me check that for you.|ok, one moment please|Still checking, bear with me|haha 😂|Hello!"
+    "|Hi Sam, thanks for reaching out! I'm looking into it now.|I was wondering that too"
+    "|Thanks for your message. An agent will be with you shortly.|Hi, how can I help you today?"
+    "|同问|您好|亲，这边帮您核实一下哦，请稍等|好的，正在为您查询，请耐心等待|您好，有什么可以帮您的吗？"
+)
+ANSWERS = (
+    "ok|thanks|please|👍|haha ok|lol 👍|one minute|same problem|no idea|yes, one moment"
+    "|let me check... it shipped today|checking account"
+    "|好的|嗯嗯|给你看|稍后发货|帮您查询到已经发货了"
+)
+
+
+def test_a_turn_that_stalls_is_no_answer_whatever_its_label():
+    def is_open(reply):
+        return bool(
+            linked("ann: well, when?", f"bo: {reply} < 0 qst-ans")._.dialogue_tree.unanswered()
+        )
+
+    assert [reply for reply in STALLING.split("|") if not is_open(reply)] == []
+    assert [reply for reply in ANSWERS.split("|") if is_open(reply)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_listed"),
+    [
+        ("Is there anything else I can help you with today?", False),
+        ("Hi, this is Bo. How may I help?", False),
+        ("您客气了，请问，还有其他可以帮到您的吗?", False),
+        ("What is your order number? And how can I help?", True),
+        ("how can i help my dog", True),
+        ("有什么办法可以帮我退款吗", True),
+        ("订单号是多少，还有什么可以帮您", True),
+    ],
+)
+def test_an_offer_of_help_is_no_open_question(text, is_listed):
+    assert bool(linked(f"bo: {text}")._.dialogue_tree.unanswered()) is is_listed
+
+
+@pytest.mark.parametrize(
+    ("first", "unanswered"), [("在不在", []), ("anyone there?", []), ("any update?", [0])]
+)
+def test_any_reply_answers_a_call_for_attention(first, unanswered):
+    doc = linked(f"ann: {first}", "bo: hi, how can i help? < 0 stm-rsp")
     assert numbers(doc._.dialogue_tree.unanswered()) == unanswered
 
 
