@@ -11,7 +11,7 @@ from spacy_sdp.dialogues.discourse import (
 )
 from spacy_sdp.dialogues.schemes import NEW_THREAD
 from spacy_sdp.dialogues.threads import group_threads
-from spacy_sdp.dialogues.turns import get_speaker, touched_turns
+from spacy_sdp.dialogues.turns import get_dialogue_id, get_speaker, touched_turns
 from spacy_sdp.drawing.figure import (
     Figure,
     Message,
@@ -38,10 +38,11 @@ def make_figures(tree: Discourse, gold: Discourse | None = None) -> list[Figure]
             cuts = [n for n, word in enumerate(words) if n == 0 or word.i in starts]
             rows.append(Row([printable(word.text) for word in words], caption, cuts))
     arrows = make_arrows(tree, rows, _ROOT, edus)
+    title = get_dialogue_id(tree.span.doc) or ""
     if gold:
         arrows = compare(arrows, make_arrows(gold, rows, _ROOT, find_edus(gold)), is_partial=True)
-        return [Figure(rows, arrows, is_comparison=True)]
-    return [Figure(rows, arrows, threads=_threads(tree) if len(rows) > 1 else [])]
+        return [Figure(rows, arrows, is_comparison=True, title=title)]
+    return [Figure(rows, arrows, threads=_threads(tree) if len(rows) > 1 else [], title=title)]
 
 
 def _threads(tree: Discourse) -> list[list[Message]]:

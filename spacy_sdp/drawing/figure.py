@@ -53,6 +53,7 @@ class Figure:
     arrows: list[Arrow] = field(default_factory=list)
     is_comparison: bool = False
     threads: Sequence[Sequence[Message]] = ()  # of a chat, which HTML shows above the picture
+    title: str = ""  # and this above those
 
 
 def printable(text: str) -> str:

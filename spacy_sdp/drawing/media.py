@@ -8,7 +8,7 @@ from spacy_sdp.drawing.marks import Marked, marks_as_html, marks_as_text
 from spacy_sdp.drawing.style import DEFAULT_STYLE, Style
 from spacy_sdp.drawing.svg import draw_svg
 from spacy_sdp.drawing.terminal import draw_text
-from spacy_sdp.drawing.transcript import threads_as_html
+from spacy_sdp.drawing.transcript import threads_as_html, title_as_html
 
 FORMATS = ("html", "svg", "arcs")
 _PAGE_START = (
@@ -47,6 +47,8 @@ def draw_marks(
 
 
 def _as_html(figure: Figure, style: Style) -> Iterator[str]:
+    if figure.title:
+        yield title_as_html(figure.title, style)
     if figure.threads:
         yield from threads_as_html(figure.threads, style)
     yield f'<div style="overflow-x:auto">\n{draw_svg([figure], style)}</div>\n'

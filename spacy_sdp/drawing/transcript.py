@@ -26,20 +26,24 @@ _STYLE = (
 _MAX_NAMES = 5
 
 
+def title_as_html(title: str, style: Style) -> str:
+    return f'<h3 style="{_look(style)};margin:1em 0 0;padding:.4em">{_text(title)}</h3>\n'
+
+
 def threads_as_html(threads: Sequence[Sequence[Message]], style: Style) -> Iterator[str]:
-    look = f"font-family:{style.font or 'sans-serif'};color:{style.color};background:{style.bg}"
     width = f";max-width:{style.width:g}px" if style.width else ""
     messages = [message for thread in threads for message in thread]
-    yield f'<div class="sdp-chat" style="{escape(look)}{width}">{_STYLE}\n'
+    yield f'<div class="sdp-chat" style="{_look(style)}{width}">{_STYLE}\n'
     yield f"<div>{_count(len(messages), 'turn')} in {_count(len(threads), 'thread')}"
     yield f"{_tally(messages)}</div>\n"
     for number, thread in enumerate(threads):
         names = list(dict.fromkeys(message.speaker for message in thread if message.speaker))
         who = _text(", ".join(names[:_MAX_NAMES]) + "…" * (len(names) > _MAX_NAMES))
+        who = who and f" · {who}"
         colour = _COLOURS[number % len(_COLOURS)]
         yield (
             f'<details open class="sdp-thread" style="border-color:{colour}">'
-            f"<summary><strong>Thread {number}</strong> {who}{_tally(thread)}</summary>\n"
+            f"<summary><strong>Thread {number}</strong>{who}{_tally(thread)}</summary>\n"
         )
         yield from map(_line, thread)
         yield "</details>\n"
@@ -60,6 +64,11 @@ def _line(message: Message) -> str:
         f'<span class="sdp-said"><bdi>{said}</bdi>{flag}</span>'
         f'<span class="sdp-note">{" · ".join(filter(None, notes))}</span></div>\n'
     )
+
+
+def _look(style: Style) -> str:
+    font = style.font or "sans-serif"
+    return escape(f"font-family:{font};color:{style.color};background:{style.bg}")
 
 
 def _tally(messages: Sequence[Message]) -> str:

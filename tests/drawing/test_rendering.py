@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from spacy.tokens import Doc
 
 import spacy_sdp
-from spacy_sdp import SdpError, render
+from spacy_sdp import SdpError, make_dialogue, render, set_tree
 from spacy_sdp.dialogues.figure import make_figures as tree_figures
 from spacy_sdp.drawing.layout import Box, lay_out
 from spacy_sdp.graphs.figure import make_figures as graph_figures
@@ -146,3 +146,10 @@ def test_a_chats_page_lists_its_threads_and_marks_open_questions():
     assert "6 turns in 3 threads · 2 unanswered questions" in page and "qst-ans to 0" in page
     assert "<b>" not in page and "<i>" not in page and "&lt;b&gt;this" in threads[2]
     assert "<details" not in render(doc._.turns[0]) + render(doc, format="svg")
+
+
+def test_a_page_names_each_chat_that_has_an_id():
+    docs = [make_dialogue(EN, [("ann", "hi")], id=id) for id in ("<T1>", None, 2)]
+    for doc in docs:
+        set_tree(doc, [], [0])
+    assert re.findall("<h3[^>]*>(.*)</h3>", render(docs)) == ["&lt;T1&gt;", "2"]
