@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from inspect import signature
+from math import inf
 from typing import Any, Self
 
 from spacy.pipeline import TrainablePipe
@@ -49,6 +50,10 @@ def default_config(component: Any, **more: Any) -> dict[str, Any]:
 
 def flag() -> Setting:
     return Setting(lambda value: isinstance(value, bool), "True or False")
+
+
+def positive() -> Setting:
+    return Setting(lambda value: 0 < value < inf, "a number above 0")
 
 
 def length_limit() -> Setting:

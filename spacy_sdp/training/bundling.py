@@ -31,6 +31,7 @@ _ZH_DIALOGUE = {
 }
 LITERAL_SEGMENTER = {"nlp.tokenizer.@tokenizers": "spacy_sdp.WordSegmenter.v2"}
 _CONVERSATIONS = {"en": ("an English", "1.0.0"), "zh": ("a Chinese", "2.0.0")}
+_REPLY_TEMPERATURE = 1.25  # calibrates the pairs of both languages' development sets
 
 
 def bundle(parser: Path, senter: Path, target: Path) -> None:
@@ -76,7 +77,8 @@ def bundle_conversations(pipeline: Path, target: Path, *, for_research: bool = T
         keep_characters_whole(nlp.tokenizer)
         nlp.tokenizer.token_match = WHOLE_TOKEN.match
     for name in trained.pipe_names:
-        copy_component(trained, nlp, name)
+        changes: Any = {"reply_temperature": _REPLY_TEMPERATURE} if name.endswith("parser") else {}
+        copy_component(trained, nlp, name, **changes)
     language, version = _CONVERSATIONS[lang]
     description = f"One tree of syntax and discourse over {language} chat."
     description += " For research use." * for_research

@@ -35,7 +35,7 @@ from spacy_sdp.ml.encoders.encoding import Segmented
 from spacy_sdp.ml.inference import streaming, threads
 from spacy_sdp.ml.learner import DEFAULT_TOK2VEC, Learner, Parser, bundled_advice
 from spacy_sdp.ml.segments import chunks
-from spacy_sdp.ml.setting import Setting, default_config, flag, length_limit
+from spacy_sdp.ml.setting import Setting, default_config, flag, length_limit, positive
 from spacy_sdp.ml.shim import get_shim
 
 _SAMPLE_SIZE = 200
@@ -53,6 +53,7 @@ class DialogueParser(Parser):
     unit: what gets a tree of its own before the links: each "turn", or each "sentence".
     discourse_labels: the labels of arcs between EDUs, which by default the training data tells.
     reply_labels: what the rule may call a link to another speaker, the last being its default.
+    reply_temperature: divides the reply scorer's logits, which changes scores but no link.
     """
 
     untrained_advice = bundled_advice("dialogue_parser", "zh_dialogue", "Chinese parser")
@@ -62,6 +63,7 @@ class DialogueParser(Parser):
     max_length = length_limit()
     unit = unit_setting()
     reply_labels = Setting(lambda value: isinstance(value, list | None), "a list of labels")
+    reply_temperature = positive()
     given_relations = Setting(reply_labels.is_valid, reply_labels.expected, None)
 
     def __init__(
@@ -78,6 +80,7 @@ class DialogueParser(Parser):
         unit: str = "turn",
         discourse_labels: Sequence[str] | None = None,
         reply_labels: list[str] | None = None,
+        reply_temperature: float = 1.0,
         scorer: Callable | None = None,
     ) -> None:
         super().__init__(vocab, model, name, scorer)
@@ -92,6 +95,7 @@ class DialogueParser(Parser):
             unit=unit,
             given_relations=None if discourse_labels is None else list(discourse_labels),
             reply_labels=reply_labels,
+            reply_temperature=reply_temperature,
         )
         self._settle_labels(LabelCounts())
 
@@ -168,6 +172,7 @@ class DialogueParser(Parser):
             learned_links=self.links == "learned",
             default_label=self.cfg["default_label"],
             reply_labels=self._reply_labels(),
+            reply_temperature=self.reply_temperature,
             scoring=self._scoring,
         )
         batches = (Batch.of(own, self.max_length, self.unit) for own in chunks(docs, _CHUNK_WORDS))
@@ -306,6 +311,7 @@ def make_dialogue_parser(
     scorer: Callable | None,
     unit: str = DialogueParser.unit.default,
     reply_labels: list[str] | None = None,
+    reply_temperature: float = DialogueParser.reply_temperature.default,
 ) -> DialogueParser:
     return DialogueParser(
         nlp.vocab,
@@ -319,5 +325,6 @@ def make_dialogue_parser(
         unit=unit,
         discourse_labels=discourse_labels,
         reply_labels=reply_labels,
+        reply_temperature=reply_temperature,
         scorer=scorer,
     )

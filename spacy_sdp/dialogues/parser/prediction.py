@@ -46,6 +46,7 @@ class Predictor:
     learned_links: bool
     default_label: str
     reply_labels: Sequence[str]
+    reply_temperature: float
     scoring: Callable[[Model, Batch, Tensor], Started]
 
     @property
@@ -134,7 +135,7 @@ class Predictor:
         chats = read_chats(batch, fixed_vectors(self.model), scorer.replies.window, words.device)
         is_root = words.new_zeros(len(words))
         is_root[roots] = 1
-        found = scorer.replies(words, is_root, chats)
+        found = scorer.replies(words, is_root, chats).softened(self.reply_temperature)
         firsts = [roots[units.start] for units in chats.units]
         return choose_replies(found, chats, firsts, edus, self.labels, self.discourse_labels)
 

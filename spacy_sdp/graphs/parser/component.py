@@ -47,7 +47,7 @@ from spacy_sdp.ml.encoders.encoding import Segment, Segmented
 from spacy_sdp.ml.inference import streaming
 from spacy_sdp.ml.learner import DEFAULT_TOK2VEC, Learner, Parser, bundled_advice
 from spacy_sdp.ml.segments import sentence_segments
-from spacy_sdp.ml.setting import Setting, default_config, flag, length_limit
+from spacy_sdp.ml.setting import Setting, default_config, flag, length_limit, positive
 
 Decoding = Literal["pairs", "graph"]
 
@@ -77,7 +77,7 @@ class SemanticParser(Parser):
     max_length = length_limit()
     edge_weight = Setting(lambda value: 0 < value < 1, "between 0 and 1")
     decoding = Setting(lambda name: name in ("pairs", "graph"), "'pairs' or 'graph'")
-    temperature = Setting(lambda value: 0 < value < numpy.inf, "a number above 0")
+    temperature = positive()
     consistency = Setting(lambda value: 0 <= value < numpy.inf, "a number from 0 up")
     annotations = Setting(
         lambda names: isinstance(names, list | tuple) and set(names) <= set(ANNOTATIONS),

@@ -105,7 +105,7 @@ def _int8_linears(graph: Graph, layers: Sequence[nn.Linear], rows: Value) -> Val
     """Their outputs, side by side."""
     joined = torch.cat([each.weight.detach() for each in layers])
     weights, scales, _ = _quantize(joined.numpy(), axes=(1,))
-    biases = [torch.zeros(e.out_features) if e.bias is None else e.bias for e in layers]
+    biases = [torch.zeros(e.out_features) if e.bias is None else e.bias.detach() for e in layers]
     operands = rows, weights, scales, None, torch.cat(biases)
     return graph.op("com.microsoft.DynamicQuantizeMatMul", *operands)
 

@@ -162,3 +162,18 @@ def test_every_gold_link_counts_and_starts_only_where_the_corpus_marks_them():
     marked.add(Dialogue([], links=[Link(1, 1), Link(1, 2)]), found)
     assert (unmarked.links.precision, unmarked.links.recall, unmarked.pairs.recall) == (1, 0.5, 0.5)
     assert (marked.links.precision, marked.links.recall, marked.pairs.gold) == (0.5, 0.5, 0)
+
+
+def test_a_temperature_lowers_the_scores_of_replies_and_changes_nothing_else(nlp, monkeypatch):
+    def scored():
+        return {(e.head.i, e.dependent.i, e.label): e.score for e in tree().edges}
+
+    def tree():
+        return nlp(raw(nlp))._.dialogue_tree
+
+    before = scored()
+    monkeypatch.setattr(nlp.get_pipe("dialogue_parser"), "reply_temperature", 20.0)
+    after = scored()
+    assert list(after) == list(before)
+    lowered = [label for (*_, label), score in after.items() if score < before[*_, label]]
+    assert lowered == [link.label for link in LINKS[1:]]

@@ -32,6 +32,10 @@ class Replies(NamedTuple):
     labels: Tensor  # (turns, candidates, labels)
     anchors: Tensor  # (words, 2): logits of heading a link from another turn, and an answer
 
+    def softened(self, temperature: float) -> "Replies":
+        scores, labels = ((x / temperature).log_softmax(-1) for x in (self.scores, self.labels))
+        return self._replace(scores=scores, labels=labels)
+
 
 class TurnEncoder(nn.Module):
     """A vector for each word, and for each turn: alone, and among its neighbours."""
