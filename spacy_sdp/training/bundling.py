@@ -75,6 +75,7 @@ def bundle_conversations(pipeline: Path, target: Path, *, for_research: bool = T
         nlp = spacy.blank(lang, config={"nlp": settings})
         split_capitals(nlp.tokenizer)
         keep_characters_whole(nlp.tokenizer)
+        add_shortcuts(nlp.tokenizer)
         nlp.tokenizer.token_match = WHOLE_TOKEN.match
     for name in trained.pipe_names:
         changes: Any = {"reply_temperature": _REPLY_TEMPERATURE} if name.endswith("parser") else {}
