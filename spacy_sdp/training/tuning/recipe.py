@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy, deepcopy
+from dataclasses import replace
 from itertools import chain, count, islice
 from math import ceil
 from pathlib import Path
@@ -19,6 +20,7 @@ from spacy_sdp.core.schemes import find_scheme
 from spacy_sdp.graphs.parser.component import SemanticParser
 from spacy_sdp.ml import anchoring  # noqa: F401  (registers the config's optimizer)
 from spacy_sdp.ml.learner import Learner
+from spacy_sdp.ml.shim import get_shim
 from spacy_sdp.training.configs import STEPS, Overrides, read_config, read_preset
 from spacy_sdp.training.tuning.comparison import Comparison, counted
 from spacy_sdp.training.tuning.course import Course, wording
@@ -32,7 +34,8 @@ _RATE = "training.optimizer.learn_rate.initial_rate"
 _WARMUP = "training.optimizer.learn_rate.warmup_steps"
 _MIN_EPOCHS = 3
 # Self-training's settings, against those of training on the gold
-_TRANSLATOR_STEPS, _SELF_STEPS, _SELF_RATE, _SELF_DROPOUT = 3, 5, 1 / 3, 0.4
+_TRANSLATOR_STEPS, _SELF_STEPS, _SELF_BATCH, _SELF_DROPOUT = 3, 5, 2, 1 / 3
+_ENCODER_RATE = 1 / 3
 _MAX_RAW_EPOCHS = 5
 _MAX_TRANSFORMER_WORDS = 20_000  # of raw text, which is slow to read and whose states are kept
 _HELD_OUT_SHARE = 0.2
@@ -158,10 +161,7 @@ class Tuner:
                 learner.finish_update(optimizer)
             optimizer.step_schedules()
         if base and isinstance(parser, SemanticParser):
-            dropout = settings.dropout and _SELF_DROPOUT * settings.dropout
-            set_dropout(parser.model, dropout)
-            set_dropout(base.model, dropout)
-            self._self_train(SelfTrainer(parser, base, self._raw, self._say), gold, config)
+            self._self_train(parser, base, gold, config)
 
     def restore(self) -> None:
         for restore in self._base:
@@ -198,18 +198,30 @@ class Tuner:
                     break
         return examples
 
-    def _self_train(self, trainer: SelfTrainer, gold: Sequence[Example], config: Config) -> None:
+    def _self_train(
+        self, parser: SemanticParser, base: SemanticParser, gold: Sequence[Example], config: Config
+    ) -> None:
+        """The tuned parser helps to label the text, and then starts again from the base."""
         training, texts = config["training"], counted(len(self._raw), self.course.unit)
-        size, schedule = training["batcher"]["size"], training["optimizer"]["learn_rate"]
+        size, gold_steps = _SELF_BATCH * training["batcher"]["size"], training["max_steps"]
         enough = ceil(_MAX_RAW_EPOCHS * sum(map(len, self._raw)) / size)
-        n_steps = min(_SELF_STEPS * training["max_steps"], enough)
+        n_steps = min(_SELF_STEPS * gold_steps, max(gold_steps, enough))
         self._say(f"Self-training on {texts} of text, in {n_steps:,} steps.")
-        lessons = trainer.lessons(gold, _TRANSLATOR_STEPS * training["max_steps"])
-        rate = _SELF_RATE * schedule["initial_rate"]
+        trainer = SelfTrainer(parser, base, self._raw, self._say)
+        lessons = trainer.lessons(gold, _TRANSLATOR_STEPS * gold_steps)
+        self.restore()
+        dropout = self._settings.dropout and _SELF_DROPOUT * self._settings.dropout
+        prepare(parser, gold, replace(self._settings, dropout=dropout))
+        set_dropout(base.model, dropout)
+        rate = _ENCODER_RATE * training["optimizer"]["learn_rate"]["initial_rate"]
         changes = {STEPS: n_steps, _WARMUP: n_steps // 10, _RATE: rate}
         config = read_config(CONFIG, self._overrides | changes).interpolate()
         batches = _stream(gold, _resolve(config, "batcher"))
+        scorers = get_shim(parser.model)
+        scale = scorers.learn_rate_scale
+        scorers.learn_rate_scale = scale / _ENCODER_RATE  # they learn as fast as on the gold
         trainer.train(lessons, batches, _resolve(config, "optimizer"), n_steps, size)
+        scorers.learn_rate_scale = scale
 
     def _config(self, gold: Sequence[Example]) -> Config:
         """More gold gets more steps, and holds the weights back less in each."""

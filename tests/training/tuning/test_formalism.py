@@ -4,21 +4,26 @@ import numpy
 import pytest
 import spacy
 import torch
+from spacy.attrs import LANG
 
 from spacy_sdp.core import SdpWarning
 from spacy_sdp.graphs import formats
 from spacy_sdp.graphs.parser.batch import GraphLogits
 from spacy_sdp.graphs.parser.loss import Target, graph_loss
+from spacy_sdp.ml.encoders.encoding import Segment
 from spacy_sdp.training.distillation import parser_of
-from spacy_sdp.training.tuning.formalism import text
+from spacy_sdp.training.tuning.formalism import self_training, text
+from spacy_sdp.training.tuning.formalism.features import features
 from spacy_sdp.training.tuning.formalism.reading import Reading
 from spacy_sdp.training.tuning.formalism.soft_graphs import SoftGraph, soft_gradients, soft_graph
-from spacy_sdp.training.tuning.formalism.translator import train_translator
+from spacy_sdp.training.tuning.formalism.syntax import EnglishSyntax
+from spacy_sdp.training.tuning.formalism.translator import Translator, train_translator
 from spacy_sdp.training.tuning.graphs import GraphCourse
 from spacy_sdp.training.tuning.recipe import Tuner, tune
 from tests.helpers import STEPS, TINY, trained
 
 N_WORDS = 5
+ENGLISH = spacy.blank("en")
 
 
 def target(pairs, labels):
@@ -32,6 +37,11 @@ def target(pairs, labels):
 def sure_graph(pairs, labels):
     tops = numpy.eye(N_WORDS, dtype="float32")[0]
     return SoftGraph(numpy.array(pairs), numpy.eye(2, dtype="float32")[labels], tops)
+
+
+def reading(pairs, labels, words="a a a a a"):
+    blank, doc = numpy.zeros((N_WORDS, 1), "float32"), ENGLISH(words)
+    return Reading(list(doc), blank, blank, blank, sure_graph(pairs, labels))
 
 
 def test_a_sure_soft_graph_teaches_what_gold_does():
@@ -54,16 +64,44 @@ def test_rivals_share_a_unique_label_and_unlikely_pairs_are_dropped():
 def test_a_translator_learns_a_path_and_finds_it_between_other_words():
     """The base has a -> b -> c, and the new formalism c -> a. The words all look alike."""
     torch.manual_seed(0)
-    rng, blank = numpy.random.default_rng(0), numpy.zeros((N_WORDS, 1), "float32")
+    rng = numpy.random.default_rng(0)
     chains = list({tuple(rng.permutation(N_WORDS)[:3].tolist()): None for _ in range(100)})
-    readings = [
-        Reading(numpy.zeros(N_WORDS, "uint64"), blank, blank, blank, sure_graph(pairs, [0, 1]))
-        for pairs in ([(a, b), (b, c)] for a, b, c in chains)
-    ]
+    inputs = [features(reading([(a, b), (b, c)], [0, 1])) for a, b, c in chains]
     targets = [target([(c, a)], [1]) for a, _, c in chains]
-    edges, _ = train_translator(readings[5:], targets[5:], 2, n_steps=30)(readings[:5])
+    (edges, _), _ = train_translator(inputs[5:], targets[5:], 2, n_steps=30)(inputs[:5])
     found = [divmod(int(each[1:, 1:].argmax()), N_WORDS) for each in edges]
     assert found == [(c, a) for a, _, c in chains[:5]]
+
+
+def test_a_tree_gives_steps_to_the_ends_of_each_phrase():
+    tree = reading([(0, 3), (3, 2), (2, 1), (0, 4)], [0] * 4)._replace(is_tree=True)
+    found = features(tree)
+    own = found.pairs[:, 0] == 3
+    reached = [found.pairs[own, 1][kind > 0].tolist() for kind in found.steps[own, -5:].T]
+    assert reached == [[1, 2], [1], [3], [4], [0]]  # below, first, last, after, before
+
+
+def test_english_is_read_again_as_a_tree_and_translated_alike_in_any_batch():
+    docs = [ENGLISH("The cat saw dogs."), ENGLISH("Hello")]
+    segments = [Segment(n, numpy.arange(len(doc))) for n, doc in enumerate(docs)]
+    first = reading([(0, 1)], [0], docs[0].text)
+    readings = [first, first._replace(words=list(docs[1]), classes=first.classes[:1])]
+    trees = EnglishSyntax().reread(readings, docs, segments)
+    pairs, chances, tops = trees[0].graph
+    assert pairs[chances.sum(1) > 0.5].tolist() == [[1, 0], [2, 1], [2, 3], [2, 4]]
+    assert tops.argmax() == 2
+    inputs = list(map(features, trees))
+    translator = Translator(inputs[0], n_labels=2).eval()
+    together = translator(inputs[::-1])[0].edges
+    assert torch.allclose(together[1], translator(inputs[:1])[0].edges[0], atol=1e-4)
+    assert torch.allclose(together[0, 0, 1], translator(inputs[1:])[0].edges[0, 0, 1], atol=1e-4)
+
+
+def test_every_other_bundled_sentence_keeps_hyphenated_words_whole(tmp_path, monkeypatch):
+    (path := tmp_path / "english.txt").write_text("A one-of-a-kind hat - mine\n" * 2)
+    monkeypatch.setattr(text, "ENGLISH", path)
+    split, whole = ([word.text for word in doc] for doc in text.bundled_text(ENGLISH))
+    assert split[1:3] == ["one", "-"] and whole == ["A", "one-of-a-kind", "hat", "-", "mine"]
 
 
 SHORT = {STEPS: 2, "training.batcher.size": 10}  # self-trains on 50 words
@@ -118,6 +156,12 @@ def test_a_top_up_leaves_out_what_is_scored(course, gold, tmp_path, monkeypatch)
     (path := tmp_path / "english.txt").write_text("\n".join(lines))
     monkeypatch.setattr(text, "ENGLISH", path)
     assert "Self-training on 4 sentences" in said_in_tuning(course, gold * 10, [RAW[0], RAW[-1]])
+
+
+def test_another_language_is_self_trained_without_english_syntax(course, gold, monkeypatch):
+    course.nlp.vocab.lex_attr_getters[LANG] = lambda _: "de"
+    monkeypatch.delattr(self_training, "EnglishSyntax")
+    assert "Labelling the text" in said_in_tuning(course, gold, RAW)
 
 
 def test_less_text_than_gold_is_not_self_trained_on(course, gold):

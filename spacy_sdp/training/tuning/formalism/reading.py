@@ -1,11 +1,10 @@
 """What a parser makes of sentences, as the input of a translator."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy
-from spacy.attrs import LOWER
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 from thinc.api import Model
 from torch import Tensor
 
@@ -20,11 +19,12 @@ from spacy_sdp.training.tuning.formalism.soft_graphs import MIN_LOGIT, SoftGraph
 
 
 class Reading(NamedTuple):
-    forms: Any  # (words,): the hash of each in lower case
+    words: Sequence[Token]
     states: Floats  # (words, width), from the encoder
     classes: Floats  # (words, classes): the chances of frames and tags
     best_classes: Indices  # (words, kinds)
     graph: SoftGraph
+    is_tree: bool = False
 
 
 def read(parser: SemanticParser, docs: Sequence[Doc], segments: Sequence[Segment]) -> list[Reading]:
@@ -38,9 +38,9 @@ def read(parser: SemanticParser, docs: Sequence[Doc], segments: Sequence[Segment
         classes = numpy.zeros_like(logits.classes)
         for columns in kinds:
             classes[:, columns] = numpy.exp(log_softmax(logits.classes[:, columns]))
-        forms, best = docs[doc].to_array(LOWER)[tokens], parser.classes.choose(logits.classes)
+        found, best = [docs[doc][i] for i in tokens.tolist()], parser.classes.choose(logits.classes)
         graph = soft_graph(logits, no_rivals)
-        readings.append(Reading(forms, own.numpy(force=True), classes, best, graph))
+        readings.append(Reading(found, own.numpy(force=True), classes, best, graph))
     return readings
 
 

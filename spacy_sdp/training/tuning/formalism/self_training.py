@@ -1,10 +1,9 @@
-"""A tuned parser learns raw text's graphs, as it and translators of the base's graphs see them.
+"""A parser learns raw text's graphs, as its tuned self and translators of other parses see them.
 
 Meanwhile its encoder goes on serving the base's scorers, so that it keeps what it knew.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from math import log
 from typing import Any, NamedTuple
 
@@ -22,23 +21,29 @@ from spacy_sdp.ml.encoders.encoding import Segment, Segmented
 from spacy_sdp.ml.layers.batching import length_batches
 from spacy_sdp.ml.segments import sentence_segments
 from spacy_sdp.ml.shim import get_shim
-from spacy_sdp.training.tuning.formalism.reading import calibrated_logits, read, scorers_over
+from spacy_sdp.training.tuning.formalism.features import features
+from spacy_sdp.training.tuning.formalism.reading import (
+    Reading,
+    calibrated_logits,
+    read,
+    scorers_over,
+)
 from spacy_sdp.training.tuning.formalism.soft_graphs import (
     MIN_LOGIT,
     SoftGraph,
     soft_gradients,
     soft_graph,
 )
+from spacy_sdp.training.tuning.formalism.syntax import EnglishSyntax
 from spacy_sdp.training.tuning.formalism.translator import (
     Translator,
     endless_batches,
     train_translator,
 )
 
-_N_TRANSLATORS = 2
 _BATCH_WORDS = 600  # a translator holds vectors for all pairs of words
 _GOLD_EVERY, _REPORT_EVERY = 5, 150  # steps
-_BOLDNESS = log(2)  # a mean of logits misses more edges than it invents
+_BOLDNESS = log(3)  # a mean of logits misses more edges than it invents
 _OLD_WEIGHT = 0.6  # of the base's graph in the loss, against the new one
 
 
@@ -61,11 +66,12 @@ class SelfTrainer:
     ) -> None:
         self._parser, self._base, self._docs = parser, base, docs
         self._say = say
+        self._syntax = EnglishSyntax() if parser.vocab.lang == "en" else None
         base.model.shims[:] = [get_shim(base.model).copy()]  # with an id of its own, to optimize by
 
     def lessons(self, gold: Sequence[Example], n_steps: int) -> list[Lesson]:
         """Train translators on the gold, each for `n_steps`, and label the text."""
-        self._say("  Learning to translate the base's graphs")
+        self._say("  Learning to translate the base's parses")
         translators = self._translators(gold, n_steps)
         self._say("  Labelling the text")
         parser, docs = self._parser, self._docs
@@ -75,13 +81,14 @@ class SelfTrainer:
         for numbers in length_batches([len(each.words) for each in segments], _BATCH_WORDS):
             batch = [segments[number] for number in numbers]
             own_docs, renumbered = _alone(docs, batch)
-            readings = read(self._base, own_docs, renumbered)
+            views = self._read(own_docs, renumbered)
             tuned = calibrated_logits(parser, own_docs, renumbered, 2 * MIN_LOGIT)
-            edges, labels = zip(*(each(readings) for each in translators), strict=True)
-            for n, (segment, reading) in enumerate(zip(batch, readings, strict=True)):
-                others = [
-                    (e[n].numpy(), ls[n].numpy()) for e, ls in zip(edges, labels, strict=True)
-                ]
+            scores = [
+                translator(list(map(features, view)))[0]
+                for translator, view in zip(translators, views, strict=True)
+            ]
+            for n, (segment, reading) in enumerate(zip(batch, views[0], strict=True)):
+                others = [(edges[n].numpy(), labels[n].numpy()) for edges, labels in scores]
                 graph = soft_graph(_mean(tuned[n], others), is_unique)
                 lessons.append(Lesson(segment, graph, reading.graph, reading.best_classes))
         return lessons
@@ -116,9 +123,15 @@ class SelfTrainer:
             for target in make_targets(example, graph, parser.labels, parser.max_length)
         ]
         segments, targets = zip(*found, strict=True)
-        readings = read(self._base, [example.predicted for example in gold], segments)
-        train = partial(train_translator, readings, targets, len(parser.labels), n_steps)
-        return [train() for _ in range(_N_TRANSLATORS)]
+        return [
+            train_translator(list(map(features, view)), targets, len(parser.labels), n_steps)
+            for view in self._read([example.predicted for example in gold], segments)
+        ]
+
+    def _read(self, docs: Sequence[Doc], segments: Sequence[Segment]) -> list[list[Reading]]:
+        """For each translator. The second reads the base's graphs too, if there is no syntax."""
+        own = read(self._base, docs, segments)
+        return [own, self._syntax.reread(own, docs, segments) if self._syntax else own]
 
     def _backprop(self, lessons: Sequence[Lesson]) -> None:
         segments, new, old, classes = zip(*lessons, strict=True)
