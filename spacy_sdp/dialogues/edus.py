@@ -74,6 +74,13 @@ def write_edus(doc: Doc, turns: Sequence[Indices], edus: Sequence[TurnEdus | Non
         if each and len(words)
     }
     write_turns(doc, _LAYER, values)
+    known = [
+        TurnEdus(sorted({0, *each.starts}.intersection(range(len(words)))), each.given)
+        if each and len(words)
+        else None
+        for words, each in zip(turns, edus, strict=True)
+    ]
+    _found[doc] = _Found(storage.read_layers(doc).get(_LAYER), [*turns], known)
 
 
 def read_edus(doc: Doc, turns: Sequence[Indices]) -> list[TurnEdus | None]:
