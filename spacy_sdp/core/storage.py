@@ -21,7 +21,7 @@ from spacy.tokens import Doc, Span, Token
 
 from spacy_sdp.core.errors import SdpError
 from spacy_sdp.core.schemes import require_scheme
-from spacy_sdp.core.words import char_bounds, char_range, copy_span, text_of
+from spacy_sdp.core.words import char_range, copy_span, text_and_bounds, text_of
 
 FORMAT_VERSION = 1
 GRAPH_LAYER = "graph/"  # followed by the graph's key
@@ -89,7 +89,7 @@ def write_layer(
 
 
 def find_places(doc: Doc, sentences: Iterable[Iterable[int]]) -> Iterator[Place]:
-    text, (token_starts, token_ends) = text_of(doc), char_bounds(doc)
+    text, token_starts, token_ends = text_and_bounds(doc)
     for own in map(list, sentences):
         origin = token_starts[own[0]]
         starts = [token_starts[word] - origin for word in own]

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from operator import add
 from typing import Any
 
 import numpy
@@ -41,15 +42,19 @@ def char_range(text: Doc | Span | Sequence[Token]) -> tuple[int, int]:
 
 def text_of(doc: Doc, n_tokens: int | None = None) -> str:
     """As `doc.text`, or that of its first tokens, without the cost of making Tokens."""
-    orths, spaces = doc.to_array([ORTH, SPACY])[:n_tokens].T.tolist()
+    return _spell(doc, *doc.to_array([ORTH, SPACY])[:n_tokens].T.tolist())
+
+
+def text_and_bounds(doc: Doc) -> tuple[str, list[int], list[int]]:
+    """The Doc's text, where its tokens start, and where they end."""
+    orths, spaces, starts, lengths = doc.to_array([ORTH, SPACY, IDX, LENGTH]).T.tolist()
+    return _spell(doc, orths, spaces), starts, list(map(add, starts, lengths))
+
+
+def _spell(doc: Doc, orths: list[int], spaces: list[int]) -> str:
     strings = doc.vocab.strings
     pairs = zip(orths, spaces, strict=True)
     return "".join([strings[orth] + " " if space else strings[orth] for orth, space in pairs])
-
-
-def char_bounds(doc: Doc) -> list[list[int]]:
-    """Where the tokens start, and where they end."""
-    return doc.to_array([IDX, LENGTH]).cumsum(axis=1).T.tolist()
 
 
 def copy_words(vocab: Vocab, tokens: Doc | Span | Sequence[Token], **attrs: Any) -> Doc:

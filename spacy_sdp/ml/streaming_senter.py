@@ -7,10 +7,11 @@ from spacy.language import Language
 from spacy.pipeline import SentenceRecognizer
 from spacy.pipeline.senter import DEFAULT_SENTER_MODEL
 from spacy.tokens import Doc
-from thinc.api import Model
+from thinc.api import Model, to_numpy
 
 from spacy_sdp.ml.inference import window_encoder
 from spacy_sdp.ml.inference.streaming import Parts
+from spacy_sdp.ml.layers.batching import split_array
 
 
 class StreamingSenter(SentenceRecognizer):
@@ -24,8 +25,9 @@ class StreamingSenter(SentenceRecognizer):
         """spaCy's usual encoder takes the fast path, even outside a `CleanText`."""
         if not (self.model.has_ref("softmax") and len(self.model.layers) == 2 and any(docs)):
             return super().predict(docs)
-        tok2vec, output = self.model.layers
-        return [s.argmax(axis=1) for s in output.predict(window_encoder.predict(tok2vec, docs))]
+        vectors = self.model.ops.xp.concatenate(window_encoder.predict(self.model.layers[0], docs))
+        scores = self.model.get_ref("softmax").predict(vectors)
+        return split_array(to_numpy(scores.argmax(axis=1)), [len(doc) for doc in docs])
 
 
 @Language.factory(

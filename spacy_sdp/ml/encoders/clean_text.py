@@ -82,7 +82,7 @@ def clean_values(docs: Sequence[Doc], groups: Sequence[tuple[int, Indices]], att
     firsts = dict(zip(own, accumulate((len(docs[doc]) for doc in own), initial=0), strict=False))
     read = [IS_SPACE, IS_ALPHA, IS_ASCII, ORTH, *(IDS[attr] for attr in attrs)]
     tokens = numpy.concatenate([docs[doc].to_array(read) for doc in own])
-    places = numpy.concatenate([firsts[doc] + words for doc, words in groups])
+    places = _places(groups, firsts)
     rows, vocabs = tokens[places], {docs[doc].vocab for doc in own}
     (_, is_alpha, is_ascii, orths), values = rows.T[:4], rows[:, 4:]
     for orth in set(orths[is_alpha & is_ascii == 0].tolist()):  # the others are plain
@@ -94,6 +94,12 @@ def clean_values(docs: Sequence[Doc], groups: Sequence[tuple[int, Indices]], att
         rows[:, column] = tokens[places, column] | tokens[:, 0].take(places + 1, mode="clip")
         rows[[end - 1 for end in accumulate(len(words) for _, words in groups)], column] = 0
     return values
+
+
+def _places(groups: Sequence[tuple[int, Indices]], firsts: Any) -> Indices:
+    """The groups' words among concatenated Docs, given where each Doc starts."""
+    docs, words = zip(*groups, strict=True)
+    return numpy.concatenate(words) + numpy.repeat([firsts[d] for d in docs], [*map(len, words)])
 
 
 def predict_windows(
@@ -127,8 +133,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     groups = [(index, own) for index, own in enumerate(words) if len(own)]
     if not groups:
         return split_array(outputs, lengths), lambda d_outputs: []
-    firsts = list(accumulate(lengths, initial=0))
-    places = numpy.concatenate([firsts[index] + own for index, own in groups])
+    places = _places(groups, list(accumulate(lengths, initial=0)))
     if not is_train and (vectors := predict_windows(tok2vec, docs, groups)) is not None:
         outputs[places] = vectors
         return split_array(outputs, lengths), lambda d_outputs: []
