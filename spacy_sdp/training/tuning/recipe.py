@@ -142,7 +142,9 @@ class Tuner:
     def train(self, gold: Sequence[Example]) -> None:
         config = self._config(gold)
         n_steps = config["training"]["max_steps"]
-        self._say(f"Training on {counted(len(gold), self.course.unit)}, in {n_steps:,} steps.")
+        self._say(
+            f"Training on {counted(len(gold), self.course.unit)}, in {counted(n_steps, 'step')}."
+        )
         fix_random_seed(config["system"]["seed"])
         self.restore()
         settings, parser = self._settings, self.course.parser
@@ -206,7 +208,7 @@ class Tuner:
         size, gold_steps = _SELF_BATCH * training["batcher"]["size"], training["max_steps"]
         enough = ceil(_MAX_RAW_EPOCHS * sum(map(len, self._raw)) / size)
         n_steps = min(_SELF_STEPS * gold_steps, max(gold_steps, enough))
-        self._say(f"Self-training on {texts} of text, in {n_steps:,} steps.")
+        self._say(f"Self-training on {texts} of text, in {counted(n_steps, 'step')}.")
         trainer = SelfTrainer(parser, base, self._raw, self._say)
         lessons = trainer.lessons(gold, _TRANSLATOR_STEPS * gold_steps)
         self.restore()
