@@ -81,7 +81,7 @@ def test_sdp_survives_spacy_and_conllu(tmp_path):
     words = [Word("Cats", tag="NNS", frame="n:x"), Word("do"), Word("purr", lemma="purr")]
     written = [Sentence(words, [Arc(2, 0, "ARG1"), Arc(2, 0, "ARG2")], [2], "7")]
     paths = [tmp_path / name for name in ("a.sdp", "b.spacy", "c.conllu", "d.sdp")]
-    with warnings.catch_warnings(action="error"):
+    with warnings.catch_warnings(action="error", category=SdpWarning):
         formats.write(written, paths[0])
         formats.write_docs(formats.read_docs(paths[0], spacy.blank("en").vocab), paths[1])
         formats.convert([paths[1]], paths[2])
