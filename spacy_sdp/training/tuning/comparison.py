@@ -49,7 +49,7 @@ class Comparison:
 
     def _verdict(self, metric: str, gain: float) -> str:
         if round(gain, 2) <= 0:
-            return f"Nothing was gained on these {self.unit}s: keep the base, or correct more."
+            return f"Nothing was gained in {metric}: keep the base, or correct more."
         if len(self.before) < _MIN_ITEMS:
             return f"So few {self.unit}s can't tell a gain from chance."
         low, high = self.interval(metric)

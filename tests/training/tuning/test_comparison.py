@@ -14,7 +14,7 @@ def marks(n_right):
         ([6] * 6, "The change in F1 is a gain: its 95% interval is +10.00 to +10.00."),
         ([9, 2, 5, 5, 5, 5], "The change in F1 may be chance"),
         ([6] * 4, "So few sentences can't tell a gain from chance."),
-        ([5] * 6, "Nothing was gained"),
+        ([5] * 6, "Nothing was gained in "),
         ([4] * 2, "Nothing was gained"),
     ],
 )
