@@ -1,4 +1,4 @@
-"""The package's exceptions and warnings."""
+"""The package's exceptions and warnings, and the wording that messages share."""
 
 import warnings
 from collections import Counter
@@ -36,3 +36,7 @@ def warn(message: str) -> None:
 def warn_of_losses(lead: str, counts: Counter[str]) -> None:
     if listed := ", ".join(f"{kind} ({count:,})" for kind, count in counts.items() if count):
         warn(f"{lead}: {listed}")
+
+
+def counted(number: int, unit: str) -> str:
+    return f"{number:,} {unit}{'s' * (number != 1)}"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from html import escape
 
+from spacy_sdp.core.errors import counted
 from spacy_sdp.drawing.figure import Message, printable
 from spacy_sdp.drawing.style import Style
 
@@ -34,7 +35,7 @@ def threads_as_html(threads: Sequence[Sequence[Message]], style: Style) -> Itera
     width = f";max-width:{style.width:g}px" if style.width else ""
     messages = [message for thread in threads for message in thread]
     yield f'<div class="sdp-chat" style="{_look(style)}{width}">{_STYLE}\n'
-    yield f"<div>{_count(len(messages), 'turn')} in {_count(len(threads), 'thread')}"
+    yield f"<div>{counted(len(messages), 'turn')} in {counted(len(threads), 'thread')}"
     yield f"{_tally(messages)}</div>\n"
     for number, thread in enumerate(threads):
         names = list(dict.fromkeys(message.speaker for message in thread if message.speaker))
@@ -73,11 +74,7 @@ def _look(style: Style) -> str:
 
 def _tally(messages: Sequence[Message]) -> str:
     count = sum(message.is_unanswered for message in messages)
-    return f" · {_count(count, 'unanswered question')}" if count else ""
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f" · {counted(count, 'unanswered question')}" if count else ""
 
 
 def _text(text: str) -> str:

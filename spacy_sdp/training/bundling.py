@@ -37,10 +37,7 @@ _REPLY_TEMPERATURE = 1.25  # calibrates the pairs of both languages' development
 def bundle(parser: Path, senter: Path, target: Path) -> None:
     """Save en_dm's components in a fresh pipeline, so that it has no static vectors or training
     strings."""
-    nlp = spacy.blank("en", config={"nlp": {"batch_size": 512}})
-    split_capitals(nlp.tokenizer)
-    keep_characters_whole(nlp.tokenizer)
-    add_shortcuts(nlp.tokenizer)
+    nlp = _blank_english({"batch_size": 512})
     nlp.add_pipe("paragraph_splitter")
     copy_component(senter, nlp, "senter", factory="streaming_senter")
     copy_component(parser, nlp, "semantic_parser", **EN_DM_DECODING)
@@ -72,10 +69,7 @@ def bundle_conversations(pipeline: Path, target: Path, *, for_research: bool = T
         nlp: Any = spacy.blank(lang, config={"nlp": settings})
         nlp.tokenizer.from_bytes(words.tokenizer.to_bytes())
     else:
-        nlp = spacy.blank(lang, config={"nlp": settings})
-        split_capitals(nlp.tokenizer)
-        keep_characters_whole(nlp.tokenizer)
-        add_shortcuts(nlp.tokenizer)
+        nlp = _blank_english(settings)
         nlp.tokenizer.token_match = WHOLE_TOKEN.match
     for name in trained.pipe_names:
         changes: Any = {"reply_temperature": _REPLY_TEMPERATURE} if name.endswith("parser") else {}
@@ -101,6 +95,15 @@ def finish(trained: Path, target: Path, *, add_senter: bool = False) -> None:
     shutil.rmtree(target, ignore_errors=True)
     nlp.to_disk(target)
     print(f"The pipeline is in {target}")
+
+
+def _blank_english(settings: dict[str, int]) -> spacy.Language:
+    """With the bundled pipelines' tokenizer. The shortcuts come last, to guard every rule."""
+    nlp = spacy.blank("en", config={"nlp": settings})
+    split_capitals(nlp.tokenizer)
+    keep_characters_whole(nlp.tokenizer)
+    add_shortcuts(nlp.tokenizer)
+    return nlp
 
 
 def _save(nlp: spacy.Language, meta: dict[str, str], target: Path) -> None:

@@ -1,12 +1,15 @@
 """The layer through which a turn or a sentence sees its neighbours."""
 
+from functools import partial
+
 import torch
 from torch import Tensor
 
-from spacy_sdp.ml.inference import layers
+from spacy_sdp.ml.encoders.bilstm import compile_bilstm
 from spacy_sdp.ml.inference.compiling import compiled
-from spacy_sdp.ml.inference.program import Graph, Program
 from spacy_sdp.ml.layers.lstm import BiLSTM
+
+_compile = partial(compile_bilstm, int8=False)
 
 
 class ContextLSTM(BiLSTM):
@@ -21,9 +24,3 @@ class ContextLSTM(BiLSTM):
         if predicts and (program := compiled(self, _compile)):
             return torch.from_numpy(program(words.numpy(), lengths)[0])
         return super().forward(words, lengths)
-
-
-def _compile(lstm: ContextLSTM) -> Program:
-    graph = Graph()
-    states = layers.bilstm(graph, lstm, graph.input(), graph.input("int64"), int8=False)
-    return graph.compile(states)

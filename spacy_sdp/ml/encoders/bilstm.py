@@ -40,10 +40,10 @@ def _init(model: Model, X: list[Floats2d] | None = None, Y: Any = None) -> None:
     get_shim(model).build(input_width=model.get_dim("nI"))
 
 
-def compile_bilstm(lstm: BiLSTM) -> Program:
+def compile_bilstm(lstm: BiLSTM, *, int8: bool = True) -> Program:
     """From concatenated sequences and their lengths, none of them 0, to their states."""
     graph = Graph()
-    return graph.compile(layers.bilstm(graph, lstm, graph.input(), graph.input("int64")))
+    return graph.compile(layers.bilstm(graph, lstm, graph.input(), graph.input("int64"), int8=int8))
 
 
 def run_program(program: Program, X: Sequence[Any]) -> list[Floats2d]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy
 
 from spacy_sdp.core.counts import Counts
+from spacy_sdp.core.errors import counted
 
 Marks = Sequence[Mapping[str, Counts]]  # for each sentence or dialogue, its counts by metric
 
@@ -55,10 +56,6 @@ class Comparison:
         low, high = self.interval(metric)
         finding = "is a gain" if low > 0 else "may be chance"
         return f"The change in {metric} {finding}: its 95% interval is {low:+.2f} to {high:+.2f}."
-
-
-def counted(number: int, unit: str) -> str:
-    return f"{number:,} {unit}{'s' * (number != 1)}"
 
 
 def _table(marks: Marks, metric: str) -> Any:

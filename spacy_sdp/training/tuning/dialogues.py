@@ -10,6 +10,7 @@ from spacy.training import Example
 
 from spacy_sdp.core import FormatError, warn
 from spacy_sdp.core.counts import Counts
+from spacy_sdp.core.errors import counted
 from spacy_sdp.core.schemes import find_scheme
 from spacy_sdp.dialogues import Dialogue, dialogue_to_doc, doc_to_dialogue, formats
 from spacy_sdp.dialogues.adapting import adapt
@@ -19,7 +20,7 @@ from spacy_sdp.dialogues.segmenter.component import EduSegmenter
 from spacy_sdp.dialogues.view import has_tree
 from spacy_sdp.files import StrPath, corpus_files
 from spacy_sdp.ml.learner import Learner
-from spacy_sdp.training.tuning.comparison import Marks, counted
+from spacy_sdp.training.tuning.comparison import Marks
 from spacy_sdp.training.tuning.course import Course
 
 _BATCH_SIZE = 16

@@ -9,12 +9,13 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_sdp.core import sentence_words, warn
+from spacy_sdp.core.errors import counted
 from spacy_sdp.graphs import Sentence, formats, gold_key, score_graphs
 from spacy_sdp.graphs.conversion import to_doc, to_sentences
 from spacy_sdp.graphs.parser.component import SemanticParser
 from spacy_sdp.graphs.parser.gold import gold_graph, scorable
 from spacy_sdp.training.syntax import only_words
-from spacy_sdp.training.tuning.comparison import Marks, counted
+from spacy_sdp.training.tuning.comparison import Marks
 from spacy_sdp.training.tuning.course import Course
 
 _BATCH_SIZE = 64

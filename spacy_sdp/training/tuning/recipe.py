@@ -16,13 +16,14 @@ from spacy.training import Example
 from thinc.api import Config, ConfigValidationError, fix_random_seed
 
 from spacy_sdp.core import FormatError, SdpError, warn
+from spacy_sdp.core.errors import counted
 from spacy_sdp.core.schemes import find_scheme
 from spacy_sdp.graphs.parser.component import SemanticParser
 from spacy_sdp.ml import anchoring  # noqa: F401  (registers the config's optimizer)
 from spacy_sdp.ml.learner import Learner
 from spacy_sdp.ml.shim import get_shim
 from spacy_sdp.training.configs import STEPS, Overrides, read_config, read_preset
-from spacy_sdp.training.tuning.comparison import Comparison, counted
+from spacy_sdp.training.tuning.comparison import Comparison
 from spacy_sdp.training.tuning.course import Course, wording
 from spacy_sdp.training.tuning.formalism import text
 from spacy_sdp.training.tuning.formalism.self_training import SelfTrainer
