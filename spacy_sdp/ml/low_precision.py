@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from spacy_sdp.ml import precision
 from spacy_sdp.ml.inference.compiling import compiled
-from spacy_sdp.ml.inference.layers import MAX_WEIGHT
+from spacy_sdp.ml.inference.rounding import MAX_WEIGHT
 
 Product = Callable[[Tensor], Tensor]
 

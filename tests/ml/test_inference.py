@@ -17,7 +17,7 @@ from spacy_sdp import SdpError
 from spacy_sdp.core import sentence_words
 from spacy_sdp.ml.encoders.bilstm import compile_bilstm, run_program
 from spacy_sdp.ml.encoders.clean_text import FORM_ATTRS, clean_docs, clean_values
-from spacy_sdp.ml.inference import threads, window_encoder, word_types
+from spacy_sdp.ml.inference import groups, threads, window_encoder, word_types
 from spacy_sdp.ml.inference.compiling import SWITCH, compiled
 from spacy_sdp.ml.inference.streaming import Parts
 from spacy_sdp.ml.layers.lstm import BiLSTM
@@ -58,10 +58,12 @@ def build(config, docs):
     return spacy.registry.resolve({"model": config})["model"].initialize(X=docs)
 
 
+@pytest.mark.parametrize("has_limit", [True, False])
 @pytest.mark.parametrize(("input_width", "residual"), [(10, True), (18, True), (18, False)])
-def test_int8_states_are_near_the_float_ones(input_width, residual):
+def test_int8_states_are_near_the_float_ones(input_width, residual, has_limit):
     lstm, X = small_lstm(input_width, residual=residual), sequences([7, 0, 1, 30], input_width)
-    found = numpy.concatenate(run_program(compile_bilstm(lstm), X))
+    program = compile_bilstm(lstm, torch.nn.LayerNorm(input_width) if has_limit else None)
+    found = numpy.concatenate(run_program(program, X))
     exact = lstm(torch.tensor(numpy.concatenate(X)), list(map(len, X))).numpy(force=True)
     assert 0 < abs(found - exact).mean() < 0.02 * abs(exact).mean()
 
@@ -79,6 +81,35 @@ def test_a_sequence_has_the_same_bits_in_any_batch_and_thread(n_threads):
     X[3] *= 100
     for states, sequence in zip(run_program(program, X), X, strict=True):
         assert numpy.array_equal(states, run_program(program, [sequence])[0])
+
+
+@pytest.mark.parametrize("residual", [True, False])
+def test_a_sequence_has_the_same_bits_in_any_group(residual):
+    lengths = [1, 1, 2, *range(3, 40), 9, 9, 70, 300]
+    program = compile_bilstm(small_lstm(residual=residual), torch.nn.LayerNorm(10))
+    X = sequences(lengths)
+    X[5] *= 100  # past the limit
+    X[6] *= 0.01
+    assert max(map(len, groups._groups(lengths, groups._MAX_WORDS))) > 4
+    for states, sequence in zip(run_program(program, X), X, strict=True):
+        assert numpy.array_equal(states, run_program(program, [sequence])[0])
+
+
+def test_no_unit_outgrows_the_pacers():
+    lstm, X = small_lstm(residual=False), sequences([30, 30])
+    for weights in lstm.layers[0].parameters():
+        weights.data *= 300
+    program = compile_bilstm(lstm, torch.nn.LayerNorm(10))
+    X[0][:] = 5  # which holds the gates wide open
+    assert numpy.array_equal(run_program(program, X)[1], run_program(program, X[1:])[0])
+
+
+def test_groups_have_each_sequence_once_and_little_padding():
+    lengths = numpy.random.default_rng(0).integers(1, 90, 200).tolist()
+    found = list(groups._groups(lengths, groups._MAX_WORDS))
+    assert sorted(index for group in found for index in group) == list(range(200))
+    assert sum(len(group) * lengths[group[-1]] for group in found) < 1.05 * sum(lengths)
+    assert len(found) < 50
 
 
 @pytest.mark.parametrize("options", [{}, {"char_width": 0}, {"width": None, "vectors_width": 3}])
@@ -129,7 +160,7 @@ CHANGES = {
     "data": lambda lstm: lstm.layers[0].rightward.weight_ih_l0.data.mul_(2),
     "numpy": lambda lstm: lstm.norms[0].weight.detach().numpy().fill(3),
     "state": lambda lstm: lstm.load_state_dict({k: -v for k, v in lstm.state_dict().items()}),
-    "layer": lambda lstm: lstm.norms.__setitem__(1, torch.nn.Identity()),
+    "layer": lambda lstm: lstm.norms.__setitem__(1, torch.nn.LayerNorm(18)),
 }
 
 

@@ -13,11 +13,9 @@ from spacy_sdp.core import Indices
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.network import ThreadedScorer, TreeScorer
 from spacy_sdp.dialogues.parser.programs import TurnPrograms, compile_scorer
-from spacy_sdp.ml.encoders.encoding import Segmented, encode, split_at_bilstm
+from spacy_sdp.ml.encoders.encoding import Segmented, encode, find_recurrent
 from spacy_sdp.ml.inference import threads
 from spacy_sdp.ml.inference.biaffine import buckets_for
-from spacy_sdp.ml.inference.compiling import compiled
-from spacy_sdp.ml.inference.program import Program
 from spacy_sdp.ml.inference.streaming import Started
 from spacy_sdp.ml.layers.batching import split_array
 from spacy_sdp.ml.layers.losses import Floats
@@ -40,9 +38,9 @@ def start_scoring(model: Model, batch: Batch, signals: Tensor) -> Started:
     is_plain = isinstance(network, ThreadedScorer) and not is_mixed(
         network.root.device, network.mixed_precision
     )
-    encoder = split_at_bilstm(model.get_ref("tok2vec")) if is_plain else None
-    if encoder and (programs := compiled(network, compile_scorer)):
-        return _start_programs(*encoder, programs, batch, signals.numpy())
+    encoder = find_recurrent(model.get_ref("tok2vec")) if is_plain else None
+    if encoder and (programs := encoder.compiled(network, compile_scorer)):
+        return _start_programs(encoder.embed, programs, batch, signals.numpy())
     return Started(partial(_run_network, model, batch, signals))
 
 
@@ -64,36 +62,30 @@ def _run_network(model: Model, batch: Batch, signals: Tensor) -> TurnScores:
     return TurnScores(words, arcs, odds, labels)
 
 
-def _start_programs(
-    embed: Model, bilstm: Program, programs: TurnPrograms, batch: Batch, signals: Floats
-) -> Started:
+def _start_programs(embed: Model, programs: TurnPrograms, batch: Batch, signals: Floats) -> Started:
     """Equal segments, which chats have many of, run once."""
-
-    def score(words: Floats, signals: Floats, lengths: list[int], buckets: Indices) -> list[Any]:
-        (states,) = bilstm(words, lengths)
-        return [states, *programs.of_words(states, signals, lengths, buckets)]
-
     vectors: list[Any] = encode(embed, batch.docs, batch.segments, is_train=False)[0]
     segments = list(zip(vectors, split_array(signals, batch.lengths), strict=True))
     numbers: dict[bytes, int] = {}
     sources = [numbers.setdefault(a.tobytes() + b.tobytes(), len(numbers)) for a, b in segments]
     distinct = list(dict(zip(sources, segments, strict=True)).values())
     lengths = [len(words) for words, _ in distinct]
+    buckets = buckets_for(lengths)
 
     def make_task(share: slice) -> Callable[[], list[Any]]:
         words, signals = map(numpy.concatenate, zip(*distinct[share], strict=True))
-        return partial(score, words, signals, lengths[share], buckets_for(lengths[share]))
+        return partial(programs.of_words, words, lengths[share], signals, buckets)
 
     results = threads.start(map(make_task, threads.shares(lengths)), sum(lengths))
 
     def finish() -> TurnScores:
         states, arcs, odds, heads, dependents = map(numpy.concatenate, zip(*results, strict=True))
-        tables = split_array(arcs, [length * (length + 1) for length in lengths])
+        tables = [each[:, : 1 + len(each)].T for each in split_array(arcs, lengths)]
         places = split_array(numpy.arange(len(states)), lengths)
         rows = numpy.concatenate([places[source] for source in sources])
         return TurnScores(
             torch.from_numpy(states[rows]),
-            [tables[source].reshape(lengths[source], -1).T for source in sources],
+            [tables[source] for source in sources],
             odds[rows, 0],
             lambda head, word: programs.of_pairs(heads[rows[head]], dependents[rows[word]])[0],
         )

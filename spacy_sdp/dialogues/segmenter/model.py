@@ -11,7 +11,7 @@ from thinc.api import Linear, Model, with_array, zero_init
 from thinc.types import Floats2d
 
 from spacy_sdp.dialogues.segmenter.network import BoundaryScorer, compile_scorer
-from spacy_sdp.ml.encoders.bilstm import check_width, run_compiled, run_on_sequences
+from spacy_sdp.ml.encoders.bilstm import check_width, run_compiled
 from spacy_sdp.ml.encoders.encoding import Segmented, encode, initialize_encoder
 from spacy_sdp.ml.precision import with_precision
 from spacy_sdp.ml.shim import TorchShim, get_shim
@@ -48,9 +48,7 @@ def build_boundary_lstm(
     `tok2vec`."""
     check_width(width)
     shim = TorchShim(partial(BoundaryScorer, width=width, dropout=dropout), learn_rate_scale)
-    # Rounding to int8 would magnify the last bits of a transformer's, which vary with the batch.
-    fast = partial(run_compiled, make=compile_scorer)
-    forward: Callable = fast if tok2vec.name == "word_embed" else run_on_sequences
+    forward = partial(run_compiled, make=compile_scorer)
     output: Model = Model("boundary_lstm", forward, dims={"nO": 2}, shims=[shim])
     return Model(
         "boundary_tagger",

@@ -2,8 +2,10 @@
 
 from torch import Tensor, nn
 
-from spacy_sdp.ml.inference import layers
-from spacy_sdp.ml.inference.program import Graph, Program
+from spacy_sdp.ml.inference.groups import Group, SequenceGraph
+from spacy_sdp.ml.inference.layers import apply
+from spacy_sdp.ml.inference.lstm import bilstm
+from spacy_sdp.ml.inference.program import Program, Value
 from spacy_sdp.ml.layers.lstm import BiLSTM
 
 
@@ -20,7 +22,10 @@ class BoundaryScorer(nn.Module):
 
 
 def compile_scorer(scorer: BoundaryScorer) -> Program:
-    """With the inputs and the output of its `forward`."""
-    graph = Graph()
-    states = layers.bilstm(graph, scorer.lstm, graph.input(), graph.input("int64"))
-    return graph.compile(layers.apply(graph, scorer.output, states))
+    """With the inputs and the output of its `forward`. It is too small to gain from int8."""
+
+    def score(group: Group) -> list[Value]:
+        return [apply(group.graph, scorer.output, bilstm(group, scorer.lstm, int8=False))]
+
+    graph = SequenceGraph()
+    return graph.compile(*graph.by_groups(score, alone=False))

@@ -13,10 +13,9 @@ from spacy_sdp.core import Indices
 from spacy_sdp.graphs.parser.batch import GraphLogits, ParserInput, score_segments
 from spacy_sdp.graphs.parser.programs import ScorerPrograms, scorer_compiler
 from spacy_sdp.graphs.parser.word_classes import WordClasses
-from spacy_sdp.ml.encoders.encoding import Segment, encode, find_bilstm
+from spacy_sdp.ml.encoders.encoding import Segment, encode, find_recurrent
 from spacy_sdp.ml.inference import threads
 from spacy_sdp.ml.inference.biaffine import buckets_for
-from spacy_sdp.ml.inference.compiling import compiled
 from spacy_sdp.ml.layers.losses import Floats
 from spacy_sdp.ml.parser_model import get_network
 from spacy_sdp.ml.segments import chunks
@@ -43,13 +42,13 @@ def start_scoring(
     floor: float,
 ) -> tuple[Iterator[Candidates], bool]:
     """The pairs that are likelier than `floor`, and whether threads are at work on them."""
-    encoder = find_bilstm(model.get_ref("tok2vec")) if segments else None
-    scorer = encoder and compiled(get_network(model), scorer_compiler(classes.sizes), encoder[1])
+    encoder = find_recurrent(model.get_ref("tok2vec")) if segments else None
+    scorer = encoder and encoder.compiled(get_network(model), scorer_compiler(classes.sizes))
     if not (encoder and scorer):
         inputs = (ParserInput(docs, own, threshold=floor) for own in chunks(segments, _CHUNK_WORDS))
         return (join(score_segments(model, X)[0], classes) for X in inputs), False
     n_words = sum(len(segment.words) for segment in segments)
-    scored = threads.start(_tasks(encoder[0], scorer, docs, segments), n_words)
+    scored = threads.start(_tasks(encoder.embed, scorer, docs, segments), n_words)
     found = (Candidates(lengths, *scorer.label(own, lengths, floor)) for lengths, own in scored)
     return found, threads.are_used(n_words)
 

@@ -6,14 +6,17 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy
+from torch import nn
 
 from spacy_sdp.core import Indices
 from spacy_sdp.graphs.parser.network import MAX_EDGES_PER_WORD, GraphScorer
 from spacy_sdp.graphs.parser.word_classes import UNKNOWN
-from spacy_sdp.ml.inference.biaffine import edge_parts, edge_table, label_logits
-from spacy_sdp.ml.inference.layers import apply_together, bilstm_states
-from spacy_sdp.ml.inference.onnx_format import FLOAT
+from spacy_sdp.ml.inference.biaffine import edge_logits, label_logits, root_logits
+from spacy_sdp.ml.inference.groups import Group, SequenceGraph
+from spacy_sdp.ml.inference.layers import apply
+from spacy_sdp.ml.inference.lstm import bilstm, state_limit
 from spacy_sdp.ml.inference.program import Graph, Program, Value
+from spacy_sdp.ml.inference.rounding import output_limit, round_rows
 from spacy_sdp.ml.layers.losses import Floats
 from spacy_sdp.ml.layers.lstm import BiLSTM
 from spacy_sdp.ml.precision import is_mixed
@@ -40,58 +43,60 @@ def scorer_compiler(n_classes: tuple[int, ...]) -> Callable[..., ScorerPrograms 
 
 
 def _compile(
-    n_classes: tuple[int, ...], network: GraphScorer, lstm: BiLSTM
+    n_classes: tuple[int, ...], network: GraphScorer, lstm: BiLSTM, projection: nn.Module
 ) -> ScorerPrograms | None:
-    """The encoder's BiLSTM is in the same program, since a second call would wait for the GIL."""
     labeller = network.label_scorer
     is_plain = dict(network.named_children()).keys() <= _KNOWN_PARTS and labeller.bilinear.ndim == 2
     if not is_plain or is_mixed(network.root.device, network.mixed_precision):
         return None
-    graph, pairs = Graph(), Graph()
-    words, lengths, buckets = graph.input(), graph.input("int64"), graph.input("int64")
-    scores = graph.each(partial(_score_sentence, network, lstm, n_classes, buckets), lengths, words)
+    graph, pairs, limit = SequenceGraph(), Graph(), output_limit(projection)
+    score = partial(_score, network, lstm, limit, n_classes, graph.input("int64"))
+    scores = graph.by_groups(score, alone=not limit)
     labels = label_logits(pairs, labeller, pairs.input(), pairs.input())
     return ScorerPrograms(graph.compile(*scores), pairs.compile(labels))
 
 
-def _score_sentence(
+def _score(
     network: GraphScorer,
     lstm: BiLSTM,
+    limit: float | None,
     n_classes: tuple[int, ...],
     buckets: Value,
-    graph: Graph,
-    words: Value,
+    group: Group,
 ) -> list[Value]:
-    """Logits of edges (flat) and tops, words as heads and as dependents of labels, and classes."""
-    scorer, labeller = network.edge_scorer, network.label_scorer
-    readers = [scorer.head, scorer.dependent, labeller.head, labeller.dependent, network.classifier]
-    found = apply_together(graph, list(filter(None, readers)), bilstm_states(lstm, graph, words))
-    tops, parts = edge_parts(graph, scorer, network.root, *found[:2], int8=True)
-    edges = graph.op("Reshape", edge_table(graph, scorer, buckets, *parts), [-1])
-    return [edges, tops, *found[2:4], _choose_classes(graph, found[-1], n_classes)]
+    """Logits of edges and tops, words as heads and as dependents of labels, and classes."""
+    graph, scorer, labeller = group.graph, network.edge_scorer, network.label_scorer
+    states = round_rows(graph, bilstm(group, lstm, limit), state_limit(lstm, lstm.norms[-1]))
+    heads, dependents = (apply(graph, each, states) for each in (scorer.head, scorer.dependent))
+    tops = root_logits(graph, scorer, network.root, dependents)
+    classes = apply(graph, network.classifier, states) if network.classifier else tops
+    return [
+        edge_logits(group, scorer, buckets, heads, dependents, by="head"),
+        tops,
+        *(apply(graph, each, states) for each in (labeller.head, labeller.dependent)),
+        _choose_classes(graph, classes, n_classes),
+    ]
 
 
 def _choose_classes(graph: Graph, logits: Value, n_classes: tuple[int, ...]) -> Value:
-    """As `WordClasses.choose`, in floats. The logits would be most of a program's output."""
+    """As `WordClasses.choose`, in floats. This takes half the time of the runtime's ArgMax."""
     chosen = []
     for start, end in pairwise(accumulate(n_classes, initial=0)):
-        own = (start, end) if start < end else (0, 1)
-        best = graph.op("ArgMax", graph.op("Slice", logits, own[:1], own[1:], [1]), axis=1)
-        chosen.append(best if start < end else graph.op("Add", best, UNKNOWN))
-    return graph.op("Cast", graph.op("Concat", *chosen, axis=1), to=FLOAT)
+        own, numbers = ((start, end), range(end - start)) if start < end else ((0, 1), [UNKNOWN])
+        is_best = graph.op("Hardmax", graph.op("Slice", logits, own[:1], own[1:], [1]))
+        chosen.append(graph.op("MatMul", is_best, numpy.array(numbers, "float32")[:, None]))
+    return graph.op("Concat", *chosen, axis=1)
 
 
 def _likely_pairs(logits: Floats, lengths: Indices, floor: float) -> tuple[Indices, Floats]:
     """The pairs that the network would choose, and their logits."""
     with numpy.errstate(divide="ignore"):
-        cells = numpy.flatnonzero(logits > float(numpy.log(floor) - numpy.log1p(-floor)))
-    ends = (lengths**2).cumsum()
-    owners = ends.searchsorted(cells, side="right")
-    pairs = numpy.stack(divmod(cells - (ends - lengths**2)[owners], lengths[owners]), axis=1)
-    pairs += (lengths.cumsum() - lengths)[owners, None]
-    logits, is_kept = logits[cells], pairs[:, 0] != pairs[:, 1]
-    limits = MAX_EDGES_PER_WORD * lengths
-    for owner in numpy.flatnonzero(numpy.bincount(owners[is_kept], minlength=len(limits)) > limits):
+        (cells,) = (logits.ravel() > float(numpy.log(floor) - numpy.log1p(-floor))).nonzero()
+    (heads, places), ends = divmod(cells, logits.shape[1]), lengths.cumsum()
+    owners, logits = ends.searchsorted(heads, side="right"), logits.take(cells)
+    pairs = numpy.stack([heads, places + (ends - lengths)[owners]], axis=1)
+    limits, is_kept = MAX_EDGES_PER_WORD * lengths, numpy.ones(len(cells), bool)
+    for owner in (numpy.bincount(owners, minlength=len(limits)) > limits).nonzero()[0]:
         own = slice(*owners.searchsorted([owner, owner + 1]))
-        is_kept[own] &= logits[own] >= numpy.sort(logits[own][is_kept[own]])[-limits[owner]]
+        is_kept[own] = logits[own] >= numpy.sort(logits[own])[-limits[owner]]
     return pairs[is_kept], logits[is_kept]

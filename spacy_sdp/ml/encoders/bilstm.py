@@ -8,11 +8,15 @@ import numpy
 from spacy import registry
 from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
+from torch import nn
 
 from spacy_sdp.core import SdpError
-from spacy_sdp.ml.inference import layers, threads
+from spacy_sdp.ml.inference import threads
 from spacy_sdp.ml.inference.compiling import compiled
-from spacy_sdp.ml.inference.program import Graph, Program
+from spacy_sdp.ml.inference.groups import Group, SequenceGraph
+from spacy_sdp.ml.inference.lstm import bilstm
+from spacy_sdp.ml.inference.program import Program, Value
+from spacy_sdp.ml.inference.rounding import output_limit
 from spacy_sdp.ml.layers.batching import split_array
 from spacy_sdp.ml.layers.lstm import BiLSTM
 from spacy_sdp.ml.shim import TorchShim, get_shim, split_rows
@@ -40,10 +44,17 @@ def _init(model: Model, X: list[Floats2d] | None = None, Y: Any = None) -> None:
     get_shim(model).build(input_width=model.get_dim("nI"))
 
 
-def compile_bilstm(lstm: BiLSTM, *, int8: bool = True) -> Program:
-    """From concatenated sequences and their lengths, none of them 0, to their states."""
-    graph = Graph()
-    return graph.compile(layers.bilstm(graph, lstm, graph.input(), graph.input("int64"), int8=int8))
+def compile_bilstm(lstm: BiLSTM, below: nn.Module | None = None, *, int8: bool = True) -> Program:
+    """From concatenated sequences and their lengths, none of them 0, to their states.
+
+    below: the layer that makes the inputs. It is faster if that tells their limit.
+    """
+    graph, limit = SequenceGraph(), output_limit(below)
+
+    def encode(group: Group) -> list[Value]:
+        return [bilstm(group, lstm, limit, int8=int8)]
+
+    return graph.compile(*graph.by_groups(encode, alone=int8 and not limit))
 
 
 def run_program(program: Program, X: Sequence[Any]) -> list[Floats2d]:

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
+from torch import nn
 
 from spacy_sdp.core import Indices, SdpError
 from spacy_sdp.ml.encoders import clean_text, word_embed
-from spacy_sdp.ml.encoders.bilstm import compile_bilstm
+from spacy_sdp.ml.encoders.bilstm import compile_bilstm, run_program
 from spacy_sdp.ml.inference import window_encoder
-from spacy_sdp.ml.inference.compiling import compiled
-from spacy_sdp.ml.inference.program import Program
+from spacy_sdp.ml.inference.compiling import Made, compiled
 from spacy_sdp.ml.layers.batching import length_batches, split_array
 from spacy_sdp.ml.layers.lstm import BiLSTM
 from spacy_sdp.ml.shim import get_shim
@@ -75,19 +75,23 @@ def encode(
     ], backprop_segments
 
 
-def find_bilstm(tok2vec: Model) -> tuple[Model, BiLSTM] | None:
-    """An encoder's `WordEmbed` and its BiLSTM, if it is just those."""
+class Recurrent(NamedTuple):
+    """An encoder that is just a `WordEmbed` and a BiLSTM."""
+
+    embed: Model
+    lstm: BiLSTM
+    projection: nn.Module  # the embedding's last layer, which tells the limit of the LSTM's inputs
+
+    def compiled(self, network: nn.Module, make: Callable[..., Made]) -> Made | None:
+        """A network's programs, with the BiLSTM in them: a second call would wait for the GIL."""
+        return compiled(network, make, self.lstm, self.projection)
+
+
+def find_recurrent(tok2vec: Model) -> Recurrent | None:
     embed, rest = _split(tok2vec)
     if rest is None or rest.name != "bilstm" or embed.name != "word_embed":
         return None
-    return embed, get_shim(rest).module
-
-
-def split_at_bilstm(tok2vec: Model) -> tuple[Model, Program] | None:
-    """As `find_bilstm`, with the BiLSTM as a program."""
-    if (found := find_bilstm(tok2vec)) and (program := compiled(found[1], compile_bilstm)):
-        return found[0], program
-    return None
+    return Recurrent(embed, get_shim(rest).module, get_shim(embed).module.project)
 
 
 def find_listener(tok2vec: Model) -> Model | None:
@@ -113,6 +117,9 @@ def _predict_from_forms(
     if not (embedder := word_embed.type_embedder(embed, docs[segments[0].doc].vocab.strings)):
         return None
     vectors = split_array(embedder(clean_text.clean_values(docs, segments, attrs)), lengths)
+    found = find_recurrent(tok2vec)
+    if found and (program := compiled(found.lstm, compile_bilstm, found.projection)):
+        return run_program(program, vectors)
     return rest.predict(vectors) if rest else vectors
 
 

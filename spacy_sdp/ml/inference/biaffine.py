@@ -1,47 +1,70 @@
 """What the scorers of word pairs compute, as ONNX operators. Both parsers' programs have them."""
 
-from functools import cache
-from typing import Any
+from functools import lru_cache
+from typing import Any, Literal
 
+import numpy
 import torch
 from torch import Tensor
 
 from spacy_sdp.core import Indices
+from spacy_sdp.ml.inference.groups import Group
 from spacy_sdp.ml.inference.layers import apply
 from spacy_sdp.ml.inference.program import Graph, Value
 from spacy_sdp.ml.layers.biaffine import EdgeScorer, LabelScorer, distance_buckets
 
-_USUAL_LENGTH = 250
+Role = Literal["head", "dependent"]
+
+_VECTOR = 16  # rows of whole vectors are summed alike, whatever their padding
 
 
-def edge_parts(
-    graph: Graph, scorer: EdgeScorer, root: Tensor, heads: Value, dependents: Value, *, int8: bool
-) -> tuple[Value, list[Value]]:
-    """Each word's logit of hanging from the root, (words, 1), and its parts of `edge_table`.
-
-    heads, dependents: the words, through the scorer's `head` and its `dependent`.
-    """
+def root_logits(graph: Graph, scorer: EdgeScorer, root: Tensor, dependents: Value) -> Value:
+    """Each word's logit of hanging from the root, (words, 1), given the scorer's `dependent`."""
     root = scorer.head[:-1](root[0])  # without dropout; it has the last bucket
     weights = scorer.scale * scorer.bilinear(root) + scorer.dependent_term.weight[-1]
-    tops = graph.op("Gemm", dependents, weights, scorer.head_term(root)[:, -1], transB=1)
-    return tops, [
-        apply(graph, scorer.bilinear, heads, int8=int8),
-        apply(graph, scorer.head_term, heads),
+    return graph.op("Gemm", dependents, weights, scorer.head_term(root)[:, -1], transB=1)
+
+
+def edge_logits(
+    group: Group, scorer: EdgeScorer, buckets: Value, heads: Value, dependents: Value, *, by: Role
+) -> Value:
+    """A row for each word in that role, and a column for each place in its sentence.
+
+    The logit is -inf at the word's own place, and past the sentence's end.
+
+    buckets: from `buckets_for`. They tell the number of columns.
+    heads, dependents: the group's rows, through the scorer's `head` and its `dependent`.
+    """
+    op = group.graph.op
+    logits, n_steps = _tables(group, scorer, buckets, heads, dependents), op("Shape", group.steps)
+    logits = logits if by == "head" else op("Transpose", logits, perm=[0, 2, 1])
+    is_word = op("Less", group.steps, op("Unsqueeze", group.lengths, [1, 2]))
+    is_itself = op("Equal", group.steps, op("Unsqueeze", group.steps, [1]))
+    never = numpy.float32("-inf")
+    logits = op("Flatten", op("Where", op("Xor", is_word, is_itself), logits, never), axis=2)
+    padding = op("Concat", [0], op("Sub", op("Shape", buckets, start=1), n_steps), axis=0)
+    return op("Pad", logits, padding, never, [1])
+
+
+def _tables(group: Group, scorer: EdgeScorer, buckets: Value, *roles: Value) -> Value:
+    """(sequences, head, dependent)."""
+    graph, op, (heads, dependents) = group.graph, group.graph.op, roles
+    parts = (
+        apply(graph, scorer.bilinear, heads),
         dependents,
+        apply(graph, scorer.head_term, heads),
         apply(graph, scorer.dependent_term, dependents),
-    ]
-
-
-def edge_table(graph: Graph, scorer: EdgeScorer, buckets: Value, *parts: Value) -> Value:
-    """One sentence's logits, (head, dependent). `buckets` are from `buckets_for`."""
-    heads, head_terms, dependents, dependent_terms = parts
-    dependent_terms = graph.op("Transpose", dependent_terms)
-    logits = graph.op("Gemm", heads, dependents, alpha=scorer.scale, transB=1)
+    )
+    shape = op("Concat", op("Shape", group.lengths), op("Shape", group.steps), [-1], axis=0)
+    heads, dependents, head_terms, dependent_terms = (op("Reshape", each, shape) for each in parts)
+    logits = op("com.microsoft.FusedMatMul", heads, dependents, alpha=scorer.scale, transB=1)
+    dependent_terms = op("Transpose", dependent_terms, perm=[0, 2, 1])
     if scorer.distances:
-        own = graph.op("Slice", buckets, [0, 0], graph.op("Shape", logits))
-        head_terms = graph.op("GatherElements", head_terms, own, axis=1)
-        dependent_terms = graph.op("GatherElements", dependent_terms, own, axis=0)
-    return graph.op("Sum", logits, head_terms, dependent_terms)
+        own = op("Slice", buckets, [0, 0], op("Shape", logits, start=1))
+        own = op("Expand", own, op("Shape", logits))
+        head_terms = op("GatherElements", head_terms, own, axis=2)
+        dependent_terms = op("GatherElements", dependent_terms, own, axis=1)
+    return op("Sum", logits, head_terms, dependent_terms)
 
 
 def label_logits(graph: Graph, scorer: LabelScorer, heads: Value, dependents: Value) -> Value:
@@ -56,14 +79,10 @@ def label_logits(graph: Graph, scorer: LabelScorer, heads: Value, dependents: Va
 
 
 def buckets_for(lengths: list[int]) -> Indices:
-    longest = max(lengths)
-    return _usual_buckets() if longest <= _USUAL_LENGTH else _buckets(longest)
+    """(head, dependent), for enough words to fill whole vectors, together with the root."""
+    return _buckets(_VECTOR * (1 + max(lengths) // _VECTOR))
 
 
-@cache
-def _usual_buckets() -> Indices:
-    return _buckets(_USUAL_LENGTH)
-
-
-def _buckets(n_words: int) -> Indices:
-    return distance_buckets(1 + n_words, torch.device("cpu"))[1:, 1:].contiguous().numpy()
+@lru_cache(maxsize=8)
+def _buckets(n_nodes: int) -> Indices:
+    return distance_buckets(n_nodes, torch.device("cpu"))[1:, 1:].contiguous().numpy()

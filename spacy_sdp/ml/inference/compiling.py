@@ -12,7 +12,8 @@ import torch
 from torch import Tensor, nn
 
 from spacy_sdp.core import SdpError, warn
-from spacy_sdp.ml.inference import layers
+from spacy_sdp.ml.inference.layers import UnknownLayer
+from spacy_sdp.ml.inference.rounding import try_int8
 
 Made = TypeVar("Made")
 
@@ -69,7 +70,7 @@ def compiled(module: Any, make: Callable[..., Made], *others: nn.Module) -> Made
     sources, made = watches[0].made.get(make, (None, None))
     if sources != watches[1:]:
         made = None
-        with torch.no_grad(), torch.autocast("cpu", enabled=False), suppress(layers.UnknownLayer):
+        with torch.no_grad(), torch.autocast("cpu", enabled=False), suppress(UnknownLayer):
             made = make(module, *others)
         watches[0].made[make] = watches[1:], made
     return made
@@ -95,7 +96,7 @@ def _watch(module: nn.Module) -> _Watch | None:
 @cache
 def _runtime_works() -> bool:
     try:
-        layers.try_int8()
+        try_int8()
     except Exception as error:  # the runtime's errors have no other base
         cause = str(error).partition("\n")[0]
         warn(

@@ -38,20 +38,18 @@ class Graph:
         self._nodes.append(onnx_format.node(operator, values, outputs, attributes))
         return outputs
 
-    def each(self, body: Callable[..., Any], lengths: Value, *rows: Value) -> Any:
-        """Cut each of `rows` into sequences, and concatenate what `body` makes of each alone.
+    def each(self, body: Callable[..., list[Value]], sizes: Value, *columns: Value) -> list[Value]:
+        """Cut columns of int64 into runs of these sizes, and concatenate what `body` makes of each.
 
-        `body` takes a Graph and a sequence from each of `rows`. It gives a float Value or a list
-        of them, and so does this.
+        `body` takes a Graph and a run of each column, and gives float Values.
         """
         inner = Graph(self._names)
-        made = body(inner, *(inner.input() for _ in rows))
-        outputs = made if isinstance(made, list) else [made]
-        sequences = [self.op("SplitToSequence", each, lengths) for each in rows]
-        written = inner._write(outputs, "float32")
-        results = self.ops(len(outputs), "SequenceMap", *sequences, body=written)
-        joined = [self.op("ConcatFromSequence", each, axis=0) for each in results]
-        return joined if isinstance(made, list) else joined[0]
+        outputs = body(inner, *(inner.input("int64") for _ in columns))
+        runs = [self.op("SplitToSequence", each, sizes) for each in columns]
+        results = self.ops(
+            len(outputs), "SequenceMap", *runs, body=inner._write(outputs, "float32")
+        )
+        return [self.op("ConcatFromSequence", each, axis=0) for each in results]
 
     def compile(self, *outputs: Value) -> Program:
         """A program works in its caller's thread, without the GIL. Threads may share it, and a

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy
 
-from spacy_sdp.ml.inference import layers
+from spacy_sdp.ml.inference import layers, lstm
 from spacy_sdp.ml.inference.program import Graph
 from spacy_sdp.ml.layers.embedding import WordEmbedding
 
@@ -31,7 +31,7 @@ class TypeEmbedder:
         fixed = [graph.input()] if embedding.vectors else []
         if embedding.chars:
             chars, lengths = graph.input("int64"), graph.input("int32")
-            parts.append(layers.char_lstm(graph, embedding.chars, chars, lengths))
+            parts.append(lstm.char_lstm(graph, embedding.chars, chars, lengths))
         whole = graph.op("Concat", *parts, *fixed, axis=1)
         self._program = graph.compile(layers.apply(graph, embedding.project, whole))
 

@@ -15,7 +15,7 @@ from spacy_sdp.core import sentence_words
 from spacy_sdp.graphs.parser.batch import ParserInput, score_segments
 from spacy_sdp.graphs.parser.candidates import join, start_scoring
 from spacy_sdp.graphs.parser.network import MAX_EDGES_PER_WORD
-from spacy_sdp.ml.encoders.encoding import Segment, find_bilstm
+from spacy_sdp.ml.encoders.encoding import Segment, find_recurrent
 from spacy_sdp.ml.inference import compiling
 from spacy_sdp.ml.inference.compiling import SWITCH
 from spacy_sdp.ml.parser_model import get_network
@@ -68,11 +68,14 @@ def test_a_low_threshold_keeps_only_the_best_pairs_of_a_long_sentence(en_dm):
 
 def test_en_dm_parses_nearly_as_in_float(en_dm, monkeypatch):
     def edges():
-        return {(n, e) for n, doc in enumerate(en_dm.pipe(TEXTS)) for e in numbered(doc)[0]}
+        graphs = enumerate(doc._.semantic_graph for doc in en_dm.pipe(TEXTS))
+        return {(n, e.head.i, e.dependent.i, e.label): e.score for n, g in graphs for e in g.edges}
 
     fast = edges()
     monkeypatch.setenv(SWITCH, "0")
-    assert len(fast ^ edges()) < 0.01 * len(fast)
+    exact = edges()
+    changed = [(fast | exact)[edge] for edge in fast.keys() ^ exact.keys()]
+    assert len(changed) < 0.02 * len(fast) and max(changed, default=0) < 0.6
 
 
 @pytest.mark.parametrize("batch_size", [40, 1000])
@@ -140,7 +143,7 @@ def test_pytorch_predicts_if_the_runtime_fails(monkeypatch):
 def test_a_change_to_the_encoder_alone_shows_in_the_next_prediction():
     nlp = trained(steps=1)
     before, _ = scores(nlp, ["The dog barked."], floor=0)
-    _, lstm = find_bilstm(nlp.get_pipe("semantic_parser").model.get_ref("tok2vec"))
+    lstm = find_recurrent(nlp.get_pipe("semantic_parser").model.get_ref("tok2vec")).lstm
     lstm.norms[-1].weight.detach().neg_()
     after, exact = scores(nlp, ["The dog barked."], floor=0)
     assert abs(after.edges - exact.edges).max() < 0.1 * abs(after.edges - before.edges).max()
