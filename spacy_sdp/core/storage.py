@@ -11,8 +11,7 @@ over other text. So a record holds its sentence, and counts only where the Doc's
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 from zlib import crc32
@@ -30,8 +29,7 @@ _PREFIX = "spacy_sdp:"
 Key = Any  # ("._.", name, the sentence's first character, None); spaCy's stubs allow only strings
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     """A stored sentence, and the run of its words that the Doc holds."""
 
     key: Key
@@ -83,36 +81,46 @@ def write_layer(
     doc: Doc, layer: str, sentences: Iterable[tuple[Iterable[int], dict[str, Any]]]
 ) -> None:
     """Replace a layer with a record for each pair of token indices and values."""
-    pairs = list(sentences)
-    places = find_places(doc, (words for words, _ in pairs))
-    write_at(doc, layer, zip(places, (values for _, values in pairs), strict=True))
+    tokens = text_and_bounds(doc)
+    write_at(doc, layer, [(_place(*tokens, words), values) for words, values in sentences])
 
 
-def find_places(doc: Doc, sentences: Iterable[Iterable[int]]) -> Iterator[Place]:
-    text, token_starts, token_ends = text_and_bounds(doc)
-    for own in map(list, sentences):
-        origin = token_starts[own[0]]
-        starts = [token_starts[word] - origin for word in own]
-        ends = [token_ends[word] - origin for word in own]
-        sentence = text[origin : origin + ends[-1]]
-        values = {"version": FORMAT_VERSION, "text": sentence, "starts": starts, "ends": ends}
-        yield Place(origin, checksum(sentence), values)
+def find_places(doc: Doc, sentences: Iterable[Iterable[int]]) -> list[Place]:
+    tokens = text_and_bounds(doc)
+    return [_place(*tokens, words) for words in sentences]
+
+
+def _place(text: str, starts: list[int], ends: list[int], words: Iterable[int]) -> Place:
+    """`starts` and `ends` are those of all the Doc's tokens."""
+    own, origin = list(words), 0
+    if len(own) < len(starts):
+        origin = starts[own[0]]
+        starts, ends = [starts[w] - origin for w in own], [ends[w] - origin for w in own]
+    sentence = text[origin : origin + ends[-1]]
+    values = {"version": FORMAT_VERSION, "text": sentence, "starts": starts, "ends": ends}
+    return Place(origin, checksum(sentence), values)
 
 
 def write_at(doc: Doc, layer: str, sentences: Iterable[tuple[Place, dict[str, Any]]]) -> None:
     """As `write_layer`, for places that have been found already."""
-    records: dict[Key, dict[str, Any]] = {
-        ("._.", f"{_PREFIX}{layer}:{place.checksum}", place.origin, None): place.values | values
-        for place, values in sentences
-    }
-    keys = _keys(doc)
-    placed = _cached_layers(doc)
-    _replace(doc, [key for key in keys if _layer_of(key) == layer], records)
+    name, new, end, is_in_order = f"{_PREFIX}{layer}:", [], 0, True
+    for (origin, text_checksum, place), values in sentences:
+        key = "._.", name + text_checksum, origin, None
+        new.append(Record(key, place | values, range(len(place["starts"]))))
+        is_in_order, end = is_in_order and end <= origin, origin + len(place["text"])
     # In the usual case, with no strays and no overlaps, the layers needn't be placed again.
-    new = [Record(key, values, range(len(values["starts"]))) for key, values in records.items()]
-    is_in_order = all(a.key[2] + len(a.values["text"]) <= b.key[2] for a, b in pairwise(new))
-    if new and is_in_order and len(keys) == sum(r.is_whole for own in placed.values() for r in own):
+    placed = _cached_layers(doc) if doc.user_data else {}
+    n_whole = sum([len(own) == len(v["starts"]) for each in placed.values() for _, v, own in each])
+    is_placed = n_whole == len(doc.user_data) or n_whole == len(_keys(doc))
+    if is_placed:
+        old = [record.key for record in placed.get(layer, ())]
+    else:
+        old = [key for key in _keys(doc) if _layer_of(key) == layer]
+    _replace(doc, old, {key: values for key, values, _ in new})
+    if new and is_in_order and is_placed:
         _layers_cache[doc] = placed | {layer: new}
+    else:
+        _layers_cache.pop(doc, None)
 
 
 def checksum(text: str) -> str:
@@ -171,8 +179,8 @@ def find_tokens(doc: Doc, record: Record, start_char: int, end_char: int) -> dic
     """The token of each of a record's words that starts within a range of characters."""
     starts, origin = record.values["starts"], record.origin
     if record.is_whole and start_char <= origin + starts[0] and origin + starts[-1] < end_char:
-        first = token_at(doc, origin + starts[0]).i
-        run = list(doc[first : first + len(starts)])
+        first = 0 if len(starts) == len(doc) else token_at(doc, origin + starts[0]).i
+        run = list(doc if len(starts) == len(doc) else doc[first : first + len(starts)])
         if [token.idx - origin for token in run] == starts:  # as usual, a token for each word
             return dict(enumerate(run))
     offsets = {w: at for w in record.present if start_char <= (at := origin + starts[w]) < end_char}
@@ -210,6 +218,7 @@ def restore(doc: Doc, data: dict[str, Any]) -> None:
     _check_version(data)
     records = {("._.", name, origin, None): values for name, origin, values in data["records"]}
     _replace(doc, _keys(doc), records)
+    _layers_cache.pop(doc, None)
 
 
 Doc.set_extension("sdp_data", getter=dump, setter=restore, force=True)
@@ -257,12 +266,11 @@ def _layer_of(key: Key) -> str:
 
 def _replace(doc: Doc, old: list[Key], new: dict[Key, dict[str, Any]]) -> None:
     for key in old:
-        del doc.user_data[key]
-    if old:
+        doc.user_data.pop(key, None)
+    if len(old) > len(new):
         new = doc.user_data | new
         doc.user_data.clear()  # or the dictionary would hold on to the room that strays took
     doc.user_data.update(new)
-    _layers_cache.pop(doc, None)
 
 
 def _check_version(values: dict[str, Any]) -> None:
@@ -312,7 +320,7 @@ def _uncovered(record: Record, kept: list[Record]) -> Record | None:
     if place == len(kept) or kept[place].start_char >= record.end_char:
         return record
     runs = [list(run) for free, run in groupby(record.present, is_free) if free]
-    return replace(record, present=range(runs[0][0], runs[0][-1] + 1)) if len(runs) == 1 else None
+    return record._replace(present=range(runs[0][0], runs[0][-1] + 1)) if len(runs) == 1 else None
 
 
 def _without_strays(doc: Doc, candidates: list[Record]) -> Iterator[Record]:

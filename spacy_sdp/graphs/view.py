@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc, Span, Token
@@ -117,32 +118,42 @@ def store_graph(
 ) -> None:
     """As `set_graph`, for plain values."""
     sentences = [words.tolist() for words in sentence_words(doc, joined=arcs)]
-    named = name_scheme(scheme)
-    records: list[dict[str, Any]] = [
-        named | {"edges": [], "tops": [], "frames": []} for _ in sentences
-    ]
+    named, tops = name_scheme(scheme), list(tops)
+    words = {word for sentence in sentences for word in sentence}
+    ends = [*map(itemgetter(1), arcs), *map(itemgetter(0), arcs), *tops, *frames]
+    if not words.issuperset(ends):
+        raise SdpError(
+            f"A graph joins words, but token {next(e for e in ends if e not in words)} is "
+            f"whitespace or outside the Doc, which has {len(doc)} tokens."
+        )
+    # Rows are tuples, which unlike lists give the garbage collector no work.
+    if len(sentences) == 1 and len(words) == len(doc):
+        records = [{"edges": [*map(tuple, arcs)], "tops": tops, "frames": [*frames.items()]}]
+    else:
+        records = _by_sentence(sentences, arcs, tops, frames)
+    storage.write_layer(doc, _LAYER + key, zip(sentences, map(named.__or__, records), strict=True))
+
+
+def _by_sentence(
+    sentences: list[list[int]], arcs: list[Arc], tops: list[int], frames: Mapping[int, str]
+) -> list[dict[str, Any]]:
+    """Each one's part of a graph, with its words numbered from 0."""
+    records: list[dict[str, Any]] = [{"edges": [], "tops": [], "frames": []} for _ in sentences]
     places = {
         token: (record, word)
         for record, words in zip(records, sentences, strict=True)
         for word, token in enumerate(words)
     }
-
-    try:  # rows are tuples, which unlike lists give the garbage collector no work
-        for head, dependent, label, score in arcs:
-            record, word = places[dependent]
-            record["edges"].append((places[head][1], word, label, score))
-        for top in tops:
-            record, word = places[top]
-            record["tops"].append(word)
-        for token, frame in frames.items():
-            record, word = places[token]
-            record["frames"].append((word, frame))
-    except KeyError as error:
-        raise SdpError(
-            f"A graph joins words, but token {error.args[0]} is whitespace or outside the Doc, "
-            f"which has {len(doc)} tokens."
-        ) from None
-    storage.write_layer(doc, _LAYER + key, zip(sentences, records, strict=True))
+    for head, dependent, label, score in arcs:
+        record, word = places[dependent]
+        record["edges"].append((places[head][1], word, label, score))
+    for top in tops:
+        record, word = places[top]
+        record["tops"].append(word)
+    for token, frame in frames.items():
+        record, word = places[token]
+        record["frames"].append((word, frame))
+    return records
 
 
 def get_graph(text: Doc | Span, key: str | None = None) -> SemanticGraph | None:

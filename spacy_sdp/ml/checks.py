@@ -5,6 +5,7 @@ from typing import Any
 from weakref import WeakSet
 
 import numpy
+from spacy.attrs import IS_ASCII
 from spacy.tokens import Doc
 from spacy.training import Example
 
@@ -68,11 +69,10 @@ _checked: WeakSet[Doc] = WeakSet()  # so that of several components, only the fi
 def warn_of_language(docs: Iterable[Doc]) -> None:
     messages = {}
     for doc in docs:
-        if doc.lang_ in _LANGUAGES and doc not in _checked:
+        language, own = _LANGUAGES.get(doc.lang_, ("", "other"))
+        is_plain = own == "latin" and 0 not in doc.to_array(IS_ASCII).tolist()
+        if language and not is_plain and doc not in _checked:
             _checked.add(doc)
-            language, own = _LANGUAGES[doc.lang_]
-            if own == "latin" and doc.to_array("IS_ASCII").all():
-                continue
             if foreign_script(text_of(doc, _SAMPLE_LENGTH), own) and (
                 script := foreign_script(doc.text, own)
             ):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy
 from numpy.typing import NDArray
@@ -124,14 +125,30 @@ def labelled_chances(
     A head's dependents and labels form a matching, whose marginals belief propagation estimates.
     """
     shares = labels.T.copy()  # NumPy is quicker along the longer axis
-    shares = numpy.exp(shares - shares.max(axis=0), dtype=float)
-    odds = weights = shares * (numpy.exp(edges.clip(max=_MAX_LOGIT), dtype=float) / shares.sum(0))
-    slots = heads + (1 + heads.max(initial=0)) * numpy.arange(len(is_unique))[:, None]
+    weights = numpy.exp(shares - shares.max(axis=0), dtype=float)
+    weights *= numpy.exp(numpy.minimum(edges, _MAX_LOGIT), dtype=float) / weights.sum(axis=0)
+    (contested,) = (numpy.bincount(heads)[heads] > 1).nonzero()
+    own = weights.take(contested, axis=1)
+    own[is_unique] = _among_rivals(own[is_unique], 1 + own[~is_unique].sum(0), heads[contested])
+    weights[:, contested] = own
+    weights /= 1 + weights.sum(axis=0)
+    return weights.T
+
+
+def _among_rivals(odds: Any, rest: Any, heads: Indices) -> Any:
+    """The odds of (unique labels, pairs), once other pairs have claimed their heads' labels.
+
+    rest: each pair's weight for having another label, or none.
+    """
+    slots = heads + (1 + heads.max(initial=0)) * numpy.arange(len(odds))[:, None]
+    weights = odds
     for _ in range(_N_ROUNDS):
-        claims = odds / (1 + weights.sum(0) - weights)
-        rivals = numpy.bincount(slots.ravel(), claims.ravel()).take(slots) - claims
-        weights = odds / (1 + rivals * is_unique[:, None])
-    return (weights / (1 + weights.sum(0))).T
+        claims = rest + weights.sum(axis=0) - weights
+        numpy.divide(odds, claims, out=claims)
+        weights = (1.0 + numpy.bincount(slots.ravel(), claims.ravel())).take(slots)
+        weights -= claims
+        numpy.divide(odds, weights, out=weights)
+    return weights
 
 
 def complying_edges(

@@ -72,7 +72,8 @@ class WordClasses:
 
     def name_frames(self, chosen: Indices) -> dict[int, str]:
         """By token, given the classes of a Doc's tokens."""
-        return {i: self.frames[n] for i, n in enumerate(chosen[:, 0].tolist()) if n > 0}
+        names = self.frames
+        return {token: names[n] for token, n in enumerate(chosen[:, 0].tolist()) if n > 0}
 
     def fill(
         self, docs: Sequence[Doc], chosen: Sequence[Indices], annotations: Collection[str]
@@ -82,15 +83,14 @@ class WordClasses:
         if not (self.tags and any(wanted) and any(map(len, docs))):
             return
         rows: Any = numpy.concatenate([doc.to_array([ORTH, *_COLUMNS]) for doc in docs if len(doc)])
-        numbers, strings = numpy.concatenate(chosen)[:, 1].tolist(), docs[0].vocab.strings
-        words = list(zip(rows[:, 0].tolist(), numbers, strict=True))
-        lemmas = {word: self._lemma(strings, word) for word in dict.fromkeys(words)}
+        found, strings = numpy.concatenate(chosen)[:, 1], docs[0].vocab.strings
+        numbers = found.tolist()
         tags = numpy.zeros((len(self.tags) + 1, 2), "uint64")
         for number in set(numbers):
             tag, pos = self._tag(number)
             tags[number] = strings.add(tag), UNIVERSAL_TAGS[pos]
-        own = numpy.fromiter(map(lemmas.__getitem__, words), "uint64")
-        ours, theirs = numpy.column_stack([tags[numbers], own]), rows[:, 1:]
+        own = numpy.array(self._lemma_ids(strings, rows[:, 0].tolist(), numbers), "uint64")
+        ours, theirs = numpy.concatenate([tags[found], own[:, None]], axis=1), rows[:, 1:]
         values: Any = numpy.where((theirs == 0) & wanted, ours, theirs)
         for doc, end in zip(docs, accumulate(map(len, docs)), strict=True):
             doc.from_array(_COLUMNS, values[end - len(doc) : end])
@@ -98,16 +98,18 @@ class WordClasses:
     def _tag(self, number: int) -> tuple[str, str]:
         return _SPACE if number == UNKNOWN else self.tags[number]
 
-    def _lemma(self, strings: StringStore, word: tuple[int, int]) -> int:
-        """The id of the lemma, for a word's ORTH and its tag's number."""
-        if (lemma := self._lemmas.get(word)) is None:
-            if len(self._lemmas) >= _MAX_LEMMAS:
-                self._lemmas.clear()
+    def _lemma_ids(self, strings: StringStore, orths: list[int], tags: list[int]) -> list[int]:
+        """For words' ORTHs, and their tags' numbers."""
+        words, known = list(zip(orths, tags, strict=True)), self._lemmas
+        for word in set(words).difference(known):
             text, (tag, pos) = strings[word[0]], self._tag(word[1])
             is_plain = len(text) < 2 or (text.isalpha() and text.isascii())  # a mark stays as typed
             lemma = lemmatize(self.lemma_rules, text if is_plain else plain_form(text), tag or pos)
-            lemma = self._lemmas[word] = "" if lemma == text else lemma
-        return strings.add(lemma) if lemma else word[0]
+            known[word] = "" if lemma == text else lemma
+        if len(known) >= _MAX_LEMMAS:  # another thread may be reading it
+            vars(self).pop("_lemmas", None)
+        lemmas = zip(orths, map(known.__getitem__, words), strict=True)
+        return [strings.add(lemma) if lemma else orth for orth, lemma in lemmas]
 
     @cached_property
     def _lemmas(self) -> dict[tuple[int, int], str]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 from unicodedata import normalize
 
 import numpy
 from spacy import registry
-from spacy.attrs import IDS, IS_ALPHA, IS_ASCII, IS_SPACE, ORTH
+from spacy.attrs import IDS, IS_ALPHA, IS_ASCII, IS_SPACE, ORTH, SPACY
 from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
@@ -80,36 +80,54 @@ def clean_values(docs: Sequence[Doc], groups: Sequence[tuple[int, Indices]], att
     """
     own = list(dict.fromkeys(doc for doc, _ in groups))
     firsts = dict(zip(own, accumulate((len(docs[doc]) for doc in own), initial=0), strict=False))
-    read = [IS_SPACE, IS_ALPHA, IS_ASCII, ORTH, *(IDS[attr] for attr in attrs)]
-    tokens = numpy.concatenate([docs[doc].to_array(read) for doc in own])
-    places = _places(groups, firsts)
-    rows, vocabs = tokens[places], {docs[doc].vocab for doc in own}
-    (_, is_alpha, is_ascii, orths), values = rows.T[:4], rows[:, 4:]
-    for orth in set(orths[is_alpha & is_ascii == 0].tolist()):  # the others are plain
-        vocab = next(vocab for vocab in vocabs if orth in vocab.strings)
-        if (form := plain_form(word := vocab.strings[orth])) != word:
-            values[orths == orth] = Doc(vocab, words=[form]).to_array(read)[0, 4:]
-    if "SPACY" in attrs:
-        column = 4 + attrs.index("SPACY")
-        rows[:, column] = tokens[places, column] | tokens[:, 0].take(places + 1, mode="clip")
-        rows[[end - 1 for end in accumulate(len(words) for _, words in groups)], column] = 0
-    return values
+    forms = _Forms([docs[doc] for doc in own], attrs)
+    return forms.clean(_places(groups, firsts), [len(words) for _, words in groups])
+
+
+class _Forms:
+    """Some of FORM_ATTRS, for the tokens of concatenated Docs."""
+
+    def __init__(self, docs: Sequence[Doc], attrs: list) -> None:
+        self._attrs = [IDS[attr] for attr in attrs]
+        self._read: Any = list(dict.fromkeys([ORTH, IS_SPACE, IS_ALPHA, IS_ASCII, *self._attrs]))
+        self._tokens = numpy.concatenate([doc.to_array(self._read) for doc in docs])
+        self._vocabs = {doc.vocab for doc in docs}
+        self.is_space = self._tokens[:, 1]
+
+    def clean(self, places: Indices, lengths: Sequence[int]) -> Any:
+        """The values of the words at these places, which are sequences of these lengths."""
+        rows = self._tokens.take(places, axis=0)
+        orths, _, is_alpha, is_ascii = rows.T[:4]
+        for orth in set(orths[is_alpha & is_ascii == 0].tolist()):  # the others are plain
+            vocab = next(vocab for vocab in self._vocabs if orth in vocab.strings)
+            if (form := plain_form(word := vocab.strings[orth])) != word:
+                rows[orths == orth] = Doc(vocab, words=[form]).to_array(self._read)
+        if SPACY in self._attrs:
+            column = self._read.index(SPACY)
+            rows[:, column] = self._tokens[places, column] | self.is_space.take(places + 1, mode="clip")
+            rows[[end - 1 for end in accumulate(lengths)], column] = 0
+        return rows.take([self._read.index(attr) for attr in self._attrs], axis=1)
 
 
 def _places(groups: Sequence[tuple[int, Indices]], firsts: Any) -> Indices:
     """The groups' words among concatenated Docs, given where each Doc starts."""
     docs, words = zip(*groups, strict=True)
-    return numpy.concatenate(words) + numpy.repeat([firsts[d] for d in docs], [*map(len, words)])
+    shifts = numpy.array([firsts[doc] for doc in docs])
+    return numpy.concatenate(words) + shifts.repeat([*map(len, words)])
 
 
 def predict_windows(
     tok2vec: Model, docs: Sequence[Doc], groups: Sequence[tuple[int, Indices]]
 ) -> Floats2d | None:
     """The groups' concatenated vectors, if the layer is spaCy's usual one and reads only forms."""
-    encoder = WindowEncoder.of(tok2vec)
-    if not (encoder and groups and FORM_ATTRS.issuperset(encoder.attrs)):
+    if not (groups and (encoder := _reader_of_forms(tok2vec))):
         return None
     return encoder(clean_values(docs, groups, encoder.attrs), [len(words) for _, words in groups])
+
+
+def _reader_of_forms(tok2vec: Model) -> WindowEncoder | None:
+    encoder = WindowEncoder.of(tok2vec)
+    return encoder if encoder and FORM_ATTRS.issuperset(encoder.attrs) else None
 
 
 @registry.architectures("spacy_sdp.CleanText.v1")
@@ -129,16 +147,19 @@ def _init(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
     (tok2vec,), lengths = model.layers, [len(doc) for doc in docs]
     outputs: Any = model.ops.alloc2f(sum(lengths), model.get_dim("nO"))
+    if not is_train and any(lengths) and (encoder := _reader_of_forms(tok2vec)):
+        forms = _Forms(docs, encoder.attrs)
+        (places,) = (forms.is_space == 0).nonzero()
+        ends = places.searchsorted([*accumulate(lengths, initial=0)]).tolist()
+        if n_words := [end - start for start, end in pairwise(ends) if start < end]:
+            outputs[places] = encoder(forms.clean(places, n_words), n_words)
+        return split_array(outputs, lengths), lambda d_outputs: []
     words = [(doc.to_array(IS_SPACE) == 0).nonzero()[0] for doc in docs]
     groups = [(index, own) for index, own in enumerate(words) if len(own)]
     if not groups:
         return split_array(outputs, lengths), lambda d_outputs: []
-    places = _places(groups, list(accumulate(lengths, initial=0)))
-    if not is_train and (vectors := predict_windows(tok2vec, docs, groups)) is not None:
-        outputs[places] = vectors
-        return split_array(outputs, lengths), lambda d_outputs: []
     reuse = reads_only_forms(model)
     clean = [clean_docs(docs[index], [own], reuse=reuse)[0] for index, own in groups]
     found, backprop = tok2vec(clean, is_train)
-    outputs[places] = model.ops.xp.concatenate(found)
+    outputs[_places(groups, list(accumulate(lengths, initial=0)))] = model.ops.xp.concatenate(found)
     return split_array(outputs, lengths), lambda d: backprop([d[i][own] for i, own in groups])

@@ -176,7 +176,7 @@ def _read(
     else:
         orths, forms = numpy.unique(values[:, 0], return_inverse=True)
     spellings = [_shorten(strings[orth]) for orth in orths.tolist()]
-    chars = [ord(char) for spelling in spellings for char in spelling]
+    chars = list(map(ord, "".join(spellings)))
     if places is not None:
         for attr, column in columns:
             model.attrs[attr].observe(column, places)

@@ -1,6 +1,6 @@
 """What the scorers of word pairs compute, as ONNX operators. Both parsers' programs have them."""
 
-from functools import lru_cache
+from functools import cache
 from typing import Any, Literal
 
 import numpy
@@ -15,6 +15,7 @@ from spacy_sdp.ml.layers.biaffine import EdgeScorer, LabelScorer, distance_bucke
 
 Role = Literal["head", "dependent"]
 
+_USUAL_NODES = 256
 _VECTOR = 16  # rows of whole vectors are summed alike, whatever their padding
 
 
@@ -80,9 +81,14 @@ def label_logits(graph: Graph, scorer: LabelScorer, heads: Value, dependents: Va
 
 def buckets_for(lengths: list[int]) -> Indices:
     """(head, dependent), for enough words to fill whole vectors, together with the root."""
-    return _buckets(_VECTOR * (1 + max(lengths) // _VECTOR))
+    size = _VECTOR * (1 + max(lengths) // _VECTOR) - 1
+    return (_usual_buckets() if size < _USUAL_NODES else _buckets(1 + size))[:size, :size].copy()
 
 
-@lru_cache(maxsize=8)
+@cache
+def _usual_buckets() -> Indices:
+    return _buckets(_USUAL_NODES)
+
+
 def _buckets(n_nodes: int) -> Indices:
     return distance_buckets(n_nodes, torch.device("cpu"))[1:, 1:].contiguous().numpy()

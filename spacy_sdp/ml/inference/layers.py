@@ -14,8 +14,9 @@ def apply(graph: Graph, layer: nn.Module, rows: Value | rounding.Rounded) -> Val
     """To (rows, width). A first Linear multiplies rounded rows in int8."""
     match layer, rows:
         case nn.Sequential(), _ if len(layer):
-            output = apply(graph, layer[0], rows)
-            for each in layer[1:]:
+            first, *others = layer
+            output = apply(graph, first, rows)
+            for each in others:
                 output = apply(graph, each, output)
             return output
         case nn.Linear(), rounding.Rounded():

@@ -23,6 +23,7 @@ _NAME = re.compile(  # Thinc names a model for its structure
     rf">>with_array\((residual\(expand_window>>{_LAYER}\)(>>)?)+\)"
 )
 _EPSILON = 1e-8  # Thinc's
+_MIN_SORTED = 200
 _BLOCK_WORDS = 800  # whose states fit a CPU's cache
 
 
@@ -45,16 +46,15 @@ class WindowEncoder:
         """Concatenated sequences, from a row of `attrs` for each word to its vector."""
         windows = [layer.attrs["window_size"] for layer in self._layers["expand_window"]]
         program, gap = self._program(windows), sum(windows)  # Thinc's zeros around a sequence
-        places = numpy.arange(len(values)) + numpy.repeat(gap * numpy.arange(len(lengths)), lengths)
-        tables = [_embed(layer, values) for layer in self._layers["hashembed"]]
+        places = numpy.arange(len(values)) + (gap * numpy.arange(len(lengths))).repeat(lengths)
+        words = numpy.concatenate([_embed(each, values) for each in self._layers["hashembed"]], 1)
         blocks = []
         for start in range(0, len(values), _BLOCK_WORDS):
             seen = slice(max(0, start - gap), start + _BLOCK_WORDS + gap)
-            words = numpy.concatenate([table[rows[seen]] for table, rows in tables], axis=1)
             own = places[seen] - places[seen.start] + gap
             rows = numpy.zeros(own[-1] + 1 + gap, "int64")
             rows[own] = 1 + numpy.arange(len(own))
-            blocks += program(words, rows, own[start - seen.start :][:_BLOCK_WORDS])
+            blocks += program(words[seen], rows, own[start - seen.start :][:_BLOCK_WORDS])
         return numpy.concatenate(blocks)
 
     def _program(self, windows: list[int]) -> Program:
@@ -79,10 +79,13 @@ def predict(tok2vec: Model, docs: Sequence[Doc]) -> list[Any]:
     return split_array(encoder(values.reshape(sum(lengths), -1), lengths), lengths)
 
 
-def _embed(layer: Model, values: Any) -> tuple[Any, Any]:
-    """The vectors of the distinct values in the layer's column, and each word's row of those."""
-    distinct, rows = numpy.unique(values[:, layer.attrs["column"]], return_inverse=True)
-    return layer.predict(distinct), rows
+def _embed(layer: Model, values: Any) -> Any:
+    """The vectors of the layer's column. Of many values, most are repeats."""
+    column = values[:, layer.attrs["column"]]
+    if len(column) < _MIN_SORTED:
+        return layer.predict(column)
+    distinct, rows = numpy.unique(column, return_inverse=True)
+    return layer.predict(distinct).take(rows, axis=0)
 
 
 def _leaves(model: Model) -> list[Model]:
