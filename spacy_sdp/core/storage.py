@@ -68,9 +68,9 @@ class Place(NamedTuple):
     checksum: str  # keeps a stray from taking the key of the record that it is laid over
     values: dict[str, Any]
 
-    def words(self) -> list[str]:
+    def words(self) -> tuple[str, ...]:
         text, bounds = self.values["text"], (self.values["starts"], self.values["ends"])
-        return [text[start:end] for start, end in zip(*bounds, strict=True)]
+        return tuple([text[start:end] for start, end in zip(*bounds, strict=True)])
 
 
 # Only a cache: it holds nothing that the Doc's own data doesn't give again.

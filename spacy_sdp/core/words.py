@@ -77,9 +77,17 @@ def copy_span(span: Span) -> Doc:
 
 def sentence_starts(doc: Doc) -> list[int]:
     """The first word of each of `sentence_words`."""
-    (words,), (cuts,) = (~space_mask(doc)).nonzero(), (doc.to_array(SENT_START) == 1).nonzero()
-    places = sorted({0, *words.searchsorted(cuts).tolist()} - {len(words)})
-    return words[places].tolist()
+    marks, spaces = doc.to_array([SENT_START, IS_SPACE]).view(numpy.int64).T.tolist()
+    spaces = spaces if doc.vocab.lang else space_mask(doc).tolist()
+    marks.append(1)
+    starts, token = [], 0
+    while token < len(doc):
+        if spaces[token]:
+            token += 1
+        else:
+            starts.append(token)
+            token = marks.index(1, token + 1)
+    return starts
 
 
 def positions_of(tokens: set[int], words: Indices) -> list[int]:
@@ -94,7 +102,7 @@ def sentence_words(text: Doc | Span, joined: Iterable[Sequence[Any]] = ()) -> li
     """
     start = text.start if isinstance(text, Span) else 0
     rows = text.to_array([SENT_START, IS_SPACE])  # type: ignore[union-attr]
-    marks, spaces = rows.T.tolist() if len(rows) else ([], [])
+    marks, spaces = rows.view(numpy.int64).T.tolist() if len(rows) else ([], [])
     words = numpy.arange(start, start + len(marks))
     if any(spaces) or not text.vocab.lang:
         words = words[~space_mask(text)]

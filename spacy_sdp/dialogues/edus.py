@@ -73,7 +73,7 @@ def write_edus(doc: Doc, turns: Sequence[Indices], edus: Sequence[TurnEdus | Non
         for turn, (words, each) in enumerate(zip(turns, edus, strict=True))
         if each and len(words)
     }
-    write_turns(doc, _LAYER, values)
+    write_turns(doc, turns, _LAYER, values)
     known = [
         TurnEdus(sorted({0, *each.starts}.intersection(range(len(words)))), each.given)
         if each and len(words)

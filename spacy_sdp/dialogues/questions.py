@@ -44,7 +44,7 @@ _NOT_SAID = re.compile(
     r"|(?<=[$<(*=\\])\?+|(?<=[=,] )\?(?!\?)|(?<= )\?(?= [^?\n]{1,60} : )|(?<= )\?\?(?= \S+;)"
     r"|\?++(?=[a-z0-9_=\[]|\.\w)"
 )
-_MAY_BE_NOT_SAID = re.compile(r'[`>"“「《?@]|[.:]\S')  # all of those have one, and this is quick
+_MAY_BE_NOT_SAID = re.compile(r'[`>"“「《?@]|[.:]\S')  # in the first word of each, and quick
 _SENTENCE = re.compile(r"(?:[^.!?。！？;；\n]|\.(?=\w))*+[.!?。！？;；]*+")
 _CLAUSE = re.compile(r"[^,，:：…~～]+")
 _MARK = re.compile("[?？❓❔⁉]")
@@ -150,9 +150,13 @@ def _read(text: str, syntax: _Syntax) -> Reading:
 
 
 def _said(text: str) -> str:
-    if not _MAY_BE_NOT_SAID.search(text):
+    if not (first := _MAY_BE_NOT_SAID.search(text)):
         return text
-    return _NOT_SAID.sub(lambda match: "_" * len(match[0]), text)
+    parts, end = [], 0
+    for match in _NOT_SAID.finditer(text, text.rfind(" ", 0, first.start()) + 1):
+        parts += [text[end : match.start()], "_" * len(match[0])]
+        end = match.end()
+    return "".join(parts) + text[end:]
 
 
 def _clauses(sentence: re.Match[str]) -> list[re.Match[str]]:

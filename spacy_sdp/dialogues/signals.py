@@ -20,7 +20,7 @@ def write_signals(doc: Doc, turns: Sequence[Indices], signals: Sequence[TurnSign
         for turn, (words, each) in enumerate(zip(turns, signals, strict=True))
         if each and len(words)
     }
-    write_turns(doc, _LAYER, values)
+    write_turns(doc, turns, _LAYER, values)
 
 
 def read_signals(doc: Doc) -> list[Scores]:

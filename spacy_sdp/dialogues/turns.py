@@ -28,7 +28,7 @@ class PlacedTurn(NamedTuple):
     details: Mapping[str, Any] = MappingProxyType({})
 
 
-class _Layout(NamedTuple):
+class Layout(NamedTuple):
     """A Doc's turns, and the records and the tokens for which they hold."""
 
     records: object
@@ -42,7 +42,7 @@ class _Layout(NamedTuple):
 
 
 # Every component and every Span's view asks for the turns, which are found once.
-_layouts: WeakKeyDictionary[Doc, _Layout] = WeakKeyDictionary()
+_layouts: WeakKeyDictionary[Doc, Layout] = WeakKeyDictionary()
 
 
 def make_dialogue(nlp: Language, turns: Iterable[GivenTurn], *, id: str | int | None = None) -> Doc:
@@ -93,31 +93,33 @@ def _sentence_starts(forms: list[str], sentences: list[int] | None) -> list[bool
 
 def place_turns(doc: Doc) -> list[PlacedTurn]:
     """The stored turns. In text that they don't cover, each line is a turn."""
-    return list(_layout(doc).turns)
+    return list(read_layout(doc).turns)
 
 
 def turn_words(doc: Doc) -> list[Indices]:
     """The token indices of each turn's words. An empty turn has none."""
-    return list(_layout(doc).words)
+    return list(read_layout(doc).words)
 
 
-def turn_places(doc: Doc) -> Mapping[int, storage.Place]:
-    """The text of each turn that has words, by the turn's number."""
-    layout = _layout(doc)
-    if not layout.places:
-        turns = {number: words.tolist() for number, words in enumerate(layout.words) if len(words)}
-        found = dict(zip(turns, storage.find_places(doc, turns.values()), strict=True))
-        layout.places.update(found)  # all at once, since another thread may be reading
-    return layout.places
+def turn_places(doc: Doc, turns: Sequence[Indices]) -> Mapping[int, storage.Place]:
+    """The text of each turn that has words, by the turn's number. `turns` are `turn_words`."""
+    places = read_layout(doc, only_chars=True).places
+    if not places:
+        own = {number: words.tolist() for number, words in enumerate(turns) if len(words)}
+        found = dict(zip(own, storage.find_places(doc, own.values()), strict=True))
+        places.update(found)  # all at once, since another thread may be reading
+    return places
 
 
-def write_turns(doc: Doc, layer: str, values: Mapping[int, dict[str, Any]]) -> None:
+def write_turns(
+    doc: Doc, turns: Sequence[Indices], layer: str, values: Mapping[int, dict[str, Any]]
+) -> None:
     """Replace a layer with records for some of the turns that have words, by their numbers."""
-    places = turn_places(doc)
-    storage.write_at(doc, layer, ((places[turn], own) for turn, own in values.items()))
+    places = turn_places(doc, turns)
+    storage.write_at(doc, layer, [(places[turn], own) for turn, own in values.items()])
 
 
-def _layout(doc: Doc, *, only_chars: bool = False) -> _Layout:
+def read_layout(doc: Doc, *, only_chars: bool = False) -> Layout:
     """Turns keep their characters where tokens change, so a Span needn't compare all of those."""
     records, known = storage.read_layers(doc).get(_LAYER), _layouts.get(doc)
     is_known = known and known.records is records and known.n_tokens == len(doc)
@@ -132,7 +134,7 @@ def _layout(doc: Doc, *, only_chars: bool = False) -> _Layout:
     starts = offsets.take(bounds[:, 0], mode="clip")
     ends = numpy.where(bounds[:, 0] < bounds[:, 1], (offsets + lengths)[bounds[:, 1] - 1], starts)
     own = [words[start:end] for start, end in words.searchsorted(bounds).tolist()]
-    _layouts[doc] = layout = _Layout(
+    _layouts[doc] = layout = Layout(
         records, offsets.tobytes(), len(doc), turns, own, starts.tolist(), ends.tolist(), {}
     )
     return layout
@@ -161,7 +163,7 @@ def touched_turns(span: Span) -> dict[int, Span]:
     doc = span.doc
     if len(span) == len(doc):
         return dict(enumerate(get_turns(doc)))
-    layout = _layout(doc, only_chars=True)
+    layout = read_layout(doc, only_chars=True)
     starts, ends = layout.starts, layout.ends
     start, end = char_range(span)
     turns = {}
@@ -178,7 +180,7 @@ def touched_turns(span: Span) -> dict[int, Span]:
 def get_turn_number(text: Span | Token) -> int | None:
     """The place in `doc._.turns` of the turn in which this starts."""
     doc, start = text.doc, text.i if isinstance(text, Token) else text.start
-    starts = _layout(doc, only_chars=True).starts
+    starts = read_layout(doc, only_chars=True).starts
     number = bisect_right(starts, doc[start].idx) - 1 if start < len(doc) else -1
     return None if number < 0 else number
 

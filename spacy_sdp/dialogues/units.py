@@ -24,7 +24,11 @@ def unit_setting() -> Setting:
 
 def find_units(doc: Doc, unit: str) -> Iterator[Unit]:
     """The units that have words. Sentences that share a given EDU are one."""
-    turns = turn_words(doc)
+    return cut_turns(doc, turn_words(doc), unit)
+
+
+def cut_turns(doc: Doc, turns: list[Indices], unit: str) -> Iterator[Unit]:
+    """As `find_units`, given the Doc's `turn_words`."""
     if unit == "turn":
         yield from (Unit(turn, 0, words) for turn, words in enumerate(turns) if len(words))
         return

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
-from spacy_sdp.core import SdpError, storage
+from spacy_sdp.core import Indices, SdpError, storage
 from spacy_sdp.core.edge import Edge, cycles, to_arc, to_index
 from spacy_sdp.core.storage import name_scheme, named_scheme
 from spacy_sdp.core.words import char_range
@@ -87,23 +87,23 @@ def set_tree(
             f"A tree joins words, but token {min(outside)} is whitespace or outside the Doc, "
             f"which has {len(doc)} tokens."
         )
-    write_tree(doc, arcs, roots, confidences, scheme)
+    write_tree(doc, turns, arcs, roots, confidences, scheme)
 
 
 def write_tree(
     doc: Doc,
+    turns: Sequence[Indices],
     arcs: Iterable[tuple[int, int, str, float]],
     turn_roots: Iterable[int],
     confidences: Sequence[Confidence | None] | None,
     scheme: str | None,
 ) -> None:
-    """As `set_tree`, for arcs that are known to be a tree over words."""
-    turns = turn_words(doc)
+    """As `set_tree`, for arcs that are known to be a tree over the Doc's `turn_words`."""
     turn_of, place_of = [0] * len(doc), [0] * len(doc)
     for turn, words in enumerate(turns):
         for place, word in enumerate(words.tolist()):
             turn_of[word], place_of[word] = turn, place
-    places, named = turn_places(doc), name_scheme(scheme)
+    places, named = turn_places(doc, turns), name_scheme(scheme)
     records: list[dict[str, Any]] = [
         {"edges": [], "links": [], "roots": [], "confidence": list(each) if each else None, **named}
         for each in confidences or [None] * len(turns)
@@ -145,10 +145,11 @@ def _read_whole_turns(text: Doc | Span, records: list[storage.Record]) -> _Found
         if not record.is_whole or len(words) < len(record.present):
             return None
         turns[origin, storage.checksum(values["text"])] = words
-    edges, roots = [], []
+    edges, roots, new = [], [], tuple.__new__
     for record, words in zip(records, turns.values(), strict=True):
         values = record.values
-        edges += [Edge(words[h], words[d], label, score) for h, d, label, score in values["edges"]]
+        rows = values["edges"]  # `new` takes half the time of Edge()
+        edges += [new(Edge, (words[h], words[d], label, score)) for h, d, label, score in rows]
         for head, dependent, label, score, distance, checksum in values["links"]:
             source = turns.get((record.origin + distance, checksum), ())
             if head < len(source):

@@ -130,11 +130,13 @@ class Learner(Configurable):
 class Parser(Learner):
     """A Learner of labelled edges, around a `parser_model`. Its labels come from its data."""
 
+    _parts = streaming.SENTENCE_PARTS
+
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """On several CPU threads, this takes in the next part of a batch while it parses one."""
         if getattr(self.predict, "__func__", None) is not Parser.predict:  # a user's own
             return super().pipe(stream, batch_size=batch_size)
-        return streaming.pipe(self, self._start, stream, batch_size)
+        return streaming.pipe(self, self._start, streaming.Parts(stream, batch_size, self._parts))
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
         """Parse Docs without changing them."""

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from thinc.api import Model, to_numpy
 
 from spacy_sdp.ml.inference import window_encoder
-from spacy_sdp.ml.inference.streaming import Parts
+from spacy_sdp.ml.inference.streaming import SENTENCE_PARTS, Parts
 from spacy_sdp.ml.layers.batching import split_array
 
 
@@ -18,7 +18,8 @@ class StreamingSenter(SentenceRecognizer):
     """spaCy's `senter`, but a parser after it can start before the whole batch is tokenized."""
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for part in Parts(stream, batch_size, is_cut=self.model.ops.device_type == "cpu"):
+        is_light = self.model.ops.device_type == "cpu"
+        for part in Parts(stream, batch_size, SENTENCE_PARTS, is_cut=is_light):
             yield from super().pipe(part.docs, batch_size=batch_size)
 
     def predict(self, docs: list[Doc]) -> list[Any]:

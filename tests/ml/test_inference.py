@@ -20,6 +20,7 @@ from spacy_sdp.ml.encoders.clean_text import FORM_ATTRS, clean_docs, clean_value
 from spacy_sdp.ml.inference import groups, threads, window_encoder, word_types
 from spacy_sdp.ml.inference.compiling import SWITCH, compiled
 from spacy_sdp.ml.inference.streaming import Parts
+from spacy_sdp.ml.layers.batching import split_array
 from spacy_sdp.ml.layers.lstm import BiLSTM
 from tests.helpers import CNN, bilstm, run_python
 
@@ -53,6 +54,11 @@ def sequences(lengths, width=10):
     return [rng.normal(size=(n, width)).astype("float32") for n in lengths]
 
 
+def run(program, X):
+    lengths = list(map(len, X))
+    return split_array(run_program(program, numpy.concatenate(X), lengths), lengths)
+
+
 def build(config, docs):
     fix_random_seed(0)
     return spacy.registry.resolve({"model": config})["model"].initialize(X=docs)
@@ -63,7 +69,7 @@ def build(config, docs):
 def test_int8_states_are_near_the_float_ones(input_width, residual, has_limit):
     lstm, X = small_lstm(input_width, residual=residual), sequences([7, 0, 1, 30], input_width)
     program = compile_bilstm(lstm, torch.nn.LayerNorm(input_width) if has_limit else None)
-    found = numpy.concatenate(run_program(program, X))
+    found = numpy.concatenate(run(program, X))
     exact = lstm(torch.tensor(numpy.concatenate(X)), list(map(len, X))).numpy(force=True)
     assert 0 < abs(found - exact).mean() < 0.02 * abs(exact).mean()
 
@@ -72,15 +78,15 @@ def test_the_largest_weights_and_inputs_dont_overflow():
     lstm, X = small_lstm(residual=False), [numpy.ones((3, 10), "float32")]
     for weights in lstm.parameters():
         torch.nn.init.constant_(weights, 0.05)
-    (found,) = run_program(compile_bilstm(lstm), X)
+    (found,) = run(compile_bilstm(lstm), X)
     assert found == pytest.approx(lstm(torch.tensor(X[0]), [3]).numpy(force=True), abs=0.005)
 
 
 def test_a_sequence_has_the_same_bits_in_any_batch_and_thread(n_threads):
     program, X = compile_bilstm(small_lstm()), sequences([*range(1, 40)])
     X[3] *= 100
-    for states, sequence in zip(run_program(program, X), X, strict=True):
-        assert numpy.array_equal(states, run_program(program, [sequence])[0])
+    for states, sequence in zip(run(program, X), X, strict=True):
+        assert numpy.array_equal(states, run(program, [sequence])[0])
 
 
 @pytest.mark.parametrize("residual", [True, False])
@@ -90,9 +96,9 @@ def test_a_sequence_has_the_same_bits_in_any_group(residual):
     X = sequences(lengths)
     X[5] *= 100  # past the limit
     X[6] *= 0.01
-    assert max(map(len, groups._groups(lengths, groups._MAX_WORDS))) > 4
-    for states, sequence in zip(run_program(program, X), X, strict=True):
-        assert numpy.array_equal(states, run_program(program, [sequence])[0])
+    assert max(map(len, groups._groups(dict(enumerate(lengths)), groups._MAX_WORDS))) > 4
+    for states, sequence in zip(run(program, X), X, strict=True):
+        assert numpy.array_equal(states, run(program, [sequence])[0])
 
 
 def test_no_unit_outgrows_the_pacers():
@@ -101,15 +107,25 @@ def test_no_unit_outgrows_the_pacers():
         weights.data *= 300
     program = compile_bilstm(lstm, torch.nn.LayerNorm(10))
     X[0][:] = 5  # which holds the gates wide open
-    assert numpy.array_equal(run_program(program, X)[1], run_program(program, X[1:])[0])
+    assert numpy.array_equal(run(program, X)[1], run(program, X[1:])[0])
 
 
 def test_groups_have_each_sequence_once_and_little_padding():
     lengths = numpy.random.default_rng(0).integers(1, 90, 200).tolist()
-    found = list(groups._groups(lengths, groups._MAX_WORDS))
+    found = list(groups._groups(dict(enumerate(lengths)), groups._MAX_WORDS))
     assert sorted(index for group in found for index in group) == list(range(200))
     assert sum(len(group) * lengths[group[-1]] for group in found) < 1.05 * sum(lengths)
     assert len(found) < 50
+
+
+def test_copies_run_once_and_sequences_that_only_start_alike_dont():
+    first, second = sequences([4, 4])
+    second[:, 0] = first[:, 0]
+    X = [first, first[:3], first, second, first[:3]]
+    assert groups._first_copies(numpy.concatenate(X), [0, 4, 7, 11, 15, 18]) == [0, 1, 0, 3, 1]
+    program = compile_bilstm(small_lstm(), torch.nn.LayerNorm(10))
+    for states, sequence in zip(run(program, X), X, strict=True):
+        assert numpy.array_equal(states, run(program, [sequence])[0])
 
 
 @pytest.mark.parametrize("options", [{}, {"char_width": 0}, {"width": None, "vectors_width": 3}])
@@ -199,9 +215,10 @@ def test_the_switch(monkeypatch):
 
 @pytest.mark.parametrize("lengths", [[], [5], [9000], [30] * 25, [1] * 5000, [3000, 1, 1, 3000]])
 def test_shares_cover_the_sequences_in_order(lengths, n_threads):
-    shares = [lengths[share] for share in threads.shares(lengths)]
-    assert [n for share in shares for n in share] == lengths
-    assert all(share and sum(share[:-1]) < 3000 and len(share) <= 300 for share in shares)
+    shares = threads.shares(lengths)
+    assert [n for share in shares for n in share.lengths] == lengths
+    assert [n for own, _ in shares for n in range(own.start, own.stop)] == [*range(sum(lengths))]
+    assert all(own and sum(own[:-1]) < 5000 and len(own) <= 1000 for _, own in shares)
 
 
 @pytest.mark.parametrize(
@@ -210,13 +227,24 @@ def test_shares_cover_the_sequences_in_order(lengths, n_threads):
 )
 def test_parts_grow_within_each_of_spacys_batches(size, parts, n_threads):
     docs = [Doc(spacy.Vocab(), ["a"] * 250)] * 8
-    assert [len(part.docs) for part in Parts(docs, size)] == parts
+    assert [len(part.docs) for part in Parts(docs, size, (500, 1500))] == parts
 
 
 def test_a_busy_thread_gets_no_share(n_threads):
-    with threads.keeping_busy(True):
+    with threads.keeping_busy(threads.spare_lanes()):
         assert len(threads.shares([30] * 25)) == 2
     assert len(threads.shares([30] * 25)) == 3
+
+
+def test_the_tasks_of_a_busy_thread_take_turns_even_after_an_error(monkeypatch):
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
+    may_end, has_begun = threading.Event(), threading.Event()
+    with threads.keeping_busy(threads.spare_lanes()):
+        threads.start([lambda: may_end.wait() / 0], 1000)
+        results = threads.start([has_begun.set], 1000)
+    assert not has_begun.wait(0.05)
+    may_end.set()
+    assert list(results) == [None] and has_begun.is_set()
 
 
 def test_tasks_run_in_the_background_and_their_errors_come_in_turn(n_threads):
@@ -246,9 +274,9 @@ from spacy_sdp.ml.layers.lstm import BiLSTM
 print("onnxruntime" in sys.modules)
 torch.get_num_threads = lambda: 2
 program = compile_bilstm(BiLSTM(4, width=4, depth=1, dropout=0, residual=True))
-X = list(numpy.random.rand(40, 20, 4))
-first = run_program(program, X)
-is_same = lambda: numpy.array_equal(first, run_program(program, X))
+X = numpy.random.rand(800, 4), [20] * 40
+first = run_program(program, *X)
+is_same = lambda: numpy.array_equal(first, run_program(program, *X))
 if not (child := os.fork()):
     os._exit(not is_same())
 print(os.environ["ORT_DISABLE_TELEMETRY"], os.waitpid(child, 0)[1])

@@ -25,11 +25,14 @@ from spacy_sdp.dialogues.detector.model import Edu, SignalInput
 from spacy_sdp.dialogues.edus import read_edus
 from spacy_sdp.dialogues.signals import Scores, signal_names, write_signals
 from spacy_sdp.dialogues.turns import turn_places, turn_words
-from spacy_sdp.ml.inference.streaming import Parts
+from spacy_sdp.ml.inference.streaming import DIALOGUE_PARTS, Parts
 from spacy_sdp.ml.learner import Learner
 from spacy_sdp.ml.setting import Setting, default_config
 
+Words = tuple[str, ...]
+
 _LOOKUP_BATCH = 2000  # EDUs
+_MAX_REMEMBERED = 5000
 
 
 class SignalDetector(Learner):
@@ -53,6 +56,7 @@ class SignalDetector(Learner):
         default_signal: str | None = None,
     ) -> None:
         super().__init__(vocab, model, name, None)
+        self._latest: tuple[Lexicon | None, dict[Words, Scores]] = None, {}
         words = GUM if lexicon == "gum" else lexicon
         self._configure(
             lexicon=CHINESE if lexicon is None else words, default_signal=default_signal
@@ -82,7 +86,7 @@ class SignalDetector(Learner):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """A lookup takes a batch in parts, so that a parser's threads can start early."""
-        for part in Parts(stream, batch_size, is_cut=not self.is_trainable):
+        for part in Parts(stream, batch_size, DIALOGUE_PARTS, is_cut=not self.is_trainable):
             yield from super().pipe(part.docs, batch_size=batch_size)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Scores]]:
@@ -94,11 +98,15 @@ class SignalDetector(Learner):
                 "looks for Chinese ones. Set its lexicon."
             )
         lexicon = make_lexicon(self.lexicon, self.default_signal)
-        by_doc = [self._read_edus(doc, lexicon) for doc in docs]
-        edus = [edu for each in by_doc for edu in each]
-        batches = (edus[i : i + _LOOKUP_BATCH] for i in range(0, len(edus), _LOOKUP_BATCH))
-        rows = (row for batch in batches for row in self._distributions(batch, lexicon))
-        return [[dict(zip(lexicon.signals, next(rows), strict=True)) for _ in e] for e in by_doc]
+        by_doc = [self._read_edus(doc) for doc in docs]
+        known = self._remembered(lexicon)
+        new = list(dict.fromkeys(words for each in by_doc for words in each if words not in known))
+        for start in range(0, len(new), _LOOKUP_BATCH):
+            own = new[start : start + _LOOKUP_BATCH]
+            known.update(zip(own, self._distributions(_match(own, lexicon), lexicon), strict=True))
+        if len(known) > _MAX_REMEMBERED:
+            self._latest = None, {}
+        return [[known[words].copy() for words in each] for each in by_doc]
 
     def set_annotations(self, docs: Iterable[Doc], scores: Iterable[list[Scores]]) -> None:
         for doc, rows in zip(docs, map(iter, scores), strict=True):
@@ -106,7 +114,15 @@ class SignalDetector(Learner):
             starts = (edus.starts if edus else [] for edus in read_edus(doc, turns))
             write_signals(doc, turns, [[(at, next(rows)) for at in each] for each in starts])
 
-    def _distributions(self, edus: list[Edu], lexicon: Lexicon) -> list[list[float]]:
+    def _remembered(self, lexicon: Lexicon) -> dict[Words, Scores]:
+        """What a rule gave for recent EDUs. A parser asks again for most of them."""
+        if self.is_trainable:
+            return {}
+        if (latest := self._latest)[0] is not lexicon:
+            latest = self._latest = lexicon, {}
+        return latest[1]
+
+    def _distributions(self, edus: list[Edu], lexicon: Lexicon) -> list[Scores]:
         """Words that are found add up by signal, and predicted ones are averaged (eq. 3)."""
         weights = to_numpy(
             self.model.predict(SignalInput(edus, lexicon.entries, self.vocab.lang))
@@ -116,12 +132,15 @@ class SignalDetector(Learner):
             weights = numpy.exp(weights - weights.max(axis=1, keepdims=True))
             members = members / members.sum(axis=0).clip(min=1)
         scores = numpy.einsum("ew,ws->es", weights, members)  # `@` would set threads spinning
-        return (scores / scores.sum(axis=1, keepdims=True)).round(8).tolist()
+        rows = (scores / scores.sum(axis=1, keepdims=True)).round(8).tolist()
+        return [dict(zip(lexicon.signals, row, strict=True)) for row in rows]
 
     def _backprop_loss(self, examples: list[Example]) -> float:
         """The target is an EDU's first signal word, so the examples need no annotation."""
         lexicon = make_lexicon(self.lexicon, self.default_signal)
-        edus = [edu for example in examples for edu in self._read_edus(example.predicted, lexicon)]
+        edus = _match(
+            [words for eg in examples for words in self._read_edus(eg.predicted)], lexicon
+        )
         if not edus:
             return 0.0
         scores, backprop = self.model.begin_update(
@@ -133,19 +152,23 @@ class SignalDetector(Learner):
         backprop(self.model.ops.xp.asarray(gradient))
         return float((to_numpy(scores) * gradient).sum())
 
-    def _read_edus(self, doc: Doc, lexicon: Lexicon) -> list[Edu]:
-        found = read_edus(doc, turn_words(doc))
-        forms: list[list[str]] = []
-        for turn, place in turn_places(doc).items():
+    def _read_edus(self, doc: Doc) -> list[Words]:
+        found = read_edus(doc, turns := turn_words(doc))
+        forms: list[Words] = []
+        for turn, place in turn_places(doc, turns).items():
             if edus := found[turn]:
                 own = place.words()
-                forms += (own[start:end] for start, end in pairwise([*edus.starts, len(own)]))
+                forms += [own[start:end] for start, end in pairwise([*edus.starts, len(own)])]
             else:
                 raise SdpError(
                     f"'{self.name}' needs EDUs. Put an edu_segmenter before it, and in training "
                     "list that in annotating_components; or set doc._.edus."
                 )
-        return [Edu(words, list(lexicon.find(words))) for words in forms]
+        return forms
+
+
+def _match(edus: Iterable[Words], lexicon: Lexicon) -> list[Edu]:
+    return [Edu(list(words), list(lexicon.find(words))) for words in edus]
 
 
 def find_detectors(

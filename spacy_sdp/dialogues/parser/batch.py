@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise, repeat
 from typing import NamedTuple
 
 import numpy
@@ -10,10 +10,11 @@ import torch
 from spacy.tokens import Doc
 from torch import Tensor
 
+from spacy_sdp.core import Indices
 from spacy_sdp.dialogues.parser.links import Turns
 from spacy_sdp.dialogues.signals import Scores, read_signals
-from spacy_sdp.dialogues.turns import PlacedTurn, place_turns
-from spacy_sdp.dialogues.units import find_units
+from spacy_sdp.dialogues.turns import PlacedTurn, read_layout
+from spacy_sdp.dialogues.units import cut_turns
 from spacy_sdp.ml.encoders.encoding import Segment
 from spacy_sdp.ml.segments import windows
 
@@ -29,6 +30,7 @@ class BatchTurn(NamedTuple):
     segments: range  # one, unless the turn is parsed in windows
     offset: int = 0  # its first word, counted within the turn
     given_head: int | None = None  # the turn that it is said to reply to; its own starts a thread
+    time: str | None = None
 
 
 @dataclass
@@ -36,6 +38,7 @@ class Batch:
     """Turns without words are left out."""
 
     docs: Sequence[Doc]
+    words: list[list[Indices]] = field(default_factory=list)  # each Doc's `turn_words`
     segments: list[Segment] = field(default_factory=list)
     turns: list[BatchTurn] = field(default_factory=list)
     tokens: list[int] = field(default_factory=list)  # each row's index in its Doc
@@ -45,17 +48,18 @@ class Batch:
     def of(cls, docs: Sequence[Doc], max_length: int, unit: str = "turn") -> "Batch":
         batch = cls(docs)
         for index, doc in enumerate(docs):
-            signals = read_signals(doc)
-            placed, units = place_turns(doc), list(find_units(doc, unit))
+            signals, layout = read_signals(doc), read_layout(doc)
+            placed, units = layout.turns, list(cut_turns(doc, layout.words, unit))
+            batch.words.append(layout.words)
             heads = _given_heads(placed, {each.turn for each in units})
             for position, (number, offset, words) in enumerate(units):
                 parts = windows(words, max_length, "turn" if unit == "turn" else "turn's sentence")
-                speaker = placed[number].speaker
+                speaker, time = placed[number].speaker, placed[number].details.get("time")
                 rows = range(len(batch.tokens), len(batch.tokens) + len(words))
                 segments = range(len(batch.segments), len(batch.segments) + len(parts))
                 head = None if offset else heads.get(number)
                 batch.turns.append(
-                    BatchTurn(index, number, position, speaker, rows, segments, offset, head)
+                    BatchTurn(index, number, position, speaker, rows, segments, offset, head, time)
                 )
                 batch.segments += [Segment(index, part) for part in parts]
                 batch.tokens += words.tolist()
@@ -74,7 +78,8 @@ class Batch:
     def signal_scores(self, names: Sequence[str], device: torch.device) -> Tensor:
         """(rows, signals). The words of an EDU share one dict, which is read once."""
         runs = [list(run) for _, run in groupby(self.signals, key=id)]
-        scores = numpy.array([[run[0].get(name, 0) for name in names] for run in runs], "float32")
+        values = chain.from_iterable(map(run[0].get, names, repeat(0)) for run in runs)
+        scores = numpy.fromiter(values, "float32").reshape(len(runs), len(names))
         return torch.as_tensor(scores.repeat(list(map(len, runs)), axis=0), device=device)
 
     def link_inputs(

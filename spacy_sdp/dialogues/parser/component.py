@@ -57,6 +57,7 @@ class DialogueParser(Parser):
     """
 
     untrained_advice = bundled_advice("dialogue_parser", "zh_dialogue", "Chinese parser")
+    _parts = streaming.DIALOGUE_PARTS
     links = Setting(lambda value: value in ("learned", "rule"), "'learned' or 'rule'")
     keep_edus = flag()
     set_syntax = flag()

@@ -32,7 +32,8 @@ class Parse:
         turns = turn_words(doc)
         numbers = range(len(turns))
         confidences = [self.confidences.get(number) for number in numbers]
-        write_tree(doc, zip(*self.columns, strict=True), self.turn_roots, confidences, scheme)
+        arcs = zip(*self.columns, strict=True)
+        write_tree(doc, turns, arcs, self.turn_roots, confidences, scheme)
         write_edus(doc, turns, [self.edus.get(number) for number in numbers])
 
     def write_signals(self, doc: Doc) -> None:

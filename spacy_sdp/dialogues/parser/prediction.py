@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -21,12 +20,11 @@ from spacy_sdp.dialogues.parser.links import Turns
 from spacy_sdp.dialogues.parser.model import fixed_vectors
 from spacy_sdp.dialogues.parser.network import ThreadedScorer, TreeScorer
 from spacy_sdp.dialogues.parser.parse import Parse
-from spacy_sdp.dialogues.parser.replies.chats import read_chats
+from spacy_sdp.dialogues.parser.replies.chats import Chats, read_chats
 from spacy_sdp.dialogues.parser.replies.decoding import Edus, choose_replies
 from spacy_sdp.dialogues.parser.trees import best_links
 from spacy_sdp.dialogues.schemes import NEW_THREAD
 from spacy_sdp.dialogues.transformation import REPLY_LABELS, TurnTree, link_label
-from spacy_sdp.dialogues.turns import turn_words
 from spacy_sdp.dialogues.view import Confidence
 from spacy_sdp.ml.inference.streaming import Started
 from spacy_sdp.ml.layers.losses import Floats
@@ -59,11 +57,21 @@ class Predictor:
             return Started(lambda: [Parse() for _ in batch.docs])
         signals = batch.signal_scores(self.signal_names, self.scorer.root.device)
         scoring = self.scoring(self.model, batch, signals)
-        return Started(partial(self._finish, batch, signals, scoring), scoring.is_in_background)
+        sparing = _one_torch_thread if scoring.is_in_background else nullcontext
+        with sparing():
+            chats = self._read_chats(batch)  # while the threads are at work
 
-    @torch.no_grad()
-    def _finish(self, batch: Batch, signals: Tensor, scoring: Started) -> list[Parse]:
-        stored = [read_edus(doc, turn_words(doc)) for doc in batch.docs]
+        def finish() -> list[Parse]:
+            with sparing():
+                return self._finish(batch, signals, scoring, chats)
+
+        return Started(finish, scoring.is_in_background)
+
+    @torch.inference_mode()
+    def _finish(
+        self, batch: Batch, signals: Tensor, scoring: Started, chats: Chats | None
+    ) -> list[Parse]:
+        stored = list(map(read_edus, batch.docs, batch.words))
         decode = TurnDecoder(self.labels, self.discourse_labels, self.transform, self.keep_edus)
         scores = scoring.finish()
         words, (forest, starts) = scores.words, decode(batch, scores, stored)
@@ -73,8 +81,9 @@ class Predictor:
         parses = _describe_turns(batch, forest, starts, stored)
         tops = numpy.flatnonzero(forest.is_root).tolist()  # one for each segment
         roots = [tops[unit.segments.start] for unit in batch.turns]
-        with _one_torch_thread() if scoring.is_in_background else nullcontext():
-            links = list(self._links(batch, words, signals, roots, forest, starts))
+        links = list(self._links(batch, words, signals, roots, forest, starts))
+        if chats:
+            links += self._replies(chats, words, roots, Edus(batch, forest, starts))
         for unit, root in zip(batch.turns, roots, strict=True):
             parses[unit.doc].turn_roots.append(batch.tokens[root])
             for window in unit.segments[1:]:
@@ -84,7 +93,6 @@ class Predictor:
         _add_arcs(parses, batch, forest)
         return parses
 
-    @torch.inference_mode()
     def _links(
         self,
         batch: Batch,
@@ -94,18 +102,16 @@ class Predictor:
         forest: Forest,
         starts: Mask,
     ) -> Iterator[Arc]:
-        """By rows, given each unit's root."""
+        """By rows, given each unit's root. They leave out what a reply scorer finds."""
         if not self.learned_links:
             yield from self._rule_links(batch, roots, forest, within_turns=False)
         elif not isinstance(self.scorer, ThreadedScorer):
             yield from self._learned_links(words, signals, batch.link_inputs(roots, words.device))
+        elif not self.scorer.links:
+            yield from self._rule_links(batch, roots, forest, within_turns=True)
         else:
-            if not self.scorer.links:
-                yield from self._rule_links(batch, roots, forest, within_turns=True)
-            else:
-                sentences = batch.link_inputs(roots, words.device, within_turns=True)
-                yield from self._learned_links(words, signals, sentences, *_ONLY_REPLIES)
-            yield from self._replies(self.scorer, batch, words, roots, Edus(batch, forest, starts))
+            sentences = batch.link_inputs(roots, words.device, within_turns=True)
+            yield from self._learned_links(words, signals, sentences, *_ONLY_REPLIES)
 
     def _learned_links(
         self, words: Tensor, signals: Tensor, units: Turns, *excluded: str
@@ -129,15 +135,21 @@ class Predictor:
             if rows[head] != roots[turn]:
                 yield Arc(rows[head], roots[turn], self.labels[label], score)
 
-    def _replies(
-        self, scorer: ThreadedScorer, batch: Batch, words: Tensor, roots: list[int], edus: Edus
-    ) -> Iterator[Arc]:
-        chats = read_chats(batch, fixed_vectors(self.model), scorer.replies.window, words.device)
+    def _read_chats(self, batch: Batch) -> Chats | None:
+        """If a reply scorer is to link the turns."""
+        if not (self.learned_links and isinstance(scorer := self.scorer, ThreadedScorer)):
+            return None
+        device = scorer.root.device
+        return read_chats(batch, fixed_vectors(self.model), scorer.replies.window, device)
+
+    def _replies(self, chats: Chats, words: Tensor, roots: list[int], edus: Edus) -> list[Arc]:
         is_root = words.new_zeros(len(words))
         is_root[roots] = 1
-        found = scorer.replies(words, is_root, chats).softened(self.reply_temperature)
+        found = (
+            get_network(self.model).replies(words, is_root, chats).softened(self.reply_temperature)
+        )
         firsts = [roots[units.start] for units in chats.units]
-        return choose_replies(found, chats, firsts, edus, self.labels, self.discourse_labels)
+        return list(choose_replies(found, chats, firsts, edus, self.labels, self.discourse_labels))
 
     def _rule_links(
         self, batch: Batch, roots: list[int], forest: Forest, *, within_turns: bool

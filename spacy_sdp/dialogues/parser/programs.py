@@ -1,42 +1,63 @@
 """What a `ThreadedScorer` computes inside turns, as programs for a CPU."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from torch import nn
 
 from spacy_sdp.dialogues.parser.network import SIGNAL_SCALE, ThreadedScorer
 from spacy_sdp.ml.inference.biaffine import edge_logits, label_logits, root_logits
-from spacy_sdp.ml.inference.groups import Group, SequenceGraph
+from spacy_sdp.ml.inference.groups import Group, SequenceGraph, SequenceProgram
 from spacy_sdp.ml.inference.layers import apply
 from spacy_sdp.ml.inference.lstm import bilstm
 from spacy_sdp.ml.inference.program import Graph, Program, Value
 from spacy_sdp.ml.inference.rounding import output_limit
+from spacy_sdp.ml.layers.biaffine import LabelScorer
 from spacy_sdp.ml.layers.lstm import BiLSTM
 
 
 class TurnPrograms(NamedTuple):
-    """of_words: from embedded turns, their lengths, their signals and `buckets_for` them, to each
-        word's state, its log-probabilities of head nodes, its logit of starting an EDU, its vector
-        as a label's head, and that as its dependent.
-    of_pairs: from those two vectors to the labels' log-probabilities.
+    """of_words: from embedded turns, their lengths, each word's signals, its node in its turn and
+        `buckets_for` the turns, to the fields of `WordScores`.
+    of_pairs: from the `heads` and `dependents` of those, to the labels' log-probabilities.
     """
 
-    of_words: Program
+    of_words: SequenceProgram
     of_pairs: Program
 
 
+class WordScores(NamedTuple):
+    """Each has a row for every word."""
+
+    states: Any
+    arcs: Any  # log-probabilities of head nodes
+    starts: Any  # the logit of starting an EDU
+    heads: Any  # the word as a label's head
+    dependents: Any
+    steps: Any  # to its likeliest head
+    labels: Any  # log-probabilities, for that head
+
+
 def compile_scorer(scorer: ThreadedScorer, lstm: BiLSTM, projection: nn.Module) -> TurnPrograms:
-    graph, labeller, limit = SequenceGraph(), scorer.label_scorer, output_limit(projection)
-    signals, buckets = graph.input(), graph.input("int64")
-    words, arcs = graph.by_groups(partial(_score, scorer, lstm, limit, buckets), alone=not limit)
+    limit, labeller = output_limit(projection), scorer.label_scorer
+    graph, pairs = SequenceGraph(alone=not limit), Graph()
+    signals, nodes, buckets = graph.input(), graph.input("int64"), graph.input("int64")
+    words, arcs = graph.by_groups(partial(_score, scorer, lstm, limit, buckets))
     neighbours = graph.op("Concat", graph.op("Pad", words, [1, 0, -1, 0]), words, axis=1)
     starts = apply(graph, scorer.boundary, neighbours)
     signalled = graph.op("Gemm", signals, scorer.signal.weight, words, alpha=SIGNAL_SCALE, transB=1)
-    ends = (apply(graph, layer, signalled) for layer in (labeller.head, labeller.dependent))
-    pairs = Graph()
-    labels = pairs.op("LogSoftmax", label_logits(pairs, labeller, pairs.input(), pairs.input()))
-    return TurnPrograms(graph.compile(words, arcs, starts, *ends), pairs.compile(labels))
+    heads, dependents = (apply(graph, m, signalled) for m in (labeller.head, labeller.dependent))
+    steps = graph.op("Sub", graph.op("ArgMax", arcs, axis=1, keepdims=0), nodes)
+    rows = graph.op("Add", graph.op("Range", 0, graph.op("Size", nodes), 1), steps)
+    labels = _labels(graph, labeller, graph.op("Gather", heads, rows), dependents)
+    return TurnPrograms(
+        graph.compile(*WordScores(words, arcs, starts, heads, dependents, steps, labels)),
+        pairs.compile(_labels(pairs, labeller, pairs.input(), pairs.input())),
+    )
+
+
+def _labels(graph: Graph, scorer: LabelScorer, heads: Value, dependents: Value) -> Value:
+    return graph.op("LogSoftmax", label_logits(graph, scorer, heads, dependents))
 
 
 def _score(

@@ -12,8 +12,8 @@ from torch import Tensor
 from spacy_sdp.core import Indices
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.network import ThreadedScorer, TreeScorer
-from spacy_sdp.dialogues.parser.programs import TurnPrograms, compile_scorer
-from spacy_sdp.ml.encoders.encoding import Segmented, encode, find_recurrent
+from spacy_sdp.dialogues.parser.programs import TurnPrograms, WordScores, compile_scorer
+from spacy_sdp.ml.encoders.encoding import Segmented, find_recurrent, predict_words
 from spacy_sdp.ml.inference import threads
 from spacy_sdp.ml.inference.biaffine import buckets_for
 from spacy_sdp.ml.inference.streaming import Started
@@ -63,31 +63,31 @@ def _run_network(model: Model, batch: Batch, signals: Tensor) -> TurnScores:
 
 
 def _start_programs(embed: Model, programs: TurnPrograms, batch: Batch, signals: Floats) -> Started:
-    """Equal segments, which chats have many of, run once."""
-    vectors: list[Any] = encode(embed, batch.docs, batch.segments, is_train=False)[0]
-    segments = list(zip(vectors, split_array(signals, batch.lengths), strict=True))
-    numbers: dict[bytes, int] = {}
-    sources = [numbers.setdefault(a.tobytes() + b.tobytes(), len(numbers)) for a, b in segments]
-    distinct = list(dict(zip(sources, segments, strict=True)).values())
-    lengths = [len(words) for words, _ in distinct]
+    words, lengths = predict_words(embed, batch.docs, batch.segments), batch.lengths
+    nodes = numpy.array([node for length in lengths for node in range(1, 1 + length)])
     buckets = buckets_for(lengths)
-
-    def make_task(share: slice) -> Callable[[], list[Any]]:
-        words, signals = map(numpy.concatenate, zip(*distinct[share], strict=True))
-        return partial(programs.of_words, words, lengths[share], signals, buckets)
-
-    results = threads.start(map(make_task, threads.shares(lengths)), sum(lengths))
+    tasks = (
+        programs.of_words.task(words[own], sizes, signals[own], nodes[own], buckets)
+        for own, sizes in threads.shares(lengths)
+    )
+    results = threads.start(tasks, len(words))
 
     def finish() -> TurnScores:
-        states, arcs, odds, heads, dependents = map(numpy.concatenate, zip(*results, strict=True))
-        tables = [each[:, : 1 + len(each)].T for each in split_array(arcs, lengths)]
-        places = split_array(numpy.arange(len(states)), lengths)
-        rows = numpy.concatenate([places[source] for source in sources])
+        found = WordScores(*threads.join(results))
         return TurnScores(
-            torch.from_numpy(states[rows]),
-            [tables[source] for source in sources],
-            odds[rows, 0],
-            lambda head, word: programs.of_pairs(heads[rows[head]], dependents[rows[word]])[0],
+            torch.from_numpy(found.states),
+            [each[:, : 1 + len(each)].T for each in split_array(found.arcs, lengths)],
+            found.starts[:, 0],
+            partial(_labels, programs, found),
         )
 
-    return Started(finish, threads.are_used(sum(lengths)))
+    return Started(finish, threads.are_used(len(words)))
+
+
+def _labels(programs: TurnPrograms, found: WordScores, heads: Indices, words: Indices) -> Floats:
+    """Most words have their likeliest head, whose labels are known."""
+    labels, is_other = found.labels[words], heads - words != found.steps[words]
+    if is_other.any():
+        ends = found.heads[heads[is_other]], found.dependents[words[is_other]]
+        (labels[is_other],) = programs.of_pairs(*ends)
+    return labels

@@ -15,7 +15,7 @@ from spacy_sdp.dialogues.turns import turn_words
 from spacy_sdp.dialogues.units import find_units, unit_setting
 from spacy_sdp.ml.checks import align_tokens
 from spacy_sdp.ml.encoders.encoding import Segment, Segmented
-from spacy_sdp.ml.inference.streaming import Parts
+from spacy_sdp.ml.inference.streaming import DIALOGUE_PARTS, Parts
 from spacy_sdp.ml.layers.losses import label_loss
 from spacy_sdp.ml.learner import Learner, bundled_advice
 from spacy_sdp.ml.segments import chunks
@@ -64,7 +64,7 @@ class EduSegmenter(Learner):
         """A light model takes a batch in parts, so that a parser's threads can start early."""
         has_transformer = any(node.name == "transformer" for node in self.model.walk())
         is_light = self.model.ops.device_type == "cpu" and not has_transformer
-        for part in Parts(stream, batch_size, is_cut=is_light):
+        for part in Parts(stream, batch_size, DIALOGUE_PARTS, is_cut=is_light):
             yield from super().pipe(part.docs, batch_size=batch_size)
 
     def predict(self, docs: Iterable[Doc]) -> list[set[int]]:

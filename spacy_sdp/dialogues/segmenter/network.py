@@ -2,10 +2,10 @@
 
 from torch import Tensor, nn
 
-from spacy_sdp.ml.inference.groups import Group, SequenceGraph
+from spacy_sdp.ml.inference.groups import Group, SequenceGraph, SequenceProgram
 from spacy_sdp.ml.inference.layers import apply
 from spacy_sdp.ml.inference.lstm import bilstm
-from spacy_sdp.ml.inference.program import Program, Value
+from spacy_sdp.ml.inference.program import Value
 from spacy_sdp.ml.layers.lstm import BiLSTM
 
 
@@ -21,11 +21,11 @@ class BoundaryScorer(nn.Module):
         return self.output(self.lstm(self.dropout(words), lengths))
 
 
-def compile_scorer(scorer: BoundaryScorer) -> Program:
+def compile_scorer(scorer: BoundaryScorer) -> SequenceProgram:
     """With the inputs and the output of its `forward`. It is too small to gain from int8."""
 
     def score(group: Group) -> list[Value]:
         return [apply(group.graph, scorer.output, bilstm(group, scorer.lstm, int8=False))]
 
     graph = SequenceGraph()
-    return graph.compile(*graph.by_groups(score, alone=False))
+    return graph.compile(*graph.by_groups(score))

@@ -1,6 +1,6 @@
 """The scores that graphs are decoded from, and the two ways to get them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from spacy_sdp.core import Indices
 from spacy_sdp.graphs.parser.batch import GraphLogits, ParserInput, score_segments
 from spacy_sdp.graphs.parser.programs import ScorerPrograms, scorer_compiler
 from spacy_sdp.graphs.parser.word_classes import WordClasses
-from spacy_sdp.ml.encoders.encoding import Segment, encode, find_recurrent
+from spacy_sdp.ml.encoders.encoding import Segment, find_recurrent, predict_words
 from spacy_sdp.ml.inference import threads
 from spacy_sdp.ml.inference.biaffine import buckets_for
 from spacy_sdp.ml.layers.losses import Floats
@@ -71,12 +71,11 @@ def _tasks(
 ) -> Iterator[Any]:
     """Words are embedded in the caller's thread, and a task does the rest of the arithmetic."""
 
-    def score(words: Floats, lengths: list[int], buckets: Indices) -> Any:
-        return lengths, scorer.of_words(words, lengths, buckets)
+    def score(task: Callable[[], list[Floats]], lengths: list[int]) -> Any:
+        return lengths, task()
 
     for chunk in chunks(segments):
-        vectors: Any = encode(embed, docs, chunk, is_train=False)[0]
-        lengths = [len(each) for each in vectors]
-        for share in threads.shares(lengths):
-            own = lengths[share]
-            yield partial(score, numpy.concatenate(vectors[share]), own, buckets_for(own))
+        words = predict_words(embed, docs, chunk)
+        for own, lengths in threads.shares([len(segment.words) for segment in chunk]):
+            task = scorer.of_words.task(words[own], lengths, buckets_for(lengths))
+            yield partial(score, task, lengths)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-import numpy
 from spacy import registry
 from thinc.api import Model, xp2torch
 from thinc.types import Floats2d
@@ -13,9 +12,8 @@ from torch import nn
 from spacy_sdp.core import SdpError
 from spacy_sdp.ml.inference import threads
 from spacy_sdp.ml.inference.compiling import compiled
-from spacy_sdp.ml.inference.groups import Group, SequenceGraph
+from spacy_sdp.ml.inference.groups import SequenceGraph, SequenceProgram
 from spacy_sdp.ml.inference.lstm import bilstm
-from spacy_sdp.ml.inference.program import Program, Value
 from spacy_sdp.ml.inference.rounding import output_limit
 from spacy_sdp.ml.layers.batching import split_array
 from spacy_sdp.ml.layers.lstm import BiLSTM
@@ -44,45 +42,36 @@ def _init(model: Model, X: list[Floats2d] | None = None, Y: Any = None) -> None:
     get_shim(model).build(input_width=model.get_dim("nI"))
 
 
-def compile_bilstm(lstm: BiLSTM, below: nn.Module | None = None, *, int8: bool = True) -> Program:
-    """From concatenated sequences and their lengths, none of them 0, to their states.
+def compile_bilstm(
+    lstm: BiLSTM, below: nn.Module | None = None, *, int8: bool = True
+) -> SequenceProgram:
+    """From sequences to their states.
 
     below: the layer that makes the inputs. It is faster if that tells their limit.
     """
-    graph, limit = SequenceGraph(), output_limit(below)
-
-    def encode(group: Group) -> list[Value]:
-        return [bilstm(group, lstm, limit, int8=int8)]
-
-    return graph.compile(*graph.by_groups(encode, alone=int8 and not limit))
+    limit = output_limit(below)
+    graph = SequenceGraph(alone=int8 and not limit)
+    return graph.compile(*graph.by_groups(lambda group: [bilstm(group, lstm, limit, int8=int8)]))
 
 
-def run_program(program: Program, X: Sequence[Any]) -> list[Floats2d]:
-    """Share sequences among threads, for a program with the inputs of `compile_bilstm`'s.
-
-    At least one sequence must have words. Copies, which chats have many of, run once.
-    """
-    firsts: dict[bytes, int] = {}
-    sources = [firsts.setdefault(sequence.tobytes(), index) for index, sequence in enumerate(X)]
-    X = [sequence if sources[index] == index else sequence[:0] for index, sequence in enumerate(X)]
-    lengths = [len(sequence) for sequence in X]
-    filled, sizes = [sequence for sequence in X if len(sequence)], list(filter(None, lengths))
-    tasks = (
-        partial(program, numpy.concatenate(filled[share]), sizes[share])
-        for share in threads.shares(sizes)
-    )
-    outputs = [output for (output,) in threads.start(tasks, sum(sizes))]
-    found = split_array(numpy.concatenate(outputs), lengths)
-    return [found[source] for source in sources]
+def run_program(program: SequenceProgram, words: Any, lengths: Sequence[int]) -> Any:
+    """Share concatenated sequences among threads, for a program with one output."""
+    shares = threads.shares(list(filter(None, lengths)))
+    tasks = (program.task(words[share.words], share.lengths) for share in shares)
+    return threads.join(threads.start(tasks, len(words)))[0]
 
 
 def run_compiled(
-    model: Model, X: list[Floats2d], is_train: bool, make: Callable[..., Program] = compile_bilstm
+    model: Model,
+    X: list[Floats2d],
+    is_train: bool,
+    make: Callable[..., SequenceProgram] = compile_bilstm,
 ) -> tuple[list[Floats2d], Callable]:
     """As `run_on_sequences`, but where it can, it predicts with the program that `make` gives."""
-    predicts = not is_train and any(map(len, X))
-    if predicts and (program := compiled(get_shim(model).module, make)):
-        return run_program(program, X), lambda dY: X
+    lengths = [len(sequence) for sequence in X]
+    if not is_train and any(lengths) and (program := compiled(get_shim(model).module, make)):
+        output = run_program(program, model.ops.xp.concatenate(X), lengths)
+        return split_array(output, lengths), lambda dY: X
     return run_on_sequences(model, X, is_train)
 
 

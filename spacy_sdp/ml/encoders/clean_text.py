@@ -104,7 +104,9 @@ class _Forms:
                 rows[orths == orth] = Doc(vocab, words=[form]).to_array(self._read)
         if SPACY in self._attrs:
             column = self._read.index(SPACY)
-            rows[:, column] = self._tokens[places, column] | self.is_space.take(places + 1, mode="clip")
+            rows[:, column] = self._tokens[places, column] | self.is_space.take(
+                places + 1, mode="clip"
+            )
             rows[[end - 1 for end in accumulate(lengths)], column] = 0
         return rows.take([self._read.index(attr) for attr in self._attrs], axis=1)
 

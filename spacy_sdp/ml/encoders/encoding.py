@@ -51,7 +51,7 @@ def encode(
     An inline layer sees each segment alone, as clean text. A listener has seen the whole Docs.
     """
     if not is_train and (found := _predict_from_forms(tok2vec, docs, segments)) is not None:
-        return found, lambda d_segments: None
+        return split_array(found, [len(s.words) for s in segments]), lambda d_segments: None
     listener = find_listener(tok2vec)
     if listener is None:
         clean = _clean(tok2vec, docs, segments)
@@ -73,6 +73,13 @@ def encode(
     return [
         tok2vec.ops.asarray2f(vectors[doc][words]) for doc, words in segments
     ], backprop_segments
+
+
+def predict_words(tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]) -> Any:
+    """The segments' concatenated vectors."""
+    if (found := _predict_from_forms(tok2vec, docs, segments)) is not None:
+        return found
+    return tok2vec.ops.xp.concatenate(encode(tok2vec, docs, segments, is_train=False)[0])
 
 
 class Recurrent(NamedTuple):
@@ -103,24 +110,23 @@ def annotations_read(tok2vec: Model) -> set[str]:
     return clean_text.columns_read(tok2vec).intersection(clean_text.ANNOTATED_ATTRS)
 
 
-def _predict_from_forms(
-    tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]
-) -> list[Floats2d] | None:
-    """The segments' vectors, if the layer has a fast path that needs no clean Docs."""
+def _predict_from_forms(tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]) -> Any:
+    """The concatenated vectors, or None unless the layer has a fast path without clean Docs."""
     (embed, rest), lengths = _split(tok2vec), [len(segment.words) for segment in segments]
     if embed.name != "word_embed":
-        words = clean_text.predict_windows(tok2vec, docs, segments)
-        return None if words is None else split_array(words, lengths)
+        return clean_text.predict_windows(tok2vec, docs, segments)
     attrs = word_embed.attrs_read(embed)
     if not (segments and clean_text.FORM_ATTRS.issuperset(attrs)):
         return None
     if not (embedder := word_embed.type_embedder(embed, docs[segments[0].doc].vocab.strings)):
         return None
-    vectors = split_array(embedder(clean_text.clean_values(docs, segments, attrs)), lengths)
+    words = embedder(clean_text.clean_values(docs, segments, attrs))
+    if rest is None:
+        return words
     found = find_recurrent(tok2vec)
     if found and (program := compiled(found.lstm, compile_bilstm, found.projection)):
-        return run_program(program, vectors)
-    return rest.predict(vectors) if rest else vectors
+        return run_program(program, words, lengths)
+    return rest.ops.xp.concatenate(rest.predict(split_array(words, lengths)))
 
 
 def _split(tok2vec: Model) -> tuple[Model, Model | None]:

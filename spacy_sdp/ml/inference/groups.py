@@ -3,9 +3,11 @@
 A step of an LSTM reads all its weights, and a group shares that cost.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy
@@ -30,20 +32,42 @@ class Group(NamedTuple):
         return self.graph.op("Flatten", self.graph.op("Transpose", states, perm=[1, 0, 2]), axis=2)
 
 
-class SequenceGraph(Graph):
-    """Its program takes concatenated sequences, their lengths, none of them 0, and its inputs."""
+@dataclass(frozen=True)
+class SequenceProgram:
+    """It takes concatenated sequences, their lengths, none of them 0, and its graph's inputs."""
 
-    def __init__(self) -> None:
+    program: Program
+    max_words: int  # of a group
+
+    def __call__(self, words: Any, lengths: Sequence[int], *inputs: Any) -> list[Any]:
+        return self.task(words, lengths, *inputs)()
+
+    def task(self, words: Any, lengths: Sequence[int], *inputs: Any) -> Callable[[], list[Any]]:
+        """The call, with nothing left to do in Python. Copies, as chats have, run once."""
+        starts = list(accumulate(lengths, initial=0))
+        sources = _first_copies(words, starts)
+        groups = list(_groups({source: lengths[source] for source in sources}, self.max_words))
+        rows, n_rows = {}, 0
+        for group in groups:
+            for index in group:
+                rows[index] = n_rows
+                n_rows += lengths[group[-1]]
+        shifts = numpy.array([rows[source] - starts[index] for index, source in enumerate(sources)])
+        places = numpy.arange(len(words)) + shifts.repeat(lengths)
+        columns = ([own[index] for index in rows] for own in (starts, lengths))
+        return partial(self.program, words, list(map(len, groups)), *columns, places, *inputs)
+
+
+class SequenceGraph(Graph):
+    def __init__(self, *, alone: bool = False) -> None:
+        """alone: make each sequence a group of its own."""
         super().__init__()
         self._words = self.input()
         self._layout = [self.input("int64") for _ in range(4)]
-        self._max_words = _MAX_WORDS
+        self._max_words = 0 if alone else _MAX_WORDS
 
-    def by_groups(self, body: Callable[[Group], list[Value]], *, alone: bool) -> list[Value]:
-        """What `body` gives for each group's `rows`, without padding and in the words' order.
-
-        alone: make each sequence a group of its own.
-        """
+    def by_groups(self, body: Callable[[Group], list[Value]]) -> list[Value]:
+        """What `body` gives for each group's `rows`, without padding and in the words' order."""
 
         def run(graph: Graph, starts: Value, lengths: Value) -> list[Value]:
             steps = graph.op("Range", 0, graph.op("Gather", lengths, -1), 1)
@@ -51,42 +75,40 @@ class SequenceGraph(Graph):
             words = graph.op("Gather", self._words, graph.op("Add", starts, places))
             return body(Group(graph, words, lengths, steps))
 
-        self._max_words = 0 if alone else _MAX_WORDS
         sizes, starts, lengths, places = self._layout
         return [self.op("Gather", rows, places) for rows in self.each(run, sizes, starts, lengths)]
 
-    def compile(self, *outputs: Value) -> Program:
-        return partial(_run, super().compile(*outputs), self._max_words)
+    def compile(self, *outputs: Value) -> SequenceProgram:
+        return SequenceProgram(super().compile(*outputs), self._max_words)
 
 
-def _run(program: Program, max_words: int, words: Any, lengths: list[int], *inputs: Any) -> Any:
-    starts = list(accumulate(lengths, initial=0))
-    groups = list(_groups(lengths, max_words))
-    shifts, n_rows = [0] * len(lengths), 0
-    for group in groups:
-        for index in group:
-            shifts[index] = n_rows - starts[index]
-            n_rows += lengths[group[-1]]
-    columns = ([own[index] for group in groups for index in group] for own in (starts, lengths))
-    places = numpy.arange(len(words)) + numpy.array(shifts).repeat(lengths)
-    return program(words, list(map(len, groups)), *columns, places, *inputs)
+def _first_copies(words: Any, starts: list[int]) -> list[int]:
+    """For each sequence, the index of itself or of an earlier one that is equal."""
+    firsts: dict[bytes, int] = {}
+    sources, column = [], words[:, 0].copy()  # one feature tells nearly all sequences apart
+    for index, (start, end) in enumerate(pairwise(starts)):
+        first = firsts.setdefault(column[start:end].tobytes(), index)
+        is_copy = (
+            first < index and (words[start:end] == words[starts[first] : starts[first + 1]]).all()
+        )
+        sources.append(first if is_copy else index)
+    return sources
 
 
-def _groups(lengths: Sequence[int], max_words: int) -> Iterator[list[int]]:
-    """The indices of each group's sequences, from the shortest up."""
+def _groups(lengths: Mapping[int, int], max_words: int) -> Iterator[list[int]]:
+    """Each group's sequences, from the shortest up."""
     group: list[int] = []
-    n_words = 0
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        length = lengths[index]
-        fits = length * (len(group) + 1) <= min(max_words, n_words + length + _MAX_PADDING)
-        if group and not (fits and _octave(length) == _octave(lengths[group[0]])):
-            yield group
-            group, n_words = [], 0
+    n_words = longest = 0
+    for index, length in sorted(lengths.items(), key=itemgetter(1)):
+        n_padded = length * (len(group) + 1)
+        if length > longest or n_padded > min(max_words, n_words + length + _MAX_PADDING):
+            yield from [group] if group else []
+            group, n_words, longest = [], 0, _next_power(length)
         group.append(index)
         n_words += length
     yield group
 
 
-def _octave(length: int) -> int:
+def _next_power(length: int) -> int:
     """The order of a float product's sums, and so its last bits, can change at a power of two."""
-    return (max(length, _SHORT) - 1).bit_length()
+    return 1 << (max(length, _SHORT) - 1).bit_length()

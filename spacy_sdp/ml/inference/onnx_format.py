@@ -12,7 +12,7 @@ import numpy
 _IR_VERSION = 10
 _OPSETS = {"": 21, "com.microsoft": 1}
 _TYPES = {"float32": 1, "uint8": 2, "int8": 3, "int32": 6, "int64": 7, "bool": 9, "float64": 11}
-INT32 = _TYPES["int32"]
+FLOAT, INT32 = _TYPES["float32"], _TYPES["int32"]
 _ATTRIBUTES = {float: (1, 2), int: (2, 3), str: (3, 4), bytes: (5, 6), list: (7, 8)}  # type, field
 
 

@@ -15,8 +15,10 @@ from spacy.tokens import Doc
 
 from spacy_sdp.ml.inference import threads
 
-_FIRST_WORDS = 500  # few, so that the threads start soon
-_PART_WORDS = 1500  # more, since each part has a fixed cost
+# The tokens in a batch's first part, and in its largest. The threads start soon after a small
+# one, but each part has a fixed cost, which for dialogues is that of some 200 words.
+SENTENCE_PARTS = 500, 1500
+DIALOGUE_PARTS = 4000, 4000
 _N_HELD = 2  # parts under way
 
 
@@ -35,21 +37,24 @@ class Part(NamedTuple):
 class Parts:
     """Batches of `size` Docs, in parts for as long as `is_cut` holds and there are threads."""
 
-    def __init__(self, docs: Iterable[Doc], size: Any, *, is_cut: bool = True) -> None:
+    def __init__(
+        self, docs: Iterable[Doc], size: Any, limits: tuple[int, int], *, is_cut: bool = True
+    ) -> None:
         self._docs = docs
+        self._first_limit, self._max_limit = limits
         self._sizes = repeat(size) if isinstance(size, Integral) else size  # or a schedule
         self.is_cut = is_cut and threads.n_threads() > 1
 
     def __iter__(self) -> Iterator[Part]:
         source = iter(self._docs)
         for size in map(int, self._sizes):
-            docs, n_words, limit, n_read = [], 0, _FIRST_WORDS, 0
+            docs, n_words, limit, n_read = [], 0, self._first_limit, 0
             for n_read, doc in enumerate(islice(source, size), start=1):
                 docs.append(doc)
                 n_words += len(doc)
                 if self.is_cut and n_words >= limit and n_read < size:
                     yield Part(docs, ends_batch=False)
-                    docs, n_words, limit = [], 0, min(2 * limit, _PART_WORDS)
+                    docs, n_words, limit = [], 0, min(2 * limit, self._max_limit)
             if docs:
                 yield Part(docs, ends_batch=True)
             if not n_read:
@@ -57,11 +62,10 @@ class Parts:
 
 
 def pipe(
-    component: TrainablePipe, start: Callable[[list[Doc]], Started], docs: Iterable[Doc], size: int
+    component: TrainablePipe, start: Callable[[list[Doc]], Started], parts: Parts
 ) -> Iterator[Doc]:
     """As spaCy's, but an error handler gets only the failing part of a batch."""
-    parts = Parts(docs, size)
-    waiting = iter(parts)
+    waiting, lanes = iter(parts), threads.spare_lanes()
     held: deque[Iterator[Doc]] = deque()
     while True:
         try:
@@ -71,7 +75,7 @@ def pipe(
             raise
         if not part:
             break
-        with threads.keeping_busy(not part.ends_batch):
+        with threads.keeping_busy(lanes if held or not part.ends_batch else None):
             started = _attempt(start, part.docs)
         held.append(_finish(component, part.docs, started))
         if not part.ends_batch:  # PyTorch has nothing to gain from parts, and pads them more

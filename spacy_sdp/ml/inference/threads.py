@@ -2,22 +2,30 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import accumulate, islice, pairwise
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+import numpy
 import torch
 
 Result = TypeVar("Result")
 
 _MIN_WORDS = 200  # fewer aren't worth a thread
-_MAX_WORDS = 3000  # of a task, which bounds its memory
-_MAX_SEQUENCES = 300  # of a task, since the runtime's lists of them take quadratic time
+_MAX_WORDS = 5000  # of a task, which bounds its memory
+_MAX_SEQUENCES = 1000  # of a task, since the runtime's lists of them take quadratic time
 _MAX_THREADS = 8  # Python can't keep more of them busy
-_is_busy = ContextVar("is_busy", default=False)
+_busy: ContextVar[deque[Future] | None] = ContextVar("busy", default=None)
+
+
+class Share(NamedTuple):
+    """Some of several concatenated sequences."""
+
+    words: slice
+    lengths: list[int]
 
 
 def n_threads() -> int:
@@ -29,25 +37,32 @@ def are_used(n_words: int) -> bool:
     return n_words >= _MIN_WORDS and n_threads() > 1
 
 
+def spare_lanes() -> deque[Future]:
+    """For a caller who needs a core of its own: the latest tasks, one for each other core."""
+    return deque(maxlen=max(1, n_threads() - 1))
+
+
 @contextmanager
-def keeping_busy(is_busy: bool) -> Iterator[None]:
-    """Say whether this thread will have other work while its tasks run, and so needs a core."""
-    token = _is_busy.set(is_busy)
+def keeping_busy(lanes: deque[Future] | None) -> Iterator[None]:
+    """Have tasks wait for a turn in the `spare_lanes`, unless this thread will have no work."""
+    token = _busy.set(lanes)
     try:
         yield
     finally:
-        _is_busy.reset(token)
+        _busy.reset(token)
 
 
-def shares(lengths: Sequence[int]) -> list[slice]:
+def shares(lengths: Sequence[int]) -> list[Share]:
     """Cut sequences into tasks of about equal size, enough for each free thread to have one."""
-    total = sum(lengths)
-    n_free = max(1, n_threads() - _is_busy.get())
+    *starts, total = bounds = list(accumulate(lengths, initial=0))
     n_needed = max(-(-total // _MAX_WORDS), -(-len(lengths) // _MAX_SEQUENCES))
-    n_tasks = max(n_needed, min(n_free, total // _MIN_WORDS))
-    tasks = [start * n_tasks // total for start in accumulate(lengths[:-1], initial=0) if total]
+    n_tasks = max(n_needed, min(_lanes().maxlen or 1, total // _MIN_WORDS))
+    tasks = [start * n_tasks // total for start in starts if total]
     cuts = [i for i, task in enumerate(tasks) if i == 0 or task != tasks[i - 1]]
-    return [slice(*ends) for ends in pairwise([*cuts, len(lengths)])]
+    return [
+        Share(slice(bounds[first], bounds[end]), list(lengths[first:end]))
+        for first, end in pairwise([*cuts, len(lengths)])
+    ]
 
 
 def start(tasks: Iterable[Callable[[], Result]], n_words: int) -> Iterator[Result]:
@@ -58,8 +73,20 @@ def start(tasks: Iterable[Callable[[], Result]], n_words: int) -> Iterator[Resul
     """
     if not are_used(n_words):
         return (task() for task in tasks)
-    _, futures = read_ahead(map(_in_background, tasks), n_threads())
+    latest = _lanes()
+
+    def begin(task: Callable[[], Result]) -> Future:
+        latest.append(_in_background(task, latest[0] if len(latest) == latest.maxlen else None))
+        return latest[-1]
+
+    _, futures = read_ahead(map(begin, tasks), n_threads())
     return map(Future.result, futures)
+
+
+def join(results: Iterable[list[Any]]) -> list[Any]:
+    """Each output of the shares' programs, as one array."""
+    outputs = zip(*results, strict=True)
+    return [numpy.concatenate(parts) if len(parts) > 1 else parts[0] for parts in outputs]
 
 
 def read_ahead(items: Iterator[Result], count: int) -> tuple[list[Result], Iterator[Result]]:
@@ -74,12 +101,17 @@ def read_ahead(items: Iterator[Result], count: int) -> tuple[list[Result], Itera
     return list(held), rest()
 
 
-def _in_background(task: Callable[[], Any]) -> Future:
+def _lanes() -> deque[Future]:
+    return deque(maxlen=n_threads()) if (lanes := _busy.get()) is None else lanes
+
+
+def _in_background(task: Callable[[], Any], after: Future | None) -> Future:
     """A pool's threads would be missing after a fork, and gone once the main thread has ended."""
     future: Future = Future()
 
     def run() -> None:
         try:
+            wait([after] if after else [])
             future.set_result(task())
         except BaseException as error:
             future.set_exception(error)

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 MAX_BATCH_WORDS = 2000
-_BLOCK_ROWS = 8192
+_BLOCK_ROWS = 1024
 
 
 def length_batches(lengths: Sequence[int], max_words: int = MAX_BATCH_WORDS) -> Iterator[list[int]]:
@@ -33,7 +33,9 @@ def split_array(rows: Any, lengths: Sequence[int]) -> list[Any]:
 
 
 def by_blocks(function: Callable[..., Tensor], *columns: Tensor) -> Tensor:
-    """A function of each row alone. Its intermediate results stay small, and reuse their memory."""
+    """A function of each row alone. As a CPU predicts, its intermediate results fit the cache."""
+    if torch.is_grad_enabled() or not columns[0].is_cpu:
+        return function(*columns)
     blocks = zip(*(column.split(_BLOCK_ROWS) for column in columns), strict=True)
     results = [function(*block) for block in blocks]
     return torch.cat(results) if len(results) > 1 else results[0]

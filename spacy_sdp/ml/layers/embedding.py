@@ -75,7 +75,7 @@ class FixedVectors(nn.Module):
         """(words, keys) to the vector of each word's first known key, or zeros."""
         places = torch.searchsorted(self.keys, spellings).clamp(max=len(self.keys) - 1)
         found, first = (self.keys[places] == spellings).max(dim=1, keepdim=True)
-        return self.table[self.rows[places.gather(1, first)[:, 0]]].mul_(found)
+        return self.table.index_select(0, self.rows[places.gather(1, first)[:, 0]]).mul_(found)
 
 
 class FixedStates(nn.Sequential):

@@ -39,6 +39,12 @@ def test_the_programs_score_as_the_network_does(nlp):
         assert fast.labels(rows[::-1], rows) == pytest.approx(
             plain.labels(rows[::-1], rows), abs=1e-3
         )
+        likeliest = numpy.concatenate(
+            [t.rows.start + a[1:].argmax(0) for t, a in zip(batch.turns, fast.arcs, strict=True)]
+        )
+        assert fast.labels(likeliest, rows) == pytest.approx(
+            plain.labels(likeliest, rows), abs=1e-3
+        )
     assert torch.equal(fast.words, plain.words)
     for own, expected in zip(fast.arcs, plain.arcs, strict=True):
         assert numpy.exp(own) == pytest.approx(numpy.exp(expected), abs=1e-4)
@@ -50,7 +56,7 @@ def test_the_segmenters_program_scores_as_its_network_does():
     torch.manual_seed(0)
     scorer, words = BoundaryScorer(16, width=16, dropout=0.2).eval(), torch.randn(9, 16)
     (logits,) = compile_scorer(scorer)(words.numpy(), [4, 1, 4])
-    assert logits == pytest.approx(scorer(words, [4, 1, 4]).detach().numpy(), abs=0.02)
+    assert logits == pytest.approx(scorer(words, [4, 1, 4]).detach().numpy(), abs=1e-4)
 
 
 def test_the_context_predicts_as_it_trains():
@@ -69,8 +75,8 @@ def test_the_splitter_predicts_as_spacys_does(nlp):
 
 def test_the_parser_gets_docs_before_their_batch_has_been_read(nlp, monkeypatch):
     monkeypatch.setattr(threads, "n_threads", lambda: 2)
-    texts = iter(["\n".join(text for _, text in TURNS * 5)] * 40)
-    assert next(nlp.pipe(texts, batch_size=40, disable=["dialogue_parser"]))._.edus
+    texts = iter(["\n".join(text for _, text in TURNS * 5)] * 60)
+    assert next(nlp.pipe(texts, batch_size=60, disable=["dialogue_parser"]))._.edus
     assert len(list(texts)) > 20
 
 

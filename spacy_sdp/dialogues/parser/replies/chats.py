@@ -10,7 +10,7 @@ from torch import Tensor
 from spacy_sdp.core.words import columns
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.replies.cues import Cues, Message, find_cues
-from spacy_sdp.dialogues.turns import place_turns, turn_places, turn_words
+from spacy_sdp.dialogues.turns import turn_places
 from spacy_sdp.ml.layers.embedding import FixedVectors
 
 NOT_GIVEN = -1
@@ -35,17 +35,16 @@ def read_chats(
     arrays = []
     for index, group in groupby(units, key=lambda own: batch.turns[own.start].doc):
         doc, turns = batch.docs[index], [batch.turns[own.start] for own in group]
-        placed, words, values = place_turns(doc), turn_words(doc), columns(doc, *_ATTRS)
+        words, values = batch.words[index], columns(doc, *_ATTRS)
         arrays.append(values.T[numpy.concatenate(words)])
-        places, strings = turn_places(doc), doc.vocab.strings
+        places, strings = turn_places(doc, words), doc.vocab.strings
         lowered = numpy.where(values[2:].any(axis=0), 0, values[1]).view("uint64").tolist()
         positions = {turn.number: position for position, turn in enumerate(turns)}
         for position, turn in enumerate(turns):
             tokens, head = words[turn.number].tolist(), turn.given_head
             said = places[turn.number].values["text"]
             content = [strings[lowered[token]] for token in tokens if lowered[token]]
-            time = placed[turn.number].details.get("time")
-            messages.append(Message(position, said, len(tokens), content, turn.speaker, time))
+            messages.append(Message(position, said, len(tokens), content, turn.speaker, turn.time))
             given.append(NOT_GIVEN if head is None else position - positions[head])
     rows = numpy.concatenate(arrays)
     spellings = torch.as_tensor(rows[:, :2].copy(), device=device)

@@ -18,17 +18,18 @@ def stems(word: str) -> Iterable[str]:
 def shared(keys: Sequence[Iterable[str]], positions: Indices, window: int) -> list[Floats]:
     """The number of keys that both turns have, and that with each divided among its turns."""
     numbers: dict[str, int] = {}
-    found = [(numbers.setdefault(k, len(numbers)), t) for t, own in enumerate(keys) for k in own]
-    codes = numpy.unique(numpy.array(found, "int64").reshape(-1, 2) @ [len(keys), 1])
-    key, turn = numpy.divmod(codes, len(keys))
+    number, n_turns = numbers.setdefault, len(keys)
+    found = {number(k, len(numbers)) * n_turns + turn for turn, own in enumerate(keys) for k in own}
+    codes = numpy.sort(numpy.fromiter(found, "int64"))
+    key, turn = numpy.divmod(codes, n_turns)
     reach = numpy.minimum(positions, window)[turn]
     n_earlier = numpy.arange(len(codes)) - codes.searchsorted(codes - reach)
     later = numpy.repeat(numpy.arange(len(key)), n_earlier)
     steps = 1 + numpy.arange(len(later)) - (n_earlier.cumsum() - n_earlier)[later]
     cells = turn[later] * (window + 1) + turn[later] - turn[later - steps]
     return [
-        numpy.bincount(cells, weights, len(keys) * (window + 1))
-        .reshape(len(keys), -1)
+        numpy.bincount(cells, weights, n_turns * (window + 1))
+        .reshape(n_turns, -1)
         .astype("float32")
         for weights in (None, 1 / n_earlier[later])
     ]
