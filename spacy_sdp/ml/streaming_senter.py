@@ -27,8 +27,9 @@ class StreamingSenter(SentenceRecognizer):
         if not (self.model.has_ref("softmax") and len(self.model.layers) == 2 and any(docs)):
             return super().predict(docs)
         vectors = self.model.ops.xp.concatenate(window_encoder.predict(self.model.layers[0], docs))
-        scores = self.model.get_ref("softmax").predict(vectors)
-        return split_array(to_numpy(scores.argmax(axis=1)), [len(doc) for doc in docs])
+        output = self.model.get_ref("softmax")
+        logits = self.model.ops.affine(vectors, output.get_param("W"), output.get_param("b"))
+        return split_array(to_numpy(logits.argmax(axis=1)), [len(doc) for doc in docs])
 
 
 @Language.factory(

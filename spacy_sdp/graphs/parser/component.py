@@ -299,12 +299,14 @@ class SemanticParser(Parser):
 
     def _decoder(self) -> Decoder:
         jointly = self.decoding == "graph"
-        unique = set(self.cfg.get("unique_labels", []))  # format version 1 may have none
+        unique = set(
+            self.cfg.get("unique_labels", []) if jointly else []
+        )  # version 1 may have none
         return Decoder(
             jointly=jointly,
             threshold=self.threshold,
             temperature=self.temperature,
-            is_unique=numpy.array([jointly and label in unique for label in self.labels]),
+            is_unique=numpy.fromiter(map(unique.__contains__, self.labels), bool),
             allow_cycles=self.allow_cycles,
             several_tops=self.cfg["several_tops"],
         )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -63,22 +64,21 @@ class Decoder:
     def floor(self) -> float:
         """The network's probability for a pair, up to which the pair plays no part."""
         chance = min(self.threshold, _MIN_RIVAL) if self.jointly else self.threshold
-        with numpy.errstate(divide="ignore"):
-            return float(sigmoid(self.temperature * (numpy.log(chance) - numpy.log1p(-chance))))
+        return _sharpened(chance, self.temperature)
 
     def edges(self, found: Candidates) -> tuple[Indices, NDArray[numpy.float64]]:
         """The edges, as ordered rows of (head word, dependent word, label), and their scores."""
         pairs, edges, labels = found.pairs, found.edges / self.temperature, found.labels
         if self.jointly:
             table = labelled_chances(edges, labels / self.temperature, pairs[:, 0], self.is_unique)
-            chosen, numbers = divmod(numpy.flatnonzero(table > self.threshold), table.shape[1])
+            chosen, numbers = divmod((table > self.threshold).ravel().nonzero()[0], table.shape[1])
             pairs, chances = pairs[chosen], table[chosen, numbers]
         else:
             numbers, chances = labels.argmax(axis=1), sigmoid(edges).astype(float)
         # Rounding hides the last bits, which depend on what else is in the batch.
-        rows, scores = numpy.column_stack([pairs, numbers]), chances.round(4)
+        rows, scores = numpy.concatenate([pairs, numbers[:, None]], axis=1), chances.round(4)
         is_kept = ~_may_clash(rows, self.is_unique)
-        if len(doubtful := numpy.flatnonzero(~is_kept)):
+        if len(doubtful := (~is_kept).nonzero()[0]):
             own = rows[doubtful].tolist(), scores[doubtful].tolist()
             kept = complying_edges(*own, self.is_unique, allow_cycles=self.allow_cycles)
             is_kept[doubtful[kept]] = True
@@ -91,6 +91,12 @@ class Decoder:
             for start, end in pairwise(accumulate(found.lengths, initial=0))
             for top in choose_tops(chances[start:end], self.threshold, several=self.several_tops)
         ]
+
+
+@lru_cache
+def _sharpened(chance: float, temperature: float) -> float:
+    with numpy.errstate(divide="ignore"):
+        return float(sigmoid(temperature * (numpy.log(chance) - numpy.log1p(-chance))))
 
 
 def _may_clash(edges: Indices, is_unique: NDArray[numpy.bool_]) -> NDArray[numpy.bool_]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 import numpy
@@ -33,22 +33,22 @@ def read_parses(
 ) -> list[Parse]:
     """`scores` go through the segments in order."""
     lengths = [len(doc) for doc in docs]
-    firsts, numbers = numpy.cumsum([0, *lengths]), numpy.full((sum(lengths), 2), UNKNOWN)
+    firsts, numbers = [*accumulate(lengths, initial=0)], numpy.full((sum(lengths), 2), UNKNOWN)
     parses = [Parse([], [], each) for each in split_array(numbers, lengths)]
     segments = iter(segments)
     for found in scores:
         owners, words = zip(*islice(segments, len(found.lengths)), strict=True)
-        tokens = numpy.concatenate(words)
-        numbers[firsts.take(owners).repeat(found.lengths) + tokens] = found.classes
+        tokens, shifts = numpy.concatenate(words), numpy.array([firsts[doc] for doc in owners])
+        numbers[shifts.repeat(found.lengths) + tokens] = found.classes
         (rows, chances), tops = decoder.edges(found), decoder.tops(found)
         names = map(labels.__getitem__, rows[:, 2].tolist())
         values = zip(*tokens[rows[:, :2].T].tolist(), names, chances.tolist(), strict=True)
-        arcs = map(partial(tuple.__new__, Arc), values)  # which takes half the time of Arc()
-        top_tokens, starts = iter(tokens[tops].tolist()), numpy.cumsum([0, *found.lengths])
-        counts = (
-            numpy.diff(numpy.searchsorted(own, starts)).tolist() for own in (rows[:, 0], tops)
+        arcs = list(map(partial(tuple.__new__, Arc), values))  # which takes half the time of Arc()
+        top_tokens, starts = tokens[tops].tolist(), [*accumulate(found.lengths, initial=0)]
+        cuts = (
+            pairwise(own.searchsorted(starts).tolist()) for own in (rows[:, 0], numpy.array(tops))
         )
-        for doc, n_arcs, n_tops in zip(owners, *counts, strict=True):
-            parses[doc].arcs.extend(islice(arcs, n_arcs))
-            parses[doc].tops.extend(islice(top_tokens, n_tops))
+        for doc, (first, end), (first_top, end_top) in zip(owners, *cuts, strict=True):
+            parses[doc].arcs.extend(arcs[first:end])
+            parses[doc].tops.extend(top_tokens[first_top:end_top])
     return parses

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import accumulate, compress, count, pairwise
+from math import inf, log, log1p
 from typing import Any, NamedTuple
 
 import numpy
@@ -94,11 +95,11 @@ def _choose_classes(
 
 def _likely_pairs(logits: Floats, lengths: Indices, floor: float) -> tuple[Indices, Floats]:
     """The pairs that the network would choose, and their logits."""
-    with numpy.errstate(divide="ignore"):
-        (cells,) = (logits.ravel() > float(numpy.log(floor) - numpy.log1p(-floor))).nonzero()
+    least = log(floor) - log1p(-floor) if 0 < floor < 1 else (floor - 0.5) * inf
+    (cells,) = (logits.ravel() > least).nonzero()
     (heads, places), ends = divmod(cells, logits.shape[1]), lengths.cumsum()
     owners, logits = ends.searchsorted(heads, side="right"), logits.take(cells)
-    pairs = numpy.stack([heads, places + (ends - lengths)[owners]], axis=1)
+    pairs = numpy.array([heads, places + (ends - lengths)[owners]]).T
     limits, is_kept = MAX_EDGES_PER_WORD * lengths, numpy.ones(len(cells), bool)
     for owner in (numpy.bincount(owners, minlength=len(limits)) > limits).nonzero()[0]:
         own = slice(*owners.searchsorted([owner, owner + 1]))

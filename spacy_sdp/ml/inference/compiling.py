@@ -5,9 +5,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from itertools import chain
+from operator import attrgetter
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+import numpy
 import torch
 from torch import Tensor, nn
 
@@ -43,8 +45,8 @@ class _Watch:
         return [
             *map(id, chain.from_iterable(map(dict.values, self._slots))),
             *map(Tensor.data_ptr, self._tensors),
-            *[tensor._version for tensor in self._versioned],
-            *[probe.tobytes() for probe in self._probes],
+            *map(attrgetter("_version"), self._versioned),
+            *map(numpy.ndarray.tobytes, self._probes),
         ]
 
 

@@ -54,6 +54,8 @@ def keeping_busy(lanes: deque[Future] | None) -> Iterator[None]:
 
 def shares(lengths: Sequence[int]) -> list[Share]:
     """Cut sequences into tasks of about equal size, enough for each free thread to have one."""
+    if lengths and sum(lengths) < _MIN_WORDS:
+        return [Share(slice(0, sum(lengths)), list(lengths))]
     *starts, total = bounds = list(accumulate(lengths, initial=0))
     n_needed = max(-(-total // _MAX_WORDS), -(-len(lengths) // _MAX_SEQUENCES))
     n_tasks = max(n_needed, min(_lanes().maxlen or 1, total // _MIN_WORDS))

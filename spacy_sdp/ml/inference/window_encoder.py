@@ -55,7 +55,7 @@ class WindowEncoder:
             rows = numpy.zeros(own[-1] + 1 + gap, "int64")
             rows[own] = 1 + numpy.arange(len(own))
             blocks += program(words[seen], rows, own[start - seen.start :][:_BLOCK_WORDS])
-        return numpy.concatenate(blocks)
+        return numpy.concatenate(blocks) if len(blocks) > 1 else blocks[0]
 
     def _program(self, windows: list[int]) -> Program:
         """Thinc changes weights in place, but these are few enough to compare."""
@@ -81,11 +81,12 @@ def predict(tok2vec: Model, docs: Sequence[Doc]) -> list[Any]:
 
 def _embed(layer: Model, values: Any) -> Any:
     """The vectors of the layer's column. Of many values, most are repeats."""
-    column = values[:, layer.attrs["column"]]
-    if len(column) < _MIN_SORTED:
-        return layer.predict(column)
-    distinct, rows = numpy.unique(column, return_inverse=True)
-    return layer.predict(distinct).take(rows, axis=0)
+    column, table = values[:, layer.attrs["column"]].copy(), layer.get_param("E")
+    rows: Any = slice(None)
+    if len(column) >= _MIN_SORTED:
+        column, rows = numpy.unique(column, return_inverse=True)
+    keys = layer.ops.hash(column, layer.attrs["seed"]) % len(table)
+    return layer.ops.gather_add(table, keys)[rows]
 
 
 def _leaves(model: Model) -> list[Model]:

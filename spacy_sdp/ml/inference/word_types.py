@@ -47,7 +47,8 @@ class TypeEmbedder:
         found = bytearray().join(map(cache.__getitem__, keys))
         return numpy.frombuffer(found, "float32").reshape(len(keys), -1)
 
-    def _embed(self, rows: Any, spellings: Any, forms: Any, chars: Any, lengths: Any) -> Any:
+    def _embed(self, rows: Any, spellings: Any, _: Any, chars: Any, lengths: Any) -> Any:
+        """From the inputs of `WordEmbedding`, in which each word has a form of its own."""
         parts = [table[rows[:, feature]] for feature, table in enumerate(self._tables)]
         parts += [_look_up(spellings, **self._vectors)] if self._vectors else []
         if not self._has_chars:
@@ -55,7 +56,8 @@ class TypeEmbedder:
         lengths = numpy.array(lengths)
         padded = numpy.zeros((len(lengths), lengths.max()), "int64")
         padded[numpy.arange(padded.shape[1]) < lengths[:, None]] = chars
-        padded, lengths = padded[forms], lengths[forms]
+        if len(rows) <= _BATCH_TYPES:
+            return self._program(*parts, padded.T, lengths)[0]
         order, vectors = lengths.argsort(), numpy.empty((len(rows), self._width), "float32")
         for start in range(0, len(order), _BATCH_TYPES):  # of like lengths, for little padding
             own = order[start : start + _BATCH_TYPES]
@@ -70,7 +72,7 @@ def _row_bytes(rows: numpy.ndarray) -> list[bytes]:
 
 def _look_up(spellings: numpy.ndarray, keys: Any, rows: Any, table: Any) -> numpy.ndarray:
     """As `FixedVectors` does. PyTorch's idle threads would spin on the cores that programs need."""
-    places = keys.searchsorted(spellings).clip(max=len(keys) - 1)
+    places = keys[:-1].searchsorted(spellings)
     is_known = keys[places] == spellings
     firsts = places[numpy.arange(len(places)), is_known.argmax(axis=1)]
     return table[rows[firsts]] * is_known.any(axis=1, keepdims=True)
