@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+import numpy
 from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
@@ -50,7 +51,7 @@ def encode(
 
     An inline layer sees each segment alone, as clean text. A listener has seen the whole Docs.
     """
-    if not is_train and (found := _predict_from_forms(tok2vec, docs, segments)) is not None:
+    if not is_train and (found := _predict_by_programs(tok2vec, docs, segments)) is not None:
         return split_array(found, [len(s.words) for s in segments]), lambda d_segments: None
     listener = find_listener(tok2vec)
     if listener is None:
@@ -77,7 +78,7 @@ def encode(
 
 def predict_words(tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]) -> Any:
     """The segments' concatenated vectors."""
-    if (found := _predict_from_forms(tok2vec, docs, segments)) is not None:
+    if (found := _predict_by_programs(tok2vec, docs, segments)) is not None:
         return found
     return tok2vec.ops.xp.concatenate(encode(tok2vec, docs, segments, is_train=False)[0])
 
@@ -110,17 +111,19 @@ def annotations_read(tok2vec: Model) -> set[str]:
     return clean_text.columns_read(tok2vec).intersection(clean_text.ANNOTATED_ATTRS)
 
 
-def _predict_from_forms(tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]) -> Any:
-    """The concatenated vectors, or None unless the layer has a fast path without clean Docs."""
+def _predict_by_programs(tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]) -> Any:
+    """The concatenated vectors, or None unless the layer has a fast path."""
     (embed, rest), lengths = _split(tok2vec), [len(segment.words) for segment in segments]
     if embed.name != "word_embed":
         return clean_text.predict_windows(tok2vec, docs, segments)
-    attrs = word_embed.attrs_read(embed)
-    if not (segments and clean_text.FORM_ATTRS.issuperset(attrs)):
+    embedder = segments and word_embed.type_embedder(embed, docs[segments[0].doc].vocab.strings)
+    if not embedder:
         return None
-    if not (embedder := word_embed.type_embedder(embed, docs[segments[0].doc].vocab.strings)):
-        return None
-    words = embedder(clean_text.clean_values(docs, segments, attrs))
+    if clean_text.FORM_ATTRS.issuperset(attrs := word_embed.attrs_read(embed)):
+        words = embedder(clean_text.clean_values(docs, segments, attrs))
+    else:
+        clean = _clean(tok2vec, docs, segments)
+        words = embedder(numpy.concatenate([each.to_array(attrs) for each in clean]))
     if rest is None:
         return words
     found = find_recurrent(tok2vec)

@@ -79,7 +79,7 @@ def predict(tok2vec: Model, docs: Sequence[Doc]) -> list[Any]:
     return split_array(encoder(values.reshape(sum(lengths), -1), lengths), lengths)
 
 
-def _embed(layer: Model, values: Any) -> Any:
+def _embed(layer: Any, values: Any) -> Any:
     """The vectors of the layer's column. Of many values, most are repeats."""
     column, table = values[:, layer.attrs["column"]].copy(), layer.get_param("E")
     rows: Any = slice(None)
