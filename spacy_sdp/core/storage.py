@@ -81,8 +81,9 @@ def write_layer(
     doc: Doc, layer: str, sentences: Iterable[tuple[Iterable[int], dict[str, Any]]]
 ) -> None:
     """Replace a layer with a record for each pair of token indices and values."""
-    tokens = text_and_bounds(doc)
-    write_at(doc, layer, [(_place(*tokens, words), values) for words, values in sentences])
+    pairs = list(sentences)
+    places = find_places(doc, [words for words, _ in pairs])
+    write_at(doc, layer, zip(places, [values for _, values in pairs], strict=True))
 
 
 def find_places(doc: Doc, sentences: Iterable[Iterable[int]]) -> list[Place]:
@@ -110,8 +111,8 @@ def write_at(doc: Doc, layer: str, sentences: Iterable[tuple[Place, dict[str, An
         is_in_order, end = is_in_order and end <= origin, origin + len(place["text"])
     # In the usual case, with no strays and no overlaps, the layers needn't be placed again.
     placed = _cached_layers(doc) if doc.user_data else {}
-    n_whole = sum([len(own) == len(v["starts"]) for each in placed.values() for _, v, own in each])
-    is_placed = n_whole == len(doc.user_data) or n_whole == len(_keys(doc))
+    n_whole = sum([record.is_whole for records in placed.values() for record in records])
+    is_placed = n_whole == len(doc.user_data) or n_whole == len(_keys(doc))  # the first is quicker
     if is_placed:
         old = [record.key for record in placed.get(layer, ())]
     else:

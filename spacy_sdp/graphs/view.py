@@ -105,7 +105,8 @@ def set_graph(
     An edge is `(head, dependent, label)` or `(head, dependent, label, score)`. Edge ends and tops
     are Tokens or their indices. `scheme` names the labels' scheme, such as `dm`.
     """
-    store_graph(doc, list(map(to_arc, edges)), map(to_index, tops), key, frames or {}, scheme)
+    named = {to_index(word): frame for word, frame in (frames or {}).items()}
+    store_graph(doc, list(map(to_arc, edges)), map(to_index, tops), key, named, scheme)
 
 
 def store_graph(

@@ -5,6 +5,7 @@ import spacy
 
 from spacy_sdp import FormatError, SdpError
 from spacy_sdp.dialogues import Dialogue, Turn
+from spacy_sdp.dialogues.detector import component as detector_component
 from spacy_sdp.dialogues.pre_transformation import rule_pipeline, transform_treebank
 from spacy_sdp.dialogues.transformation import Transformation, link_label
 from spacy_sdp.graphs import Arc
@@ -55,6 +56,19 @@ def test_ones_own_lexicon_is_saved_with_the_pipeline(tmp_path):
     (tmp_path / "words.tsv").write_text("if\tcond\nbut\n")
     with pytest.raises(FormatError, match="line 2"):
         detector.load_lexicon(tmp_path / "words.tsv")
+
+
+def test_a_detector_remembers_few_edus_and_shares_no_scores(monkeypatch):
+    monkeypatch.setattr(detector_component, "_MAX_REMEMBERED", 3)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("edu_segmenter")
+    detector = nlp.add_pipe("signal_detector")
+    ((scores,),) = detector.predict([nlp("if so")])
+    scores.clear()
+    assert nlp("if so")._.edus[0]._.signal == "cond"
+    for number in range(9):
+        assert nlp(f"but {number}")._.edus[0]._.signal == "cont"
+        assert len(detector._latest[1]) <= 3
 
 
 def test_signals_need_edus():

@@ -1,6 +1,7 @@
 import pickle
 import random
 
+import numpy
 import pytest
 import spacy
 import srsly
@@ -178,3 +179,11 @@ def test_heads_with_a_cycle_stay_off_the_doc():
     with pytest.warns(SdpWarning, match="one tree"):
         doc = to_doc(nlp.vocab, [Sentence([Word("a", head=1), Word("b", head=0)])])
     assert not doc.has_annotation("DEP")
+
+
+@pytest.mark.parametrize("text", ["Dogs bark", "Dogs bark\n"])
+def test_numpys_integers_are_stored_as_plain_ones(text):
+    doc, one = nlp(text), numpy.int64(1)
+    spacy_sdp.set_graph(doc, [(one, one - 1, "ARG1")], [one], frames={one: "v"})
+    ((_, _, values),) = doc.to_json(underscore=["sdp_data"])["_"]["sdp_data"]["records"]
+    assert values["frames"] == [(1, "v")]

@@ -101,7 +101,7 @@ def test_a_sequence_has_the_same_bits_in_any_group(residual):
         assert numpy.array_equal(states, run(program, [sequence])[0])
 
 
-def test_no_unit_outgrows_the_pacers():
+def test_a_sequence_with_open_gates_doesnt_change_anothers_scale():
     lstm, X = small_lstm(residual=False), sequences([30, 30])
     for weights in lstm.layers[0].parameters():
         weights.data *= 300

@@ -299,14 +299,13 @@ class SemanticParser(Parser):
 
     def _decoder(self) -> Decoder:
         jointly = self.decoding == "graph"
-        unique = set(
-            self.cfg.get("unique_labels", []) if jointly else []
-        )  # version 1 may have none
+        unique = self.cfg.get("unique_labels", [])  # format version 1 may have none
+        is_unique = map(set(unique if jointly else []).__contains__, self.labels)
         return Decoder(
             jointly=jointly,
             threshold=self.threshold,
             temperature=self.temperature,
-            is_unique=numpy.fromiter(map(unique.__contains__, self.labels), bool),
+            is_unique=numpy.fromiter(is_unique, bool),
             allow_cycles=self.allow_cycles,
             several_tops=self.cfg["several_tops"],
         )

@@ -97,7 +97,7 @@ class _Forms:
     def clean(self, places: Indices, lengths: Sequence[int]) -> Any:
         """The values of the words at these places, which are sequences of these lengths."""
         rows = self._tokens.take(places, axis=0)
-        orths, _, is_alpha, is_ascii = rows.T[:4]
+        orths, _, is_alpha, is_ascii = rows.T[:4].copy()
         for orth in set(orths[is_alpha & is_ascii == 0].tolist()):  # the others are plain
             vocab = next(vocab for vocab in self._vocabs if orth in vocab.strings)
             if (form := plain_form(word := vocab.strings[orth])) != word:

@@ -47,9 +47,11 @@ def edge_logits(
     return op("Pad", logits, padding, never, [1])
 
 
-def _tables(group: Group, scorer: EdgeScorer, buckets: Value, *roles: Value) -> Value:
+def _tables(
+    group: Group, scorer: EdgeScorer, buckets: Value, heads: Value, dependents: Value
+) -> Value:
     """(sequences, head, dependent)."""
-    graph, op, (heads, dependents) = group.graph, group.graph.op, roles
+    graph, op = group.graph, group.graph.op
     parts = (
         apply(graph, scorer.bilinear, heads),
         dependents,

@@ -2,7 +2,10 @@
 
 The runtime's int8 LSTM takes its scales from the extremes of a whole batch's inputs, and at each
 step from those of its states. To fix them, every word gets two more inputs, which hold the limits
-of the others, and every state gets pacers: units that no other unit can outgrow.
+of the others, and every state gets pacers: units that grow as fast as a unit can.
+
+The runtime's tanh can pass 1 by a last bit, so a unit whose output gate has a logit over 16 may
+still change its group's scale by as much. The bundled networks' states stay below 0.9999.
 """
 
 from typing import Any

@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 _MIN_WORDS = 200  # fewer aren't worth a thread
 _MAX_WORDS = 5000  # of a task, which bounds its memory
-_MAX_SEQUENCES = 1000  # of a task, since the runtime's lists of them take quadratic time
+_MAX_SEQUENCES = 1000  # of a task, since the runtime's lists of groups take quadratic time
 _MAX_THREADS = 8  # Python can't keep more of them busy
 _busy: ContextVar[deque[Future] | None] = ContextVar("busy", default=None)
 

@@ -47,14 +47,15 @@ class WindowEncoder:
         windows = [layer.attrs["window_size"] for layer in self._layers["expand_window"]]
         program, gap = self._program(windows), sum(windows)  # Thinc's zeros around a sequence
         places = numpy.arange(len(values)) + (gap * numpy.arange(len(lengths))).repeat(lengths)
-        words = numpy.concatenate([_embed(each, values) for each in self._layers["hashembed"]], 1)
+        tables = [_embed(layer, values) for layer in self._layers["hashembed"]]
         blocks = []
         for start in range(0, len(values), _BLOCK_WORDS):
             seen = slice(max(0, start - gap), start + _BLOCK_WORDS + gap)
+            words = numpy.concatenate([table.take(rows[seen], 0) for table, rows in tables], axis=1)
             own = places[seen] - places[seen.start] + gap
             rows = numpy.zeros(own[-1] + 1 + gap, "int64")
             rows[own] = 1 + numpy.arange(len(own))
-            blocks += program(words[seen], rows, own[start - seen.start :][:_BLOCK_WORDS])
+            blocks += program(words, rows, own[start - seen.start :][:_BLOCK_WORDS])
         return numpy.concatenate(blocks) if len(blocks) > 1 else blocks[0]
 
     def _program(self, windows: list[int]) -> Program:
@@ -79,14 +80,14 @@ def predict(tok2vec: Model, docs: Sequence[Doc]) -> list[Any]:
     return split_array(encoder(values.reshape(sum(lengths), -1), lengths), lengths)
 
 
-def _embed(layer: Any, values: Any) -> Any:
-    """The vectors of the layer's column. Of many values, most are repeats."""
+def _embed(layer: Any, values: Any) -> tuple[Any, Any]:
+    """Vectors for the layer's column, and each word's row of those. Many words share theirs."""
     column, table = values[:, layer.attrs["column"]].copy(), layer.get_param("E")
-    rows: Any = slice(None)
+    rows = numpy.arange(len(column))
     if len(column) >= _MIN_SORTED:
         column, rows = numpy.unique(column, return_inverse=True)
     keys = layer.ops.hash(column, layer.attrs["seed"]) % len(table)
-    return layer.ops.gather_add(table, keys)[rows]
+    return layer.ops.gather_add(table, keys), rows
 
 
 def _leaves(model: Model) -> list[Model]:

@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 
 MAX_BATCH_WORDS = 2000
-_BLOCK_ROWS = 1024
+_BLOCK_ROWS = 8192
+_CACHE_ROWS = 1024  # for predictions on a CPU
 
 
 def length_batches(lengths: Sequence[int], max_words: int = MAX_BATCH_WORDS) -> Iterator[list[int]]:
@@ -33,10 +34,10 @@ def split_array(rows: Any, lengths: Sequence[int]) -> list[Any]:
 
 
 def by_blocks(function: Callable[..., Tensor], *columns: Tensor) -> Tensor:
-    """A function of each row alone. As a CPU predicts, its intermediate results fit the cache."""
-    if torch.is_grad_enabled() or not columns[0].is_cpu:
-        return function(*columns)
-    blocks = zip(*(column.split(_BLOCK_ROWS) for column in columns), strict=True)
+    """A function of each row alone. Its intermediate results stay small, and reuse their memory."""
+    fits_cache = columns[0].is_cpu and not torch.is_grad_enabled()
+    size = _CACHE_ROWS if fits_cache else _BLOCK_ROWS
+    blocks = zip(*(column.split(size) for column in columns), strict=True)
     results = [function(*block) for block in blocks]
     return torch.cat(results) if len(results) > 1 else results[0]
 

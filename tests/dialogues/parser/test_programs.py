@@ -101,5 +101,5 @@ def test_replies_scored_in_blocks_are_those_scored_at_once(nlp, monkeypatch):
         return {(e.head.i, e.dependent.i, e.label): e.score for e in tree.edges}
 
     whole = edges()
-    monkeypatch.setattr(batching, "_BLOCK_ROWS", 7)
+    monkeypatch.setattr(batching, "_CACHE_ROWS", 7)
     assert edges() == pytest.approx(whole, abs=2e-4)

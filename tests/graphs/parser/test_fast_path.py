@@ -66,6 +66,15 @@ def test_a_low_threshold_keeps_only_the_best_pairs_of_a_long_sentence(en_dm):
     assert len(shared) > 0.95 * len(fast.pairs)
 
 
+def test_a_sentence_has_the_same_logits_beside_a_slightly_longer_one(en_dm):
+    words = " ".join(TEXTS[:9]).replace(",", "").replace(".", "").split()
+    for length in (16, 32, 64):
+        texts = [" ".join(words[:length]), " ".join(words[: length + 1])]
+        alone, both = (scores(en_dm, own, floor=0.05)[0] for own in (texts[:1], texts))
+        assert alone.lengths == [length]
+        assert alone.edges.tolist() == both.edges[: len(alone.edges)].tolist()
+
+
 def test_en_dm_parses_nearly_as_in_float(en_dm, monkeypatch):
     def edges():
         graphs = enumerate(doc._.semantic_graph for doc in en_dm.pipe(TEXTS))
