@@ -247,6 +247,14 @@ def test_the_tasks_of_a_busy_thread_take_turns_even_after_an_error(monkeypatch):
     assert list(results) == [None] and has_begun.is_set()
 
 
+def test_a_thread_that_waits_for_a_task_lends_its_core_to_the_next(monkeypatch):
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
+    has_begun = threading.Event()
+    with threads.keeping_busy(threads.spare_lanes()):
+        results = threads.start([lambda: has_begun.wait(20), has_begun.set], 1000)
+    assert list(results) == [True, None]
+
+
 def test_tasks_run_in_the_background_and_their_errors_come_in_turn(n_threads):
     results = threads.start([threading.get_ident, lambda: 1 / 0], 1000)
     assert next(results) != threading.get_ident()
