@@ -19,7 +19,7 @@ from spacy_sdp.ml.encoders.bilstm import compile_bilstm, run_program
 from spacy_sdp.ml.encoders.clean_text import FORM_ATTRS, clean_docs, clean_values
 from spacy_sdp.ml.inference import groups, threads, window_encoder, word_types
 from spacy_sdp.ml.inference.compiling import SWITCH, compiled
-from spacy_sdp.ml.inference.streaming import Parts
+from spacy_sdp.ml.inference.streaming import SENTENCE_PARTS, Parts
 from spacy_sdp.ml.layers.batching import split_array
 from spacy_sdp.ml.layers.lstm import BiLSTM
 from tests.helpers import CNN, bilstm, run_python
@@ -227,7 +227,7 @@ def test_shares_cover_the_sequences_in_order(lengths, n_threads):
 )
 def test_parts_grow_within_each_of_spacys_batches(size, parts, n_threads):
     docs = [Doc(spacy.Vocab(), ["a"] * 250)] * 8
-    assert [len(part.docs) for part in Parts(docs, size, (500, 1500))] == parts
+    assert [len(part.docs) for part in Parts(docs, size, SENTENCE_PARTS)] == parts
 
 
 def test_a_busy_thread_gets_no_share(n_threads):

@@ -15,11 +15,17 @@ from spacy.tokens import Doc
 
 from spacy_sdp.ml.inference import threads
 
-# The tokens in a batch's first part, and in its largest. The threads start soon after a small
-# one, but each part has a fixed cost, which for dialogues is that of some 200 words.
-SENTENCE_PARTS = 500, 1500
-DIALOGUE_PARTS = 4000, 4000
-_N_HELD = 2  # parts under way
+
+class Cutting(NamedTuple):
+    """The threads start soon after a small first part, but each part has a fixed cost."""
+
+    first_tokens: int
+    max_tokens: int
+    n_held: int  # parts under way
+
+
+SENTENCE_PARTS = Cutting(500, 1500, n_held=2)
+DIALOGUE_PARTS = Cutting(4000, 4000, n_held=1)  # where that cost is as much as 200 words'
 
 
 class Started(NamedTuple):
@@ -38,23 +44,23 @@ class Parts:
     """Batches of `size` Docs, in parts for as long as `is_cut` holds and there are threads."""
 
     def __init__(
-        self, docs: Iterable[Doc], size: Any, limits: tuple[int, int], *, is_cut: bool = True
+        self, docs: Iterable[Doc], size: Any, cutting: Cutting, *, is_cut: bool = True
     ) -> None:
         self._docs = docs
-        self._first_limit, self._max_limit = limits
+        self.cutting = cutting
         self._sizes = repeat(size) if isinstance(size, Integral) else size  # or a schedule
         self.is_cut = is_cut and threads.n_threads() > 1
 
     def __iter__(self) -> Iterator[Part]:
         source = iter(self._docs)
         for size in map(int, self._sizes):
-            docs, n_words, limit, n_read = [], 0, self._first_limit, 0
+            docs, n_words, limit, n_read = [], 0, self.cutting.first_tokens, 0
             for n_read, doc in enumerate(islice(source, size), start=1):
                 docs.append(doc)
                 n_words += len(doc)
                 if self.is_cut and n_words >= limit and n_read < size:
                     yield Part(docs, ends_batch=False)
-                    docs, n_words, limit = [], 0, min(2 * limit, self._max_limit)
+                    docs, n_words, limit = [], 0, min(2 * limit, self.cutting.max_tokens)
             if docs:
                 yield Part(docs, ends_batch=True)
             if not n_read:
@@ -80,7 +86,7 @@ def pipe(
         held.append(_finish(component, part.docs, started))
         if not part.ends_batch:  # PyTorch has nothing to gain from parts, and pads them more
             parts.is_cut = started.is_in_background
-        while len(held) > (_N_HELD if parts.is_cut and not part.ends_batch else 0):
+        while len(held) > (parts.cutting.n_held if parts.is_cut and not part.ends_batch else 0):
             yield from held.popleft()
     yield from chain.from_iterable(held)
 
