@@ -231,28 +231,9 @@ def test_parts_grow_within_each_of_spacys_batches(size, parts, n_threads):
 
 
 def test_a_busy_thread_gets_no_share(n_threads):
-    with threads.keeping_busy(threads.spare_lanes()):
+    with threads.keeping_busy(True):
         assert len(threads.shares([30] * 25)) == 2
     assert len(threads.shares([30] * 25)) == 3
-
-
-def test_the_tasks_of_a_busy_thread_take_turns_even_after_an_error(monkeypatch):
-    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
-    may_end, has_begun = threading.Event(), threading.Event()
-    with threads.keeping_busy(threads.spare_lanes()):
-        threads.start([lambda: may_end.wait() / 0], 1000)
-        results = threads.start([has_begun.set], 1000)
-    assert not has_begun.wait(0.05)
-    may_end.set()
-    assert list(results) == [None] and has_begun.is_set()
-
-
-def test_a_thread_that_waits_for_a_task_lends_its_core_to_the_next(monkeypatch):
-    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
-    has_begun = threading.Event()
-    with threads.keeping_busy(threads.spare_lanes()):
-        results = threads.start([lambda: has_begun.wait(20), has_begun.set], 1000)
-    assert list(results) == [True, None]
 
 
 def test_tasks_run_in_the_background_and_their_errors_come_in_turn(n_threads):

@@ -25,7 +25,7 @@ class Cutting(NamedTuple):
 
 
 SENTENCE_PARTS = Cutting(500, 1500, n_held=2)
-DIALOGUE_PARTS = Cutting(4000, 4000, n_held=1)  # where that cost is as much as 200 words'
+DIALOGUE_PARTS = Cutting(4000, 4000, n_held=1)  # a part's fixed cost is that of 200 words
 
 
 class Started(NamedTuple):
@@ -71,7 +71,7 @@ def pipe(
     component: TrainablePipe, start: Callable[[list[Doc]], Started], parts: Parts
 ) -> Iterator[Doc]:
     """As spaCy's, but an error handler gets only the failing part of a batch."""
-    waiting, lanes = iter(parts), threads.spare_lanes()
+    waiting = iter(parts)
     held: deque[Iterator[Doc]] = deque()
     while True:
         try:
@@ -81,7 +81,7 @@ def pipe(
             raise
         if not part:
             break
-        with threads.keeping_busy(lanes if held or not part.ends_batch else None):
+        with threads.keeping_busy(bool(held) or not part.ends_batch):
             started = _attempt(start, part.docs)
         held.append(_finish(component, part.docs, started))
         if not part.ends_batch:  # PyTorch has nothing to gain from parts, and pads them more

@@ -6,8 +6,8 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import accumulate, islice, pairwise
-from threading import Event, Thread
-from typing import Any, Generic, NamedTuple, TypeVar
+from threading import Thread
+from typing import Any, NamedTuple, TypeVar
 
 import numpy
 import torch
@@ -18,6 +18,7 @@ _MIN_WORDS = 200  # fewer aren't worth a thread
 _MAX_WORDS = 5000  # of a task, which bounds its memory
 _MAX_SEQUENCES = 1000  # of a task, since the runtime's lists of groups take quadratic time
 _MAX_THREADS = 8  # Python can't keep more of them busy
+_is_busy = ContextVar("is_busy", default=False)
 
 
 class Share(NamedTuple):
@@ -25,39 +26,6 @@ class Share(NamedTuple):
 
     words: slice
     lengths: list[int]
-
-
-class _Running(Generic[Result]):
-    """A task in a thread of its own, which begins when an earlier one has a core to hand on.
-
-    A pool's threads would be missing after a fork, and gone once the main thread has ended.
-    """
-
-    def __init__(self, task: Callable[[], Result], after: "_Running | None") -> None:
-        self._future: Future[Result] = Future()
-        self._hands_on = Event()
-        try:
-            Thread(target=self._run, args=(task, after), name="spacy-sdp").start()
-        except RuntimeError:  # at the system's limit, or while Python shuts down
-            self._run(task, None)
-
-    def result(self) -> Result:
-        self._hands_on.set()  # the core of the caller, who now waits
-        return self._future.result()
-
-    def _run(self, task: Callable[[], Result], after: "_Running | None") -> None:
-        try:
-            if after:
-                after._hands_on.wait()
-            self._future.set_result(task())
-        except BaseException as error:
-            self._future.set_exception(error)
-        self._hands_on.set()
-
-
-Lanes = deque[_Running]  # the latest tasks, one for each core that they may use
-
-_busy: ContextVar[Lanes | None] = ContextVar("busy", default=None)
 
 
 def n_threads() -> int:
@@ -69,19 +37,14 @@ def are_used(n_words: int) -> bool:
     return n_words >= _MIN_WORDS and n_threads() > 1
 
 
-def spare_lanes() -> Lanes:
-    """For a caller who needs a core of its own."""
-    return deque(maxlen=max(1, n_threads() - 1))
-
-
 @contextmanager
-def keeping_busy(lanes: Lanes | None) -> Iterator[None]:
-    """Have tasks wait for a turn in the `spare_lanes`, unless this thread will have no work."""
-    token = _busy.set(lanes)
+def keeping_busy(is_busy: bool) -> Iterator[None]:
+    """Say whether this thread will have other work while its tasks run, and so needs a core."""
+    token = _is_busy.set(is_busy)
     try:
         yield
     finally:
-        _busy.reset(token)
+        _is_busy.reset(token)
 
 
 def shares(lengths: Sequence[int]) -> list[Share]:
@@ -89,8 +52,9 @@ def shares(lengths: Sequence[int]) -> list[Share]:
     if lengths and sum(lengths) < _MIN_WORDS:
         return [Share(slice(0, sum(lengths)), list(lengths))]
     *starts, total = bounds = list(accumulate(lengths, initial=0))
+    n_free = max(1, n_threads() - _is_busy.get())
     n_needed = max(-(-total // _MAX_WORDS), -(-len(lengths) // _MAX_SEQUENCES))
-    n_tasks = max(n_needed, min(_lanes().maxlen or 1, total // _MIN_WORDS))
+    n_tasks = max(n_needed, min(n_free, total // _MIN_WORDS))
     tasks = [start * n_tasks // total for start in starts if total]
     cuts = [i for i, task in enumerate(tasks) if i == 0 or task != tasks[i - 1]]
     return [
@@ -107,14 +71,8 @@ def start(tasks: Iterable[Callable[[], Result]], n_words: int) -> Iterator[Resul
     """
     if not are_used(n_words):
         return (task() for task in tasks)
-    latest = _lanes()
-
-    def begin(task: Callable[[], Result]) -> _Running[Result]:
-        latest.append(_Running(task, latest[0] if len(latest) == latest.maxlen else None))
-        return latest[-1]
-
-    _, running = read_ahead(map(begin, tasks), n_threads())
-    return map(_Running.result, running)
+    _, futures = read_ahead(map(_in_background, tasks), n_threads())
+    return map(Future.result, futures)
 
 
 def join(results: Iterable[list[Any]]) -> list[Any]:
@@ -135,5 +93,18 @@ def read_ahead(items: Iterator[Result], count: int) -> tuple[list[Result], Itera
     return list(held), rest()
 
 
-def _lanes() -> Lanes:
-    return deque(maxlen=n_threads()) if (lanes := _busy.get()) is None else lanes
+def _in_background(task: Callable[[], Any]) -> Future:
+    """A pool's threads would be missing after a fork, and gone once the main thread has ended."""
+    future: Future = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(task())
+        except BaseException as error:
+            future.set_exception(error)
+
+    try:
+        Thread(target=run, name="spacy-sdp").start()
+    except RuntimeError:  # at the system's limit, or while Python shuts down
+        run()
+    return future
