@@ -180,8 +180,11 @@ def find_tokens(doc: Doc, record: Record, start_char: int, end_char: int) -> dic
     """The token of each of a record's words that starts within a range of characters."""
     starts, origin = record.values["starts"], record.origin
     if record.is_whole and start_char <= origin + starts[0] and origin + starts[-1] < end_char:
-        first = 0 if len(starts) == len(doc) else token_at(doc, origin + starts[0]).i
-        run = list(doc if len(starts) == len(doc) else doc[first : first + len(starts)])
+        if len(starts) == len(doc):
+            run = list(doc)
+        else:
+            first = token_at(doc, origin + starts[0]).i
+            run = list(doc[first : first + len(starts)])
         if [token.idx - origin for token in run] == starts:  # as usual, a token for each word
             return dict(enumerate(run))
     offsets = {w: at for w in record.present if start_char <= (at := origin + starts[w]) < end_char}

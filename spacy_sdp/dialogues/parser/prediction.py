@@ -81,7 +81,7 @@ class Predictor:
         parses = _describe_turns(batch, forest, starts, stored)
         tops = numpy.flatnonzero(forest.is_root).tolist()  # one for each segment
         roots = [tops[unit.segments.start] for unit in batch.turns]
-        links = list(self._links(batch, words, signals, roots, forest, starts))
+        links = list(self._links(batch, words, signals, roots, forest))
         if chats:
             links += self._replies(chats, words, roots, Edus(batch, forest, starts))
         for unit, root in zip(batch.turns, roots, strict=True):
@@ -94,13 +94,7 @@ class Predictor:
         return parses
 
     def _links(
-        self,
-        batch: Batch,
-        words: Tensor,
-        signals: Tensor,
-        roots: list[int],
-        forest: Forest,
-        starts: Mask,
+        self, batch: Batch, words: Tensor, signals: Tensor, roots: list[int], forest: Forest
     ) -> Iterator[Arc]:
         """By rows, given each unit's root. They leave out what a reply scorer finds."""
         if not self.learned_links:

@@ -299,13 +299,12 @@ class SemanticParser(Parser):
 
     def _decoder(self) -> Decoder:
         jointly = self.decoding == "graph"
-        unique = self.cfg.get("unique_labels", [])  # format version 1 may have none
-        is_unique = map(set(unique if jointly else []).__contains__, self.labels)
+        unique = set(self.cfg.get("unique_labels", []))  # format version 1 may have none
         return Decoder(
             jointly=jointly,
             threshold=self.threshold,
             temperature=self.temperature,
-            is_unique=numpy.fromiter(is_unique, bool),
+            is_unique=numpy.array([jointly and label in unique for label in self.labels]),
             allow_cycles=self.allow_cycles,
             several_tops=self.cfg["several_tops"],
         )

@@ -5,7 +5,7 @@ step from those of its states. To fix them, every word gets two more inputs, whi
 of the others, and every state gets pacers: units that grow as fast as a unit can.
 
 The runtime's tanh can pass 1 by a last bit, so a unit whose output gate has a logit over 16 may
-still change its group's scale by as much. The bundled networks' states stay below 0.9999.
+still change its group's scale by as much.
 """
 
 from typing import Any

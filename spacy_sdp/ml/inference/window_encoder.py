@@ -23,7 +23,7 @@ _NAME = re.compile(  # Thinc names a model for its structure
     rf">>with_array\((residual\(expand_window>>{_LAYER}\)(>>)?)+\)"
 )
 _EPSILON = 1e-8  # Thinc's
-_MIN_SORTED = 200
+_MIN_SORTED = 200  # fewer words are quicker to embed than to sort
 _BLOCK_WORDS = 800  # whose states fit a CPU's cache
 
 
