@@ -30,6 +30,7 @@ _ZH_DIALOGUE = {
     "description": "One tree of syntax and discourse over a Chinese chat. For research use.",
 }
 LITERAL_SEGMENTER = {"nlp.tokenizer.@tokenizers": "spacy_sdp.WordSegmenter.v2"}
+_QUICK_LEXEMES = {"after_creation": {"@callbacks": "spacy_sdp.quick_lexemes.v1"}}
 _CONVERSATIONS = {"en": ("an English", "1.0.0"), "zh": ("a Chinese", "2.0.0")}
 _REPLY_TEMPERATURE = 1.25  # calibrates the pairs of both languages' development sets
 
@@ -97,9 +98,9 @@ def finish(trained: Path, target: Path, *, add_senter: bool = False) -> None:
     print(f"The pipeline is in {target}")
 
 
-def _blank_english(settings: dict[str, int]) -> spacy.Language:
+def _blank_english(settings: dict[str, Any]) -> spacy.Language:
     """With the bundled pipelines' tokenizer. The shortcuts come last, to guard every rule."""
-    nlp = spacy.blank("en", config={"nlp": settings})
+    nlp = spacy.blank("en", config={"nlp": settings | _QUICK_LEXEMES})
     split_capitals(nlp.tokenizer)
     keep_characters_whole(nlp.tokenizer)
     add_shortcuts(nlp.tokenizer)

@@ -3,10 +3,12 @@
 import re
 from typing import Any
 
-_CONDITIONS = {  # what holds wherever each of the tokenizer's patterns matches
-    "prefix_search": r"^(?![A-Za-z]+$)",
-    "suffix_search": r"(?<![A-Za-z](?=[A-Za-z]))",
-    "infix_finditer": r"(?![A-Za-z])",
+# What holds wherever each of the tokenizer's patterns matches. The only affixes that start with a
+# letter or a digit are currencies (US$), units after a number (5km) and keycap emoji.
+_CONDITIONS = {
+    "prefix_search": r"^(?![A-Za-z0-9]++(?![$\ufe0f\u20e3]))",
+    "suffix_search": r"(?![A-Za-z](?<![0-9].))(?=[^0-9]|.[\ufe0f\u20e3])",
+    "infix_finditer": r"(?=[^A-Za-z])",
     "url_match": r"(?=[^.]*\.)",
 }
 

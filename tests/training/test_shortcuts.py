@@ -11,6 +11,7 @@ from spacy_sdp.training.shortcuts import add_shortcuts
 
 PIECES = [
     *"aZ5.,-/:'’\"()$€%+°…@#?😀é\u0301\u20e3<= \n",
+    "\ufe0f",
     "km",
     "US$",
     ".com",
