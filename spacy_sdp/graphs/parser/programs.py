@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import accumulate, compress, count, pairwise
+from itertools import accumulate, pairwise
 from math import inf, log, log1p
 from typing import Any, NamedTuple
 
@@ -18,33 +18,39 @@ from spacy_sdp.ml.inference.layers import apply
 from spacy_sdp.ml.inference.lstm import bilstm, state_limit
 from spacy_sdp.ml.inference.onnx_format import FLOAT
 from spacy_sdp.ml.inference.program import Graph, Program, Value
-from spacy_sdp.ml.inference.rounding import Rounded, output_limit, round_rows
+from spacy_sdp.ml.inference.rounding import Rounded, output_limit, round_rows, scale_for
+from spacy_sdp.ml.layers.biaffine import LabelScorer
 from spacy_sdp.ml.layers.losses import Floats
 from spacy_sdp.ml.layers.lstm import BiLSTM
 from spacy_sdp.ml.precision import is_mixed
 
 _KNOWN_PARTS = {"edge_scorer", "label_scorer", "classifier"}
+_BLOCK_PAIRS = 256  # whose features fit a CPU's cache
+_TOP, _CLASSES, _EDGES = 0, slice(1, 3), slice(3, None)  # the columns of a word's scores
 
 
 class ScorerPrograms(NamedTuple):
-    of_words: SequenceProgram  # from embedded sentences, their lengths and `buckets_for` those
-    of_pairs: Program
-    n_classes: tuple[int, ...]
+    """of_words: from embedded sentences, their lengths and `buckets_for` those, to the words'
+        rounded states and their scores.
+    of_pairs: from the states of heads and of dependents, to the labels' logits.
+    """
 
-    def label(self, scores: list[Floats], lengths: list[int], floor: float) -> tuple[Any, ...]:
+    of_words: SequenceProgram
+    of_pairs: Program
+
+    def label(self, outputs: list[Any], lengths: list[int], floor: float) -> tuple[Any, ...]:
         """From what `of_words` gave, the fields of `Candidates` after its lengths."""
-        logits, tops, heads, dependents, *chosen = scores
-        pairs, edges = _likely_pairs(logits, numpy.array(lengths), floor)
-        (labels,) = self.of_pairs(heads.take(pairs[:, 0], 0), dependents.take(pairs[:, 1], 0))
-        classes = numpy.full((len(tops), len(self.n_classes)), UNKNOWN)
-        for kind, own in zip(compress(count(), self.n_classes), chosen, strict=True):
-            classes[:, kind] = own[:, 0]
-        return pairs, edges, labels, tops[:, 0], classes
+        states, scores = outputs
+        pairs, edges = _likely_pairs(scores[:, _EDGES], lengths, floor)
+        starts = range(0, len(pairs) or 1, _BLOCK_PAIRS)
+        blocks = (states.take(pairs[start : start + _BLOCK_PAIRS].T, 0) for start in starts)
+        labels = numpy.concatenate([self.of_pairs(*block)[0] for block in blocks])
+        return pairs, edges, labels, scores[:, _TOP], scores[:, _CLASSES].astype(int)
 
 
 @cache
 def scorer_compiler(n_classes: tuple[int, ...]) -> Callable[..., ScorerPrograms | None]:
-    """For a network with so many classes of each kind."""
+    """For a network with so many frames and tags."""
     return partial(_compile, n_classes)
 
 
@@ -55,53 +61,64 @@ def _compile(
     is_plain = dict(network.named_children()).keys() <= _KNOWN_PARTS and labeller.bilinear.ndim == 2
     if not is_plain or is_mixed(network.root.device, network.mixed_precision):
         return None
-    limit = output_limit(projection)
-    graph, pairs = SequenceGraph(alone=not limit), Graph()
-    score = partial(_score, network, lstm, limit, n_classes, graph.input("int64"))
-    scores = graph.by_groups(score)
-    labels = label_logits(pairs, labeller, pairs.input(), pairs.input())
-    return ScorerPrograms(graph.compile(*scores), pairs.compile(labels), n_classes)
+    input_limit, limit = output_limit(projection), state_limit(lstm, lstm.norms[-1])
+    graph = SequenceGraph(alone=not input_limit)
+    buckets = graph.input("int64")
+
+    def score(group: Group) -> list[Value]:
+        states = round_rows(group.graph, bilstm(group, lstm, input_limit), limit)
+        return [states.rows, _score_words(group, network, states, n_classes, buckets)]
+
+    of_words = graph.compile(*graph.by_groups(score, types=["uint8", "float32"]))
+    return ScorerPrograms(of_words, _compile_labeller(labeller, limit))
 
 
-def _score(
-    network: GraphScorer,
-    lstm: BiLSTM,
-    limit: float | None,
-    n_classes: tuple[int, ...],
-    buckets: Value,
-    group: Group,
-) -> list[Value]:
-    """Logits of edges and tops, words as heads and as dependents of labels, and classes."""
-    graph, scorer, labeller = group.graph, network.edge_scorer, network.label_scorer
-    states = round_rows(graph, bilstm(group, lstm, limit), state_limit(lstm, lstm.norms[-1]))
+def _compile_labeller(labeller: LabelScorer, limit: float) -> Program:
+    graph = Graph()
+    heads, dependents = (
+        apply(graph, layer, Rounded(graph.input("uint8"), scale_for(limit)))
+        for layer in (labeller.head, labeller.dependent)
+    )
+    return graph.compile(label_logits(graph, labeller, heads, dependents))
+
+
+def _score_words(
+    group: Group, network: GraphScorer, states: Rounded, n_classes: tuple[int, ...], buckets: Value
+) -> Value:
+    """One table, since each output of a loop has a fixed cost."""
+    graph, scorer = group.graph, network.edge_scorer
     heads, dependents = (apply(graph, each, states) for each in (scorer.head, scorer.dependent))
-    return [
-        edge_logits(group, scorer, buckets, heads, dependents, by="head"),
-        root_logits(graph, scorer, network.root, dependents),
-        *(apply(graph, each, states) for each in (labeller.head, labeller.dependent)),
-        *_choose_classes(graph, network.classifier, states, n_classes),
-    ]
+    tops = root_logits(graph, scorer, network.root, dependents)
+    logits = apply(graph, network.classifier, states) if network.classifier else tops
+    edges = edge_logits(group, scorer, buckets, heads, dependents, by="head")
+    return graph.op("Concat", tops, *_choose_classes(graph, logits, n_classes), edges, axis=1)
 
 
-def _choose_classes(
-    graph: Graph, classifier: Any, states: Rounded, n_classes: tuple[int, ...]
-) -> Iterator[Value]:
-    """As `WordClasses.choose`, in floats, for the kinds that have classes."""
-    logits = apply(graph, classifier, states) if classifier else ""
-    for start, end in pairwise(accumulate(filter(None, n_classes), initial=0)):
+def _choose_classes(graph: Graph, logits: Value, n_classes: tuple[int, ...]) -> Iterator[Value]:
+    """As `WordClasses.choose`, in floats."""
+    for start, end in pairwise(accumulate(n_classes, initial=0)):
         own = graph.op("Slice", logits, [start], [end], [1])
-        yield graph.op("Cast", graph.ops(2, "TopK", own, [1])[1], to=FLOAT)  # faster than ArgMax
+        if start == end:
+            yield graph.op("Pad", own, [0, 0, 0, 1], numpy.float32(UNKNOWN))
+        else:  # TopK is faster than ArgMax
+            yield graph.op("Cast", graph.ops(2, "TopK", own, [1])[1], to=FLOAT)
 
 
-def _likely_pairs(logits: Floats, lengths: Indices, floor: float) -> tuple[Indices, Floats]:
+def _likely_pairs(logits: Floats, lengths: list[int], floor: float) -> tuple[Indices, Floats]:
     """The pairs that the network would choose, and their logits."""
     least = log(floor) - log1p(-floor) if 0 < floor < 1 else (floor - 0.5) * inf
-    (cells,) = (logits.ravel() > least).nonzero()
-    (heads, places), ends = divmod(cells, logits.shape[1]), lengths.cumsum()
-    owners, logits = ends.searchsorted(heads, side="right"), logits.take(cells)
-    pairs = numpy.array([heads, places + (ends - lengths)[owners]]).T
-    limits, is_kept = MAX_EDGES_PER_WORD * lengths, numpy.ones(len(cells), bool)
-    for owner in (numpy.bincount(owners, minlength=len(limits)) > limits).nonzero()[0]:
-        own = slice(*owners.searchsorted([owner, owner + 1]))
-        is_kept[own] = logits[own] >= numpy.sort(logits[own])[-limits[owner]]
-    return pairs[is_kept], logits[is_kept]
+    heads, places = divmod((logits > least).ravel().nonzero()[0], logits.shape[1])
+    starts = numpy.array([*accumulate(lengths, initial=0)])
+    pairs = numpy.array([heads, places + starts[:-1].repeat(lengths)[heads]]).T
+    edges, surplus = logits[heads, places], []
+    for (first, end), length in zip(
+        pairwise(heads.searchsorted(starts).tolist()), lengths, strict=True
+    ):
+        if end - first > (limit := MAX_EDGES_PER_WORD * length):
+            own = edges[first:end]
+            surplus += (first + (own < numpy.sort(own)[-limit]).nonzero()[0]).tolist()
+    return (
+        (numpy.delete(pairs, surplus, 0), numpy.delete(edges, surplus))
+        if surplus
+        else (pairs, edges)
+    )

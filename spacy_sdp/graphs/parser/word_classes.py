@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy
 from spacy.attrs import LEMMA, ORTH, POS, TAG
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
-from spacy.strings import StringStore
+from spacy.strings import StringStore, get_string_id
 from spacy.tokens import Doc
 
 from spacy_sdp.core import Indices
@@ -85,12 +85,10 @@ class WordClasses:
         rows: Any = numpy.concatenate([doc.to_array([ORTH, *_COLUMNS]) for doc in docs if len(doc)])
         found, strings = numpy.concatenate(chosen)[:, 1], docs[0].vocab.strings
         numbers = found.tolist()
-        tags = numpy.zeros((len(self.tags) + 1, 2), "uint64")
         for number in set(numbers):
-            tag, pos = self._tag(number)
-            tags[number] = strings.add(tag), UNIVERSAL_TAGS[pos]
-        own = numpy.array(self._lemma_ids(strings, rows[:, 0].tolist(), numbers), "uint64")
-        ours, theirs = numpy.concatenate([tags[found], own[:, None]], axis=1), rows[:, 1:]
+            strings.add(self._tag(number)[0])
+        ours, theirs = self._tag_ids[found], rows[:, 1:]
+        ours[:, -1] = self._lemma_ids(strings, rows[:, 0].tolist(), numbers)
         values: Any = numpy.where((theirs == 0) & wanted, ours, theirs)
         for doc, end in zip(docs, accumulate(map(len, docs)), strict=True):
             doc.from_array(_COLUMNS, values[end - len(doc) : end])
@@ -110,6 +108,12 @@ class WordClasses:
             vars(self).pop("_lemmas", None)
         lemmas = zip(orths, map(known.__getitem__, words), strict=True)
         return [strings.add(lemma) if lemma else orth for orth, lemma in lemmas]
+
+    @cached_property
+    def _tag_ids(self) -> Any:
+        """Each tag's `_COLUMNS`, without a lemma. The last row is for UNKNOWN."""
+        rows = [(get_string_id(tag), UNIVERSAL_TAGS[pos], 0) for tag, pos in [*self.tags, _SPACE]]
+        return numpy.array(rows, "uint64")
 
     @cached_property
     def _lemmas(self) -> dict[tuple[int, int], str]:

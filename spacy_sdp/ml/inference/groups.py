@@ -6,7 +6,7 @@ A step of an LSTM reads all its weights, and a group shares that cost.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, zip_longest
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -66,14 +66,20 @@ class SequenceGraph(Graph):
         self._layout = [self.input("int64") for _ in range(4)]
         self._max_words = 0 if alone else _MAX_WORDS
 
-    def by_groups(self, body: Callable[[Group], list[Value]]) -> list[Value]:
-        """What `body` gives for each group's `rows`, without padding and in the words' order."""
+    def by_groups(
+        self, body: Callable[[Group], list[Value]], types: Sequence[str] = ()
+    ) -> list[Value]:
+        """What `body` gives for each group's `rows`, without padding and in the words' order.
 
-        def run(graph: Graph, starts: Value, lengths: Value) -> list[Value]:
+        types: of the results, unless all are float32.
+        """
+
+        def run(graph: Graph, starts: Value, lengths: Value) -> dict[Value, str]:
             steps = graph.op("Range", 0, graph.op("Gather", lengths, -1), 1)
             places = graph.op("Min", graph.op("Unsqueeze", steps, [1]), graph.op("Sub", lengths, 1))
             words = graph.op("Gather", self._words, graph.op("Add", starts, places))
-            return body(Group(graph, words, lengths, steps))
+            rows = body(Group(graph, words, lengths, steps))
+            return dict(zip_longest(rows, types, fillvalue="float32"))
 
         sizes, starts, lengths, places = self._layout
         return [self.op("Gather", rows, places) for rows in self.each(run, sizes, starts, lengths)]

@@ -1,7 +1,7 @@
 """Builds a graph of ONNX operators, and runs it."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from itertools import count
 from typing import Any
 
@@ -38,17 +38,17 @@ class Graph:
         self._nodes.append(onnx_format.node(operator, values, outputs, attributes))
         return outputs
 
-    def each(self, body: Callable[..., list[Value]], sizes: Value, *columns: Value) -> list[Value]:
+    def each(
+        self, body: Callable[..., dict[Value, str]], sizes: Value, *columns: Value
+    ) -> list[Value]:
         """Cut columns of int64 into runs of these sizes, and concatenate what `body` makes of each.
 
-        `body` takes a Graph and a run of each column, and gives float Values.
+        `body` takes a Graph and a run of each column, and gives Values with their types.
         """
         inner = Graph(self._names)
         outputs = body(inner, *(inner.input("int64") for _ in columns))
         runs = [self.op("SplitToSequence", each, sizes) for each in columns]
-        results = self.ops(
-            len(outputs), "SequenceMap", *runs, body=inner._write(outputs, "float32")
-        )
+        results = self.ops(len(outputs), "SequenceMap", *runs, body=inner._write(outputs))
         return [self.op("ConcatFromSequence", each, axis=0) for each in results]
 
     def compile(self, *outputs: Value) -> Program:
@@ -62,7 +62,7 @@ class Graph:
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # they keep the peak
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.log_severity_level = 3
-        model = onnx_format.model(self._write(outputs))
+        model = onnx_format.model(self._write(dict.fromkeys(outputs)))
         session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         inputs = self._inputs
 
@@ -80,7 +80,7 @@ class Graph:
         self._tensors.append(onnx_format.tensor(name, values))
         return name
 
-    def _write(self, outputs: Sequence[Value], dtype: str | None = None) -> bytes:
+    def _write(self, outputs: Mapping[Value, str | None]) -> bytes:
         inputs = [onnx_format.variable(*each) for each in self._inputs.items()]
-        results = [onnx_format.variable(name, dtype) for name in outputs]
+        results = [onnx_format.variable(*each) for each in outputs.items()]
         return onnx_format.graph(self._nodes, self._tensors, inputs, results)

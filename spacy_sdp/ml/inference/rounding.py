@@ -32,8 +32,12 @@ def output_limit(layer: nn.Module | None) -> float | None:
     return max(_TINY, (_N_DEVIATIONS * last.weight.abs() + last.bias.abs()).max().item())
 
 
+def scale_for(limit: float) -> numpy.float32:
+    return numpy.float32(limit / 127)
+
+
 def round_rows(graph: Graph, rows: Value, limit: float) -> Rounded:
-    scale = numpy.float32(limit / 127)
+    scale = scale_for(limit)
     return Rounded(graph.op("QuantizeLinear", rows, scale, _ZERO), scale)
 
 
