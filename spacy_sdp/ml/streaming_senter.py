@@ -26,10 +26,17 @@ class StreamingSenter(SentenceRecognizer):
         """spaCy's usual encoder takes the fast path, even outside a `CleanText`."""
         if not (self.model.has_ref("softmax") and len(self.model.layers) == 2 and any(docs)):
             return super().predict(docs)
-        vectors = self.model.ops.xp.concatenate(window_encoder.predict(self.model.layers[0], docs))
+        xp: Any = self.model.ops.xp
+        vectors = xp.concatenate(window_encoder.predict(self.model.layers[0], docs))
         output = self.model.get_ref("softmax")
-        logits = self.model.ops.affine(vectors, output.get_param("W"), output.get_param("b"))
+        # BLAS would take longer to start than this takes.
+        logits = xp.einsum("wi,ci->wc", vectors, output.get_param("W")) + output.get_param("b")
         return split_array(to_numpy(logits.argmax(axis=1)), [len(doc) for doc in docs])
+
+    def set_annotations(self, docs: Any, batch_tag_ids: Any) -> None:
+        """spaCy reads the classes one by one, which is slow in an array."""
+        lists = [each.tolist() if hasattr(each, "tolist") else each for each in batch_tag_ids]
+        super().set_annotations(docs, lists)
 
 
 @Language.factory(

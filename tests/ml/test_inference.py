@@ -151,6 +151,7 @@ def test_types_embed_as_words_do_whatever_the_cache_holds(options, monkeypatch):
 @pytest.mark.parametrize("block", [1, 5, 100])
 def test_spacys_encoder_gives_what_thinc_does(docs, options, block, monkeypatch):
     monkeypatch.setattr(window_encoder, "_BLOCK_WORDS", block)
+    monkeypatch.setattr(window_encoder, "_MIN_SORTED", 10)
     model = build(CNN | options, docs)
     assert window_encoder.WindowEncoder.of(model)
     for _ in range(2):
@@ -161,6 +162,21 @@ def test_spacys_encoder_gives_what_thinc_does(docs, options, block, monkeypatch)
         for node in model.walk():
             if node.has_param("b"):
                 node.get_param("b")[::2] += 0.5
+
+
+def test_spacys_encoder_follows_a_model_that_is_copied_loaded_or_rebuilt(docs):
+    model, other = build(CNN, docs), build(CNN, docs)
+    saved, first = model.to_bytes(), window_encoder.WindowEncoder.of(model)
+    assert window_encoder.WindowEncoder.of(model) is first
+    assert model.to_bytes() == saved
+    copied, rebuilt = model.copy().from_bytes(other.to_bytes()), model.copy()
+    window_encoder.predict(rebuilt, docs)
+    old, new = (next(n for n in each.walk() if n.name == "hashembed") for each in (rebuilt, other))
+    rebuilt.replace_node(old, new)
+    for each in (model, copied, rebuilt, None):
+        each = each or model.from_bytes(other.to_bytes())
+        found, exact = window_encoder.predict(each, docs), each.predict(docs)
+        assert numpy.concatenate(found) == pytest.approx(numpy.concatenate(exact), abs=1e-4)
 
 
 def test_clean_values_are_those_of_clean_docs(docs):
@@ -176,6 +192,7 @@ CHANGES = {
     "data": lambda lstm: lstm.layers[0].rightward.weight_ih_l0.data.mul_(2),
     "numpy": lambda lstm: lstm.norms[0].weight.detach().numpy().fill(3),
     "state": lambda lstm: lstm.load_state_dict({k: -v for k, v in lstm.state_dict().items()}),
+    "first buffer": lambda lstm: lstm.norms[0].register_buffer("mask", torch.ones(1)),
     "layer": lambda lstm: lstm.norms.__setitem__(1, torch.nn.LayerNorm(18)),
 }
 

@@ -1,6 +1,7 @@
 """Rows of an embedding table, given out during training."""
 
 from collections.abc import Hashable, Iterable
+from itertools import repeat
 from typing import Any
 
 import srsly
@@ -36,7 +37,7 @@ class Vocabulary:
         self.rows = {value: row for row, value in enumerate(values, start=1)}
 
     def look_up(self, values: Iterable[int]) -> list[int]:
-        return [self.rows.get(value, UNKNOWN) for value in values]
+        return list(map(self.rows.get, values, repeat(UNKNOWN)))
 
 
 @serialize_attr.register(Vocabulary)

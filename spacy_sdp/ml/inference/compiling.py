@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 from operator import attrgetter
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -20,7 +20,7 @@ from spacy_sdp.ml.inference.rounding import try_int8
 Made = TypeVar("Made")
 
 SWITCH = "SPACY_SDP_INT8"
-_N_PROBES = 4
+_N_PROBES = 8
 
 
 class _Watch:
@@ -29,24 +29,28 @@ class _Watch:
     def __init__(self, module: nn.Module) -> None:
         parts = list(module.modules())
         self.made: dict[Callable, tuple[Any, Any]] = {}  # with the other modules' watches
-        self.hooks = [each for m in parts for each in (m._forward_hooks, m._forward_pre_hooks)]
-        self._slots: list[Any] = [d for m in parts for d in (m._modules, m._parameters, m._buffers)]
+        self._hooks = [each for m in parts for each in (m._forward_hooks, m._forward_pre_hooks)]
+        slots: list[Any] = [d for m in parts for d in (m._modules, m._parameters, m._buffers)]
+        self._slots, self._empty = list(filter(None, slots)), list(filterfalse(None, slots))
         self._held = parts[1:]  # so that their ids aren't reused
         self._tensors = [*module.parameters(), *module.buffers()]
         self._versioned = [tensor for tensor in self._tensors if not tensor.is_inference()]
         # A change through `.data` has no version, so a few of each tensor's values are read too.
-        self._probes = list(map(_probe, self._tensors))
+        self._probes = [probe(tensor.detach().numpy()) for tensor in self._tensors]
         self._first = self._state()
 
     def has_changed(self) -> bool:
-        return self._state() != self._first
+        return any(self._empty) or self._state() != self._first
+
+    def has_hooks(self) -> bool:
+        return any(self._hooks)
 
     def _state(self) -> list[Any]:
         return [
             *map(id, chain.from_iterable(map(dict.values, self._slots))),
             *map(Tensor.data_ptr, self._tensors),
             *map(attrgetter("_version"), self._versioned),
-            *map(numpy.ndarray.tobytes, self._probes),
+            b"".join(self._probes),
         ]
 
 
@@ -92,7 +96,7 @@ def _watch(module: nn.Module) -> _Watch | None:
         if not all(map(_is_plain, chain(module.parameters(), module.buffers()))):
             return None
         watch = _watches[module] = _Watch(module)
-    return None if any(watch.hooks) else watch
+    return None if watch.has_hooks() else watch
 
 
 @cache
@@ -113,6 +117,6 @@ def _is_plain(tensor: Tensor) -> bool:
     return tensor.is_cpu and (tensor.dtype == torch.float32 or not tensor.is_floating_point())
 
 
-def _probe(tensor: Tensor) -> Any:
-    values = tensor.detach().numpy().ravel("K")
-    return values[:: len(values) // _N_PROBES + 1]
+def probe(weights: numpy.ndarray) -> memoryview:
+    """A view of a few values, which a change to the whole array shows in."""
+    return weights.ravel("K")[weights.size // 2 :][:_N_PROBES].data

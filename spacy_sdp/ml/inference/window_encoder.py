@@ -4,15 +4,17 @@ It is small, so Thinc spends most of its time between the products. This stays i
 """
 
 import re
+import sys
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import Any
 
 import numpy
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from spacy_sdp.ml.inference.compiling import is_enabled
+from spacy_sdp.ml.inference.compiling import is_enabled, probe
 from spacy_sdp.ml.inference.program import Graph, Program, Value
 from spacy_sdp.ml.layers.batching import split_array
 
@@ -22,53 +24,76 @@ _NAME = re.compile(  # Thinc names a model for its structure
     rf">>with_array\({_LAYER}\)>>ragged2list"
     rf">>with_array\((residual\(expand_window>>{_LAYER}\)(>>)?)+\)"
 )
+_is_known = lru_cache(_NAME.fullmatch)
+_KEPT = "window_encoder"
 _EPSILON = 1e-8  # Thinc's
 _MIN_SORTED = 200  # fewer words are quicker to embed than to sort
-_BLOCK_WORDS = 800  # whose states fit a CPU's cache
+_MIXER = numpy.uint64(0x9E3779B97F4A7C15)  # a row's hash is as unlikely to collide as a word's
+_BLOCK_WORDS = 1600  # whose states fit a CPU's cache
 
 
 class WindowEncoder:
-    """A view of such a model's layers."""
+    """A view of such a model's layers, and a program made from their weights."""
 
     def __init__(self, tok2vec: Model) -> None:
-        self._id = tok2vec.id
         self._layers: dict[str, list[Any]] = {}
-        for layer in _leaves(tok2vec):
+        for layer in (nodes := _nodes(tok2vec)):
             self._layers.setdefault(layer.name, []).append(layer)
         self.attrs: list[Any] = self._layers["extract_features"][0].attrs["columns"]
+        self._windows = [layer.attrs["window_size"] for layer in self._layers["expand_window"]]
+        self._children = [node.layers for node in nodes if node.layers]
+        self._held = self._weights()  # so that their ids aren't reused
+        self._probes = list(map(probe, self._held))
+        self._first = self._state()
+        self._program = _compile(self._windows, self._held)
 
     @classmethod
     def of(cls, tok2vec: Model) -> "WindowEncoder | None":
-        is_known = _NAME.fullmatch(tok2vec.name) and tok2vec.ops.device_type == "cpu"
-        return cls(tok2vec) if is_known and is_enabled() else None
+        """The same one for as long as the model stays the same."""
+        if not (_is_known(tok2vec.name) and tok2vec.ops.device_type == "cpu" and is_enabled()):
+            return None
+        kept = tok2vec.attrs.get(_KEPT) or tok2vec.attrs.setdefault(_KEPT, _Kept())
+        if not (encoder := kept.encoder) or encoder._state() != encoder._first:
+            encoder = kept.encoder = cls(tok2vec)
+        return encoder
 
     def __call__(self, values: Any, lengths: Sequence[int]) -> Any:
         """Concatenated sequences, from a row of `attrs` for each word to its vector."""
-        windows = [layer.attrs["window_size"] for layer in self._layers["expand_window"]]
-        program, gap = self._program(windows), sum(windows)  # Thinc's zeros around a sequence
+        gap = sum(self._windows)  # Thinc's zeros around a sequence
         places = numpy.arange(len(values)) + (gap * numpy.arange(len(lengths))).repeat(lengths)
-        tables = [_embed(layer, values) for layer in self._layers["hashembed"]]
         blocks = []
         for start in range(0, len(values), _BLOCK_WORDS):
             seen = slice(max(0, start - gap), start + _BLOCK_WORDS + gap)
-            words = numpy.concatenate([table.take(rows[seen], 0) for table, rows in tables], axis=1)
-            own = places[seen] - places[seen.start] + gap
-            rows = numpy.zeros(own[-1] + 1 + gap, "int64")
-            rows[own] = 1 + numpy.arange(len(own))
-            blocks += program(words, rows, own[start - seen.start :][:_BLOCK_WORDS])
+            types, numbers = _distinct(values[seen])
+            parts = list(map(_embed, self._layers["hashembed"], repeat(types.T.copy())))
+            own = places[seen] - places[seen.start]
+            rows = numpy.full(gap + own[-1] + 1 + gap, -1)
+            rows[gap:][own] = numbers
+            wanted = own[start - seen.start :][:_BLOCK_WORDS]
+            blocks += self._program(numpy.concatenate(parts, axis=1), rows, wanted)
         return numpy.concatenate(blocks) if len(blocks) > 1 else blocks[0]
 
-    def _program(self, windows: list[int]) -> Program:
-        """Thinc changes weights in place, but these are few enough to compare."""
-        weights = [
-            [maxout.get_param("W"), maxout.get_param("b"), norm.get_param("G"), norm.get_param("b")]
-            for maxout, norm in zip(self._layers["maxout"], self._layers["layernorm"], strict=True)
+    def _weights(self) -> list[Any]:
+        """Each maxout's weights and biases, and its norm's gains and shifts."""
+        layers = zip(self._layers["maxout"], self._layers["layernorm"], strict=True)
+        return [
+            layer.get_param(name)
+            for maxout, norm in layers
+            for layer, name in ((maxout, "W"), (maxout, "b"), (norm, "G"), (norm, "b"))
         ]
-        source = windows, [(each.shape, each.tobytes()) for layer in weights for each in layer]
-        known, program = (latest := _latest(self._id))[0]
-        if known != source:
-            latest[0] = _, program = source, _compile(windows, weights)
-        return program
+
+    def _state(self) -> list[Any]:
+        """Thinc replaces weights when it loads them, and changes them in place when it trains."""
+        return [*chain(*self._children), *map(id, self._weights()), b"".join(self._probes)]
+
+
+class _Kept:
+    """In a model's attrs. Thinc doesn't save it, and a copy of the model gets an empty one."""
+
+    encoder: WindowEncoder | None = None
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        return _Kept, ()
 
 
 def predict(tok2vec: Model, docs: Sequence[Doc]) -> list[Any]:
@@ -80,38 +105,37 @@ def predict(tok2vec: Model, docs: Sequence[Doc]) -> list[Any]:
     return split_array(encoder(values.reshape(sum(lengths), -1), lengths), lengths)
 
 
-def _embed(layer: Any, values: Any) -> tuple[Any, Any]:
-    """Vectors for the layer's column, and each word's row of those. Many words share theirs."""
-    column, table = values[:, layer.attrs["column"]].copy(), layer.get_param("E")
-    rows = numpy.arange(len(column))
-    if len(column) >= _MIN_SORTED:
-        column, rows = numpy.unique(column, return_inverse=True)
-    keys = layer.ops.hash(column, layer.attrs["seed"]) % len(table)
-    return layer.ops.gather_add(table, keys), rows
+def _distinct(values: Any) -> tuple[Any, Any]:
+    """The rows without their copies, and each one's number among those."""
+    if len(values) < _MIN_SORTED:
+        return values, numpy.arange(len(values))
+    hashes = values @ _MIXER ** numpy.arange(values.shape[1], dtype="uint64")
+    _, firsts, numbers = numpy.unique(hashes, return_index=True, return_inverse=True)
+    return values[firsts], numbers
 
 
-def _leaves(model: Model) -> list[Model]:
-    return [leaf for layer in model.layers for leaf in _leaves(layer)] or [model]
+def _embed(layer: Any, columns: Any) -> Any:
+    table = layer.get_param("E")
+    keys = layer.ops.hash(columns[layer.attrs["column"]], layer.attrs["seed"])
+    return table.take(keys.T % len(table), axis=0).sum(axis=0)  # three times as fast as gather_add
 
 
-@lru_cache(maxsize=16)
-def _latest(model_id: int) -> list[Any]:
-    """Holds a model's program, and what it was made from. A Model has no weak references."""
-    return [(None, None)]
+def _nodes(model: Model) -> list[Model]:
+    """In order. Unlike Thinc's `walk`, this gives a shared layer each time."""
+    return [model, *(node for layer in model.layers for node in _nodes(layer))]
 
 
-def _compile(windows: list[int], weights: list[list[Any]]) -> Program:
+def _compile(windows: list[int], weights: list[Any]) -> Program:
     """The first layer has no window, and mixes a word's embeddings."""
-    graph = Graph()
+    graph, (first, *others) = Graph(), split_array(weights, [4] * (1 + len(windows)))
     words, rows, places = graph.input(), graph.input("int64"), graph.input("int64")
-    mixed = _maxout(graph, words, *weights[0])
-    states = graph.op("Gather", graph.op("Pad", mixed, [1, 0, 0, 0]), rows)
-    n_rows = graph.op("Size", rows)  # a window that wraps around is too far out to reach a word
-    numbers = graph.op("Unsqueeze", graph.op("Range", 0, n_rows, 1), [1])
-    for size, own in zip(windows, weights[1:], strict=True):
-        around = graph.op("Add", numbers, numpy.arange(-size, size + 1))
-        window = graph.op("Flatten", graph.op("Gather", states, graph.op("Mod", around, n_rows)))
-        states = graph.op("Add", states, _maxout(graph, window, *own))
+    mixed = _maxout(graph, words, *first)
+    states = graph.op("Gather", graph.op("Pad", mixed, [0, 0, 1, 0]), rows)  # row -1 is zeros
+    for size, own in zip(windows, others, strict=True):  # each drops the rows at both ends
+        ends = [*range(-2 * size, 0), sys.maxsize]
+        shifted = [graph.op("Slice", states, [start], [end]) for start, end in enumerate(ends)]
+        window = graph.op("Concat", *shifted, axis=1)
+        states = graph.op("Add", shifted[size], _maxout(graph, window, *own))
     return graph.compile(graph.op("Gather", states, places))
 
 
