@@ -3,7 +3,7 @@
 from importlib.metadata import version
 
 from spacy_sdp import moved
-from spacy_sdp.core import Edge, FormatError, SdpError, SdpWarning, lexemes  # noqa: F401
+from spacy_sdp.core import Edge, FormatError, SdpError, SdpWarning, lexemes  # noqa: F401 (a callback)
 from spacy_sdp.core.schemes import explain
 from spacy_sdp.core.storage import prune
 from spacy_sdp.dialogues import DialogueTree, make_dialogue, set_tree

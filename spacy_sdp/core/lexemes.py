@@ -62,7 +62,10 @@ _QUICKER: dict[Any, Callable[[str], Any]] = {
 
 @registry.callbacks("spacy_sdp.quick_lexemes.v1")
 def make_quick_lexemes() -> Callable[[Language], Language]:
-    """For `[nlp.after_creation]`. A getter that isn't spaCy's own stays."""
+    """For `[nlp.after_creation]`: compute new words' lexical attributes faster.
+
+    The values are spaCy's, and a getter of your own stays.
+    """
     return _quicken
 
 

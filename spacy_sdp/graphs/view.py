@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
@@ -120,15 +121,14 @@ def store_graph(
     """As `set_graph`, for plain values."""
     sentences = [words.tolist() for words in sentence_words(doc, joined=arcs)]
     named, tops = name_scheme(scheme), list(tops)
-    words = {word for sentence in sentences for word in sentence}
-    ends = [*map(itemgetter(1), arcs), *map(itemgetter(0), arcs), *tops, *frames]
-    if not words.issuperset(ends):
+    ends = {*map(itemgetter(0), arcs), *map(itemgetter(1), arcs), *tops, *frames}
+    if strays := ends.difference(chain.from_iterable(sentences)):
         raise SdpError(
-            f"A graph joins words, but token {next(e for e in ends if e not in words)} is "
-            f"whitespace or outside the Doc, which has {len(doc)} tokens."
+            f"A graph joins words, but token {min(strays)} is whitespace or outside the Doc, "
+            f"which has {len(doc)} tokens."
         )
-    # Rows are tuples, which unlike lists give the garbage collector no work.
-    if len(sentences) == 1 and len(words) == len(doc):
+    # Rows are plain tuples, which unlike lists and Arcs give the garbage collector no work.
+    if [*map(len, sentences)] == [len(doc)]:
         records = [{"edges": [*map(tuple, arcs)], "tops": tops, "frames": [*frames.items()]}]
     else:
         records = _by_sentence(sentences, arcs, tops, frames)

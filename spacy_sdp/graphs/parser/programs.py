@@ -110,15 +110,10 @@ def _likely_pairs(logits: Floats, lengths: list[int], floor: float) -> tuple[Ind
     heads, places = divmod((logits > least).ravel().nonzero()[0], logits.shape[1])
     starts = numpy.array([*accumulate(lengths, initial=0)])
     pairs = numpy.array([heads, places + starts[:-1].repeat(lengths)[heads]]).T
-    edges, surplus = logits[heads, places], []
-    for (first, end), length in zip(
-        pairwise(heads.searchsorted(starts).tolist()), lengths, strict=True
-    ):
+    edges, is_kept = logits[heads, places], None
+    bounds = pairwise(heads.searchsorted(starts).tolist())
+    for (first, end), length in zip(bounds, lengths, strict=True):
         if end - first > (limit := MAX_EDGES_PER_WORD * length):
-            own = edges[first:end]
-            surplus += (first + (own < numpy.sort(own)[-limit]).nonzero()[0]).tolist()
-    return (
-        (numpy.delete(pairs, surplus, 0), numpy.delete(edges, surplus))
-        if surplus
-        else (pairs, edges)
-    )
+            is_kept = numpy.ones(len(edges), bool) if is_kept is None else is_kept
+            is_kept[first:end] = edges[first:end] >= numpy.sort(edges[first:end])[-limit]
+    return (pairs, edges) if is_kept is None else (pairs[is_kept], edges[is_kept])

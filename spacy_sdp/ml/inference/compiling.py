@@ -83,7 +83,7 @@ def compiled(module: Any, make: Callable[..., Made], *others: nn.Module) -> Made
 
 
 def forget(module: nn.Module) -> None:
-    """Call this after changing single values through `.data` or NumPy, which leaves no trace."""
+    """Call this after changing part of a tensor through `.data` or NumPy, which leaves no trace."""
     for each in module.modules():
         _watches.pop(each, None)
 
