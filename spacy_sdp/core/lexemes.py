@@ -1,10 +1,10 @@
 """Quicker ways to the attributes that spaCy computes for each new word. The values are the same.
 
-They are half of the tokenizer's work on a first text, and inside every memory zone.
+Where words are new, as in a first text or in a memory zone, these are half of the tokenizer's work.
 """
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import itemgetter
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any
@@ -18,11 +18,6 @@ _SAME_SHAPE = str.maketrans(
     ascii_lowercase + ascii_uppercase + digits, "x" * 26 + "X" * 26 + "0" * 10
 )
 _LONG = 100  # characters, from which all words have one shape
-_NUMBER_STARTS = {  # of the words that spaCy takes for English numbers
-    "baz", "bil", "dec", "eig", "ele", "fif", "fir", "fiv", "for", "fou", "gaj", "hun", "mil",
-    "nin", "non", "oct", "one", "qua", "qui", "sec", "sep", "sev", "sex", "six", "ten", "thi",
-    "tho", "thr", "tri", "twe", "two", "zer",
-}  # fmt: skip
 _known_shape = lru_cache(maxsize=4096)(lex_attrs.word_shape)
 
 
@@ -38,8 +33,8 @@ def _like_email(text: str) -> bool:
     return "@" in text and lex_attrs.like_email(text)
 
 
-def _like_english_number(text: str) -> bool:
-    return (not text.isalpha() or text[:3].lower() in _NUMBER_STARTS) and english.like_num(text)
+def _like_english_number(names: frozenset[str], text: str) -> bool:
+    return text.lower() in names if text.isalpha() else english.like_num(text)
 
 
 _QUICKER: dict[Any, Callable[[str], Any]] = {
@@ -56,7 +51,6 @@ _QUICKER: dict[Any, Callable[[str], Any]] = {
     lex_attrs.word_shape: _shape,
     lex_attrs.like_url: _like_url,
     lex_attrs.like_email: _like_email,
-    english.like_num: _like_english_number,
 }
 
 
@@ -71,6 +65,8 @@ def make_quick_lexemes() -> Callable[[Language], Language]:
 
 def _quicken(nlp: Language) -> Language:
     getters = nlp.vocab.lex_attr_getters  # type: ignore[attr-defined]
-    for slow, quick in _QUICKER.items():
+    names = frozenset([*english._num_words, *english._ordinal_words])  # a user may have added some
+    like_num = partial(_like_english_number, names)
+    for slow, quick in [*_QUICKER.items(), (english.like_num, like_num)]:
         getters.update({attr: quick for attr, own in getters.items() if own is slow})
     return nlp

@@ -3,7 +3,7 @@ import random
 
 import pytest
 import spacy
-from spacy.attrs import LIKE_NUM
+from spacy.attrs import LIKE_NUM, LOWER
 from spacy.lang.en import English
 from spacy.lang.en.lex_attrs import _num_words, _ordinal_words
 
@@ -43,7 +43,12 @@ def test_a_users_own_getter_stays(monkeypatch):
     assert spacy.blank("en", config=QUICK)("dozen")[0].like_num
 
 
+def test_a_number_word_that_a_user_added_counts(monkeypatch):
+    monkeypatch.setattr("spacy.lang.en.lex_attrs._num_words", [*_num_words, "dozen"])
+    assert spacy.blank("en", config=QUICK)("Dozen")[0].like_num
+
+
 @pytest.mark.parametrize("name", ["en_dm", "en_dialogue"])
 def test_the_english_pipelines_have_them(name):
     getters = spacy_sdp.load(name).vocab.lex_attr_getters
-    assert getters[LIKE_NUM].__module__ == "spacy_sdp.core.lexemes"
+    assert getters[LOWER] is str.lower

@@ -161,7 +161,7 @@ def test_spacys_encoder_gives_what_thinc_does(docs, options, block, monkeypatch)
             assert found == pytest.approx(exact, abs=1e-4)
         for node in model.walk():
             if node.has_param("b"):
-                node.get_param("b")[::2] += 0.5
+                node.get_param("b")[0] += 0.5
 
 
 def test_spacys_encoder_follows_a_model_that_is_copied_loaded_or_rebuilt(docs):
@@ -190,6 +190,7 @@ def test_clean_values_are_those_of_clean_docs(docs):
 CHANGES = {
     "one value": lambda lstm: lstm.layers[1].leftward.weight_hh_l0.detach()[3, 2].add_(1),
     "data": lambda lstm: lstm.layers[0].rightward.weight_ih_l0.data.mul_(2),
+    "one gate": lambda lstm: lstm.layers[0].rightward.bias_ih_l0.data.chunk(4)[1].fill_(1),
     "numpy": lambda lstm: lstm.norms[0].weight.detach().numpy().fill(3),
     "state": lambda lstm: lstm.load_state_dict({k: -v for k, v in lstm.state_dict().items()}),
     "first buffer": lambda lstm: lstm.norms[0].register_buffer("mask", torch.ones(1)),
@@ -251,6 +252,15 @@ def test_a_busy_thread_gets_no_share(n_threads):
     with threads.keeping_busy(True):
         assert len(threads.shares([30] * 25)) == 2
     assert len(threads.shares([30] * 25)) == 3
+
+
+@pytest.mark.parametrize("has_tasks", [True, False])
+def test_pytorch_gets_its_threads_back_after_an_error(has_tasks, n_threads, monkeypatch):
+    counts = []
+    monkeypatch.setattr(torch, "set_num_threads", counts.append)
+    with pytest.raises(KeyError), threads.sparing_cores(has_tasks):
+        raise KeyError
+    assert counts == [1, 3] * has_tasks
 
 
 def test_tasks_run_in_the_background_and_their_errors_come_in_turn(n_threads):

@@ -30,7 +30,9 @@ _TOP, _CLASSES, _EDGES = 0, slice(1, 3), slice(3, None)  # the columns of a word
 
 
 class ScorerPrograms(NamedTuple):
-    """of_words: from embedded sentences, their lengths and `buckets_for` those, to the words'
+    """Words are scored first, and then the likely pairs are labelled.
+
+    of_words: from embedded sentences, their lengths and `buckets_for` those, to the words'
         rounded states and their scores.
     of_pairs: from the states of heads and of dependents, to the labels' logits.
     """
@@ -89,6 +91,7 @@ def _score_words(
     graph, scorer = group.graph, network.edge_scorer
     heads, dependents = (apply(graph, each, states) for each in (scorer.head, scorer.dependent))
     tops = root_logits(graph, scorer, network.root, dependents)
+    # Without a classifier, no column is read, so any table with the right rows will do.
     logits = apply(graph, network.classifier, states) if network.classifier else tops
     edges = edge_logits(group, scorer, buckets, heads, dependents, by="head")
     return graph.op("Concat", tops, *_choose_classes(graph, logits, n_classes), edges, axis=1)
@@ -98,7 +101,7 @@ def _choose_classes(graph: Graph, logits: Value, n_classes: tuple[int, ...]) -> 
     """As `WordClasses.choose`, in floats."""
     for start, end in pairwise(accumulate(n_classes, initial=0)):
         own = graph.op("Slice", logits, [start], [end], [1])
-        if start == end:
+        if start == end:  # no columns, so add one
             yield graph.op("Pad", own, [0, 0, 0, 1], numpy.float32(UNKNOWN))
         else:  # TopK is faster than ArgMax
             yield graph.op("Cast", graph.ops(2, "TopK", own, [1])[1], to=FLOAT)

@@ -9,7 +9,6 @@ from operator import attrgetter
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-import numpy
 import torch
 from torch import Tensor, nn
 
@@ -20,7 +19,7 @@ from spacy_sdp.ml.inference.rounding import try_int8
 Made = TypeVar("Made")
 
 SWITCH = "SPACY_SDP_INT8"
-_N_PROBES = 8
+_N_PROBES = 4
 
 
 class _Watch:
@@ -36,7 +35,7 @@ class _Watch:
         self._tensors = [*module.parameters(), *module.buffers()]
         self._versioned = [tensor for tensor in self._tensors if not tensor.is_inference()]
         # A change through `.data` has no version, so a few of each tensor's values are read too.
-        self._probes = [probe(tensor.detach().numpy()) for tensor in self._tensors]
+        self._probes = [probe for tensor in self._tensors for probe in _probes(tensor)]
         self._first = self._state()
 
     def has_changed(self) -> bool:
@@ -117,6 +116,7 @@ def _is_plain(tensor: Tensor) -> bool:
     return tensor.is_cpu and (tensor.dtype == torch.float32 or not tensor.is_floating_point())
 
 
-def probe(weights: numpy.ndarray) -> memoryview:
-    """A view of a few values, which a change to the whole array shows in."""
-    return weights.ravel("K")[weights.size // 2 :][:_N_PROBES].data
+def _probes(tensor: Tensor) -> list[memoryview]:
+    """Views of single values from all over it, which are quicker to join than a strided one."""
+    values = tensor.detach().numpy().ravel("K")
+    return [values[at : at + 1].data for at in range(0, len(values), len(values) // _N_PROBES + 1)]

@@ -14,7 +14,7 @@ import numpy
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from spacy_sdp.ml.inference.compiling import is_enabled, probe
+from spacy_sdp.ml.inference.compiling import is_enabled
 from spacy_sdp.ml.inference.program import Graph, Program, Value
 from spacy_sdp.ml.layers.batching import split_array
 
@@ -42,10 +42,8 @@ class WindowEncoder:
         self.attrs: list[Any] = self._layers["extract_features"][0].attrs["columns"]
         self._windows = [layer.attrs["window_size"] for layer in self._layers["expand_window"]]
         self._children = [node.layers for node in nodes if node.layers]
-        self._held = self._weights()  # so that their ids aren't reused
-        self._probes = list(map(probe, self._held))
         self._first = self._state()
-        self._program = _compile(self._windows, self._held)
+        self._program = _compile(self._windows, self._weights())
 
     @classmethod
     def of(cls, tok2vec: Model) -> "WindowEncoder | None":
@@ -73,18 +71,15 @@ class WindowEncoder:
             blocks += self._program(numpy.concatenate(parts, axis=1), rows, wanted)
         return numpy.concatenate(blocks) if len(blocks) > 1 else blocks[0]
 
-    def _weights(self) -> list[Any]:
-        """Each maxout's weights and biases, and its norm's gains and shifts."""
-        layers = zip(self._layers["maxout"], self._layers["layernorm"], strict=True)
+    def _weights(self) -> list[list[Any]]:
         return [
-            layer.get_param(name)
-            for maxout, norm in layers
-            for layer, name in ((maxout, "W"), (maxout, "b"), (norm, "G"), (norm, "b"))
+            [maxout.get_param("W"), maxout.get_param("b"), norm.get_param("G"), norm.get_param("b")]
+            for maxout, norm in zip(self._layers["maxout"], self._layers["layernorm"], strict=True)
         ]
 
     def _state(self) -> list[Any]:
-        """Thinc replaces weights when it loads them, and changes them in place when it trains."""
-        return [*chain(*self._children), *map(id, self._weights()), b"".join(self._probes)]
+        """Thinc changes weights in place, but these are few enough to compare."""
+        return [*chain(*self._children), *map(numpy.ndarray.tobytes, chain(*self._weights()))]
 
 
 class _Kept:
@@ -125,13 +120,14 @@ def _nodes(model: Model) -> list[Model]:
     return [model, *(node for layer in model.layers for node in _nodes(layer))]
 
 
-def _compile(windows: list[int], weights: list[Any]) -> Program:
+def _compile(windows: list[int], weights: list[list[Any]]) -> Program:
     """The first layer has no window, and mixes a word's embeddings."""
-    graph, (first, *others) = Graph(), split_array(weights, [4] * (1 + len(windows)))
+    graph, (first, *others) = Graph(), weights
     words, rows, places = graph.input(), graph.input("int64"), graph.input("int64")
     mixed = _maxout(graph, words, *first)
     states = graph.op("Gather", graph.op("Pad", mixed, [0, 0, 1, 0]), rows)  # row -1 is zeros
-    for size, own in zip(windows, others, strict=True):  # each drops the rows at both ends
+    for size, own in zip(windows, others, strict=True):
+        # A window is shifted copies side by side, so it loses `size` rows of the gap at each end.
         ends = [*range(-2 * size, 0), sys.maxsize]
         shifted = [graph.op("Slice", states, [start], [end]) for start, end in enumerate(ends)]
         window = graph.op("Concat", *shifted, axis=1)

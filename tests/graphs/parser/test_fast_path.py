@@ -12,6 +12,7 @@ from thinc.api import fix_random_seed
 
 from spacy_sdp import SdpError, SdpWarning
 from spacy_sdp.core import sentence_words
+from spacy_sdp.graphs.parser import programs
 from spacy_sdp.graphs.parser.batch import ParserInput, score_segments
 from spacy_sdp.graphs.parser.candidates import join, start_scoring
 from spacy_sdp.graphs.parser.network import MAX_EDGES_PER_WORD
@@ -64,6 +65,15 @@ def test_a_low_threshold_keeps_only_the_best_pairs_of_a_long_sentence(en_dm):
     assert len(fast.pairs) == len(exact.pairs) == 2 + MAX_EDGES_PER_WORD * (sum(fast.lengths) - 2)
     shared = set(map(tuple, fast.pairs.tolist())) & set(map(tuple, exact.pairs.tolist()))
     assert len(shared) > 0.95 * len(fast.pairs)
+
+
+@pytest.mark.parametrize("floor", [0.05, 1])
+def test_blocks_of_pairs_change_no_label(en_dm, floor, monkeypatch):
+    whole, _ = scores(en_dm, TEXTS[:3], floor)
+    monkeypatch.setattr(programs, "_BLOCK_PAIRS", 7)
+    cut, _ = scores(en_dm, TEXTS[:3], floor)
+    assert cut.labels.shape == (len(cut.pairs), len(en_dm.get_pipe("semantic_parser").labels))
+    assert cut.labels == pytest.approx(whole.labels, abs=1e-5)
 
 
 def test_a_sentence_has_the_same_logits_beside_a_slightly_longer_one(en_dm):
