@@ -24,7 +24,7 @@ class Cutting(NamedTuple):
     n_held: int  # parts under way
 
 
-SENTENCE_PARTS = Cutting(500, 1500, n_held=2)
+SENTENCE_PARTS = Cutting(500, 2200, n_held=2)
 DIALOGUE_PARTS = Cutting(4000, 4000, n_held=1)  # a part's fixed cost is that of 200 words
 
 

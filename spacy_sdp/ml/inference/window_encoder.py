@@ -29,7 +29,7 @@ _KEPT = "window_encoder"
 _EPSILON = 1e-8  # Thinc's
 _MIN_SORTED = 200  # fewer words are quicker to embed than to sort
 _MIXER = numpy.uint64(0x9E3779B97F4A7C15)  # a row's hash is as unlikely to collide as a word's
-_BLOCK_WORDS = 1600  # whose states fit a CPU's cache
+_BLOCK_WORDS = 2400  # holds a part of a stream; more would only take memory
 
 
 class WindowEncoder:
