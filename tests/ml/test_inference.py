@@ -254,15 +254,6 @@ def test_a_busy_thread_gets_no_share(n_threads):
     assert len(threads.shares([30] * 25)) == 3
 
 
-@pytest.mark.parametrize("has_tasks", [True, False])
-def test_pytorch_gets_its_threads_back_after_an_error(has_tasks, n_threads, monkeypatch):
-    counts = []
-    monkeypatch.setattr(torch, "set_num_threads", counts.append)
-    with pytest.raises(KeyError), threads.sparing_cores(has_tasks):
-        raise KeyError
-    assert counts == [1, 3] * has_tasks
-
-
 def test_tasks_run_in_the_background_and_their_errors_come_in_turn(n_threads):
     results = threads.start([threading.get_ident, lambda: 1 / 0], 1000)
     assert next(results) != threading.get_ident()

@@ -176,19 +176,12 @@ class DialogueParser(Parser):
             reply_temperature=self.reply_temperature,
             scoring=self._scoring,
         )
-        cut = list(chunks(docs, _CHUNK_WORDS))
-        batches = (self._checked(Batch.of(own, self.max_length, self.unit)) for own in cut)
-        first, started = threads.read_ahead(map(predictor.start, batches), 1)
-
-        def finish() -> list[Parse]:
-            parses = []
-            for number, chunk in enumerate(started, start=1):
-                has_more = number < len(cut) or threads.is_busy()
-                with threads.sparing_cores(chunk.is_in_background and has_more):
-                    parses += chunk.finish()
-            return parses
-
-        return streaming.Started(finish, any(chunk.is_in_background for chunk in first))
+        batches = (Batch.of(own, self.max_length, self.unit) for own in chunks(docs, _CHUNK_WORDS))
+        first, started = threads.read_ahead(map(predictor.start, map(self._checked, batches)), 1)
+        return streaming.Started(
+            lambda: [parse for chunk in started for parse in chunk.finish()],
+            any(chunk.is_in_background for chunk in first),
+        )
 
     def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
         docs = list(docs)

@@ -1,8 +1,8 @@
 """From a batch to each dialogue's tree."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -26,7 +26,6 @@ from spacy_sdp.dialogues.parser.trees import best_links
 from spacy_sdp.dialogues.schemes import NEW_THREAD
 from spacy_sdp.dialogues.transformation import REPLY_LABELS, TurnTree, link_label
 from spacy_sdp.dialogues.view import Confidence
-from spacy_sdp.ml.inference import threads
 from spacy_sdp.ml.inference.streaming import Started
 from spacy_sdp.ml.layers.losses import Floats
 from spacy_sdp.ml.parser_model import get_network
@@ -58,9 +57,14 @@ class Predictor:
             return Started(lambda: [Parse() for _ in batch.docs])
         signals = batch.signal_scores(self.signal_names, self.scorer.root.device)
         scoring = self.scoring(self.model, batch, signals)
-        with threads.sparing_cores(scoring.is_in_background):
+        sparing = _one_torch_thread if scoring.is_in_background else nullcontext
+        with sparing():
             chats = self._read_chats(batch)  # while the threads are at work
-        finish = partial(self._finish, batch, signals, scoring, chats)
+
+        def finish() -> list[Parse]:
+            with sparing():
+                return self._finish(batch, signals, scoring, chats)
+
         return Started(finish, scoring.is_in_background)
 
     @torch.inference_mode()
@@ -158,6 +162,17 @@ class Predictor:
                 labels: Any = {"default": self.default_label, "replies": self.reply_labels}
                 label = link_label(signals, same_speaker=same_speaker, **labels)
                 yield Arc(head, root, label, forest.arc_scores[head] * forest.arc_scores[root])
+
+
+@contextmanager
+def _one_torch_thread() -> Iterator[None]:
+    """PyTorch's threads would spin while they wait for cores that are scoring the next chunk."""
+    n_threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(n_threads)
 
 
 def _choose_links(units: Turns, turns: Indices, heads: Indices, scores: Floats) -> Iterator[int]:

@@ -83,7 +83,7 @@ def pipe(
             break
         with threads.keeping_busy(bool(held) or not part.ends_batch):
             started = _attempt(start, part.docs)
-        held.append(_finish(component, part, started))
+        held.append(_finish(component, part.docs, started))
         if not part.ends_batch:  # PyTorch has nothing to gain from parts, and pads them more
             parts.is_cut = started.is_in_background
         while len(held) > (parts.cutting.n_held if parts.is_cut and not part.ends_batch else 0):
@@ -101,13 +101,11 @@ def _attempt(start: Callable[[list[Doc]], Started], batch: list[Doc]) -> Started
         return Started(failed.result)
 
 
-def _finish(component: TrainablePipe, part: Part, started: Started) -> Iterator[Doc]:
+def _finish(component: TrainablePipe, batch: list[Doc], started: Started) -> Iterator[Doc]:
     """A generator, so it does nothing until it is read."""
     try:
-        with threads.keeping_busy(not part.ends_batch):
-            predicted = started.finish()
-        component.set_annotations(part.docs, predicted)
+        component.set_annotations(batch, started.finish())
     except Exception as error:
-        component.get_error_handler()(component.name, component, part.docs, error)
+        component.get_error_handler()(component.name, component, batch, error)
     else:
-        yield from part.docs
+        yield from batch

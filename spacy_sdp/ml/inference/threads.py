@@ -38,31 +38,13 @@ def are_used(n_words: int) -> bool:
 
 
 @contextmanager
-def keeping_busy(has_work: bool) -> Iterator[None]:
+def keeping_busy(is_busy: bool) -> Iterator[None]:
     """Say whether this thread will have other work while its tasks run, and so needs a core."""
-    token = _is_busy.set(has_work)
+    token = _is_busy.set(is_busy)
     try:
         yield
     finally:
         _is_busy.reset(token)
-
-
-def is_busy() -> bool:
-    return _is_busy.get()
-
-
-@contextmanager
-def sparing_cores(has_tasks: bool) -> Iterator[None]:
-    """Give PyTorch one thread while tasks run. Its others would spin, waiting for those cores."""
-    if not has_tasks:
-        yield
-        return
-    n_before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(n_before)
 
 
 def shares(lengths: Sequence[int]) -> list[Share]:
@@ -70,7 +52,7 @@ def shares(lengths: Sequence[int]) -> list[Share]:
     if lengths and sum(lengths) < _MIN_WORDS:
         return [Share(slice(0, sum(lengths)), list(lengths))]
     *starts, total = bounds = list(accumulate(lengths, initial=0))
-    n_free = max(1, n_threads() - is_busy())
+    n_free = max(1, n_threads() - _is_busy.get())
     n_needed = max(-(-total // _MAX_WORDS), -(-len(lengths) // _MAX_SEQUENCES))
     n_tasks = max(n_needed, min(n_free, total // _MIN_WORDS))
     tasks = [start * n_tasks // total for start in starts if total]

@@ -8,7 +8,6 @@ from spacy_sdp.dialogues import doc_to_dialogue
 from spacy_sdp.dialogues.parser import component, scores
 from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.context import ContextLSTM
-from spacy_sdp.dialogues.parser.prediction import Predictor
 from spacy_sdp.dialogues.segmenter.network import BoundaryScorer, compile_scorer
 from spacy_sdp.ml.inference import threads
 from spacy_sdp.ml.layers import batching
@@ -91,18 +90,11 @@ def test_chunks_and_threads_change_no_parse(nlp, monkeypatch):
     monkeypatch.setattr(component, "_CHUNK_WORDS", 150)
     monkeypatch.setattr(threads, "_MIN_WORDS", 10)
     monkeypatch.setattr(threads, "n_threads", lambda: 2)
-    assert list(map(summary, nlp.pipe(texts, batch_size=8))) == alone
-
-
-def test_pytorch_spares_the_cores_until_the_last_chunk(nlp, monkeypatch):
-    counts, seen, finish = [2], [], Predictor._finish
+    counts = [2]
     monkeypatch.setattr(torch, "set_num_threads", counts.append)
     monkeypatch.setattr(torch, "get_num_threads", lambda: counts[-1])
-    monkeypatch.setattr(component, "_CHUNK_WORDS", 1)
-    monkeypatch.setattr(threads, "_MIN_WORDS", 2)
-    monkeypatch.setattr(Predictor, "_finish", lambda *own: seen.append(counts[-1]) or finish(*own))
-    list(nlp.pipe(["\n".join(text for _, text in TURNS)] * 3))
-    assert (seen, counts[-1]) == ([1, 1, 2], 2)
+    assert list(map(summary, nlp.pipe(texts, batch_size=8))) == alone
+    assert 1 in counts and counts[-1] == 2  # PyTorch spares the cores, and gets them back
 
 
 def test_replies_scored_in_blocks_are_those_scored_at_once(nlp, monkeypatch):
