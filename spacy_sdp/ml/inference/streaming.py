@@ -25,7 +25,7 @@ class Cutting(NamedTuple):
 
 
 SENTENCE_PARTS = Cutting(500, 2200, n_held=2)
-DIALOGUE_PARTS = Cutting(4000, 4000, n_held=1)  # a part's fixed cost is that of 200 words
+DIALOGUE_PARTS = Cutting(3000, 4000, n_held=1)  # a part's fixed cost is that of 200 words
 
 
 class Started(NamedTuple):
