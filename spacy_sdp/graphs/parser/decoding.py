@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -77,14 +77,12 @@ class Decoder:
             numbers, chances = labels.argmax(axis=1), sigmoid(edges).astype(float)
         # Rounding hides the last bits, which depend on what else is in the batch.
         rows, scores = numpy.concatenate([pairs, numbers[:, None]], axis=1), chances.round(4)
-        comply = partial(complying_edges, is_unique=self.is_unique, allow_cycles=self.allow_cycles)
-        if len(rows) < _MIN_SIFTED:
-            kept: Any = comply(rows.tolist(), scores.tolist())
-        else:
-            kept = ~_may_clash(rows, self.is_unique)
-            (doubtful,) = (~kept).nonzero()
-            kept[doubtful[comply(rows[doubtful].tolist(), scores[doubtful].tolist())]] = True
-        return rows[kept], scores[kept]
+        is_kept = ~_may_clash(rows, self.is_unique)
+        if len(doubtful := (~is_kept).nonzero()[0]):
+            own = rows[doubtful].tolist(), scores[doubtful].tolist()
+            kept = complying_edges(*own, self.is_unique, allow_cycles=self.allow_cycles)
+            is_kept[doubtful[kept]] = True
+        return rows[is_kept], scores[is_kept]
 
     def tops(self, found: Candidates) -> list[int]:
         chances = sigmoid(found.tops / self.temperature)
@@ -103,6 +101,8 @@ def _sharpened(chance: float, temperature: float) -> float:
 
 def _may_clash(edges: Indices, is_unique: NDArray[numpy.bool_]) -> NDArray[numpy.bool_]:
     """Marks at least the ordered edges that share a pair or a unique label, or are on a cycle."""
+    if len(edges) < _MIN_SIFTED:
+        return numpy.ones(len(edges), bool)
     heads, dependents, labels = edges.T
     n_words = 1 + edges[:, :2].max(initial=0)
     slots = heads * len(is_unique) + labels

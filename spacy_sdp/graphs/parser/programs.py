@@ -113,10 +113,9 @@ def _likely_pairs(logits: Floats, lengths: list[int], floor: float) -> tuple[Ind
     heads, places = divmod((logits > least).ravel().nonzero()[0], logits.shape[1])
     starts = numpy.array([*accumulate(lengths, initial=0)])
     pairs = numpy.array([heads, places + starts[:-1].repeat(lengths)[heads]]).T
-    edges, is_kept = logits[heads, places], None
+    edges, is_kept = logits[heads, places], numpy.ones(len(heads), bool)
     bounds = pairwise(heads.searchsorted(starts).tolist())
     for (first, end), length in zip(bounds, lengths, strict=True):
         if end - first > (limit := MAX_EDGES_PER_WORD * length):
-            is_kept = numpy.ones(len(edges), bool) if is_kept is None else is_kept
             is_kept[first:end] = edges[first:end] >= numpy.sort(edges[first:end])[-limit]
-    return (pairs, edges) if is_kept is None else (pairs[is_kept], edges[is_kept])
+    return pairs[is_kept], edges[is_kept]

@@ -50,7 +50,7 @@ class WindowEncoder:
         """The same one for as long as the model stays the same."""
         if not (_is_known(tok2vec.name) and tok2vec.ops.device_type == "cpu" and is_enabled()):
             return None
-        kept = tok2vec.attrs.get(_KEPT) or tok2vec.attrs.setdefault(_KEPT, _Kept())
+        kept = tok2vec.attrs.setdefault(_KEPT, _Kept())
         if not (encoder := kept.encoder) or encoder._state() != encoder._first:
             encoder = kept.encoder = cls(tok2vec)
         return encoder
