@@ -17,6 +17,10 @@ from spacy.language import Language
 _SAME_SHAPE = str.maketrans(
     ascii_lowercase + ascii_uppercase + digits, "x" * 26 + "X" * 26 + "0" * 10
 )
+_OF_MARKS = (
+    lex_attrs.is_punct, lex_attrs.is_left_punct, lex_attrs.is_right_punct, lex_attrs.is_bracket,
+    lex_attrs.is_quote, lex_attrs.is_currency, lex_attrs.like_url, lex_attrs.like_email,
+)  # fmt: skip
 _LONG = 100  # characters, from which all words have one shape
 _known_shape = lru_cache(maxsize=4096)(lex_attrs.word_shape)
 
@@ -25,12 +29,9 @@ def _shape(text: str) -> str:
     return _known_shape(text[:_LONG].translate(_SAME_SHAPE))
 
 
-def _like_url(text: str) -> bool:
-    return not text.isalpha() and lex_attrs.like_url(text)
-
-
-def _like_email(text: str) -> bool:
-    return "@" in text and lex_attrs.like_email(text)
+def _of_marks(getter: Callable[[str], bool]) -> Callable[[str], bool]:
+    """For an attribute that no word of only letters and digits has."""
+    return lambda text: not text.isalnum() and getter(text)
 
 
 def _like_english_number(names: frozenset[str], text: str) -> bool:
@@ -49,8 +50,7 @@ _QUICKER: dict[Any, Callable[[str], Any]] = {
     lex_attrs.is_title: str.istitle,
     lex_attrs.is_upper: str.isupper,
     lex_attrs.word_shape: _shape,
-    lex_attrs.like_url: _like_url,
-    lex_attrs.like_email: _like_email,
+    **{getter: _of_marks(getter) for getter in _OF_MARKS},
 }
 
 
