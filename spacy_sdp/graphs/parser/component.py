@@ -212,13 +212,13 @@ class SemanticParser(Parser):
 
     def set_annotations(self, docs: Iterable[Doc], parses: Iterable[Parse]) -> None:
         classes, scheme, classified = self.classes, self.scheme or "", []
-        for doc, (arcs, tops, chosen) in zip(docs, parses, strict=True):
+        for doc, parse in zip(docs, parses, strict=True):
             self._warn_of_overwriting(doc)
             frames = {}
-            if chosen is not None:
-                classified.append((doc, chosen))
-                frames = classes.name_frames(chosen) if "frame" in self.annotations else {}
-            store_graph(doc, arcs, tops, self.graph_key, frames, scheme)
+            if parse.classes is not None:
+                classified.append((doc, parse.classes))
+                frames = classes.name_frames(parse.classes) if "frame" in self.annotations else {}
+            store_graph(doc, parse.arcs, parse.tops, self.graph_key, frames, scheme)
         for _, group in groupby(classified, key=lambda each: id(each[0].vocab)):
             own, numbers = zip(*group, strict=True)
             classes.fill(own, numbers, set(self.annotations) - self._left_to_others)

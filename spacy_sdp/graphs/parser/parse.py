@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import accumulate, islice, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy
 from spacy.tokens import Doc
@@ -16,12 +16,21 @@ from spacy_sdp.ml.encoders.encoding import Segment
 from spacy_sdp.ml.layers.batching import split_array
 
 
-class Parse(NamedTuple):
-    """One Doc's predicted graph, by token index."""
-
+class _Graph(NamedTuple):
     arcs: list[Arc]
     tops: list[int]
+
+
+class Parse(_Graph):
+    """One Doc's predicted graph, by token index. Users' code unpacks it as a pair, so its tokens'
+    classes aren't among its items. `_replace` keeps them."""
+
     classes: Indices | None = None  # (tokens, kinds), as `WordClasses` numbers them
+
+    def _replace(self, **changes: Any) -> "Parse":  # type: ignore[misc]
+        changed = super()._replace(**changes)
+        changed.classes = self.classes
+        return changed
 
 
 def read_parses(
@@ -34,7 +43,9 @@ def read_parses(
     """`scores` go through the segments in order."""
     lengths = [len(doc) for doc in docs]
     firsts, numbers = [*accumulate(lengths, initial=0)], numpy.full((sum(lengths), 2), UNKNOWN)
-    parses = [Parse([], [], each) for each in split_array(numbers, lengths)]
+    parses = [Parse([], []) for _ in docs]
+    for parse, classes in zip(parses, split_array(numbers, lengths), strict=True):
+        parse.classes = classes
     segments = iter(segments)
     for found in scores:
         owners, words = zip(*islice(segments, len(found.lengths)), strict=True)

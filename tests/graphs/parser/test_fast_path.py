@@ -1,5 +1,6 @@
 """Parsing with programs, beside parsing with PyTorch."""
 
+import copy
 import sys
 from functools import cache
 
@@ -188,6 +189,15 @@ def test_an_error_handler_drops_only_the_failing_batch():
     nlp.set_error_handler(ignore_error)
     docs = [nlp.make_doc("One"), spacy.tokens.Doc(spacy.Vocab(), ["bare"]), nlp.make_doc("Two")]
     assert [doc.text for doc in nlp.pipe(docs, batch_size=1)] == ["One", "Two"]
+
+
+def test_a_parse_is_a_pair_and_keeps_its_tags_when_it_is_changed(en_dm):
+    parser, doc = en_dm.get_pipe("semantic_parser"), en_dm.make_doc("The dog barked.")
+    (parse,) = parser.predict([doc])
+    arcs, tops = parse
+    assert (len(arcs), tops) == (2, [2])
+    parser.set_annotations([doc], [copy.deepcopy(parse)._replace(arcs=arcs[:1])])
+    assert (len(doc._.semantic_graph.edges), doc[2].lemma_) == (1, "bark")
 
 
 def test_pipe_calls_a_users_own_predict():
