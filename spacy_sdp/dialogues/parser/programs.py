@@ -8,7 +8,7 @@ from torch import nn
 from spacy_sdp.dialogues.parser.network import SIGNAL_SCALE, ThreadedScorer
 from spacy_sdp.ml.inference.biaffine import edge_logits, label_logits, root_logits
 from spacy_sdp.ml.inference.groups import Group, SequenceGraph, SequenceProgram
-from spacy_sdp.ml.inference.layers import apply
+from spacy_sdp.ml.inference.layers import UnknownLayer, apply
 from spacy_sdp.ml.inference.lstm import bilstm
 from spacy_sdp.ml.inference.program import Graph, Program, Value
 from spacy_sdp.ml.inference.rounding import output_limit
@@ -43,8 +43,7 @@ def compile_scorer(scorer: ThreadedScorer, lstm: BiLSTM, projection: nn.Module) 
     graph, pairs = SequenceGraph(alone=not limit), Graph()
     signals, nodes, buckets = graph.input(), graph.input("int64"), graph.input("int64")
     words, arcs = graph.by_groups(partial(_score, scorer, lstm, limit, buckets))
-    neighbours = graph.op("Concat", graph.op("Pad", words, [1, 0, -1, 0]), words, axis=1)
-    starts = apply(graph, scorer.boundary, neighbours)
+    starts = _starts(graph, scorer.boundary, words)
     signalled = graph.op("Gemm", signals, scorer.signal.weight, words, alpha=SIGNAL_SCALE, transB=1)
     heads, dependents = (apply(graph, m, signalled) for m in (labeller.head, labeller.dependent))
     steps = graph.op("Sub", graph.op("ArgMax", arcs, axis=1, keepdims=0), nodes)
@@ -54,6 +53,21 @@ def compile_scorer(scorer: ThreadedScorer, lstm: BiLSTM, projection: nn.Module) 
         graph.compile(*WordScores(words, arcs, starts, heads, dependents, steps, labels)),
         pairs.compile(_labels(pairs, labeller, pairs.input(), pairs.input())),
     )
+
+
+def _starts(graph: Graph, boundary: nn.Module, words: Value) -> Value:
+    """As `ThreadedScorer.starts`, but for the first row, which means nothing.
+
+    Each half of the first layer multiplies apart, to avoid a copy that is twice as wide.
+    """
+    match list(boundary.children()):
+        case nn.Dropout(), nn.Linear() as first, *others if isinstance(boundary, nn.Sequential):
+            of_previous, of_own = first.weight.chunk(2, 1)
+            previous = graph.op("Gemm", words, of_previous, first.bias, transB=1)
+            shifted = graph.op("Pad", previous, [1, 0, -1, 0])
+            hidden = graph.op("Gemm", words, of_own, shifted, transB=1)
+            return apply(graph, nn.Sequential(*others), hidden)
+    raise UnknownLayer(f"{boundary} has no ONNX form.")
 
 
 def _labels(graph: Graph, scorer: LabelScorer, heads: Value, dependents: Value) -> Value:
