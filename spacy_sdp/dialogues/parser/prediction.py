@@ -58,11 +58,10 @@ class Predictor:
         signals = batch.signal_scores(self.signal_names, self.scorer.root.device)
         scoring = self.scoring(self.model, batch, signals)
         sparing = _one_torch_thread if scoring.is_in_background else nullcontext
-        with sparing():
-            chats = self._read_chats(batch)  # while the threads are at work
 
         def finish() -> list[Parse]:
             with sparing():
+                chats = self._read_chats(batch)  # while the threads are at work
                 return self._finish(batch, signals, scoring, chats)
 
         return Started(finish, scoring.is_in_background)
