@@ -110,12 +110,10 @@ def _choose_classes(graph: Graph, logits: Value, n_classes: tuple[int, ...]) -> 
 def _likely_pairs(logits: Floats, lengths: list[int], floor: float) -> tuple[Indices, Floats]:
     """The pairs that the network would choose, and their logits."""
     least = log(floor) - log1p(-floor) if 0 < floor < 1 else (floor - 0.5) * inf
-    heads, places = divmod((logits > least).ravel().nonzero()[0], logits.shape[1])
-    starts = numpy.array([*accumulate(lengths, initial=0)])
-    pairs = numpy.array([heads, places + starts[:-1].repeat(lengths)[heads]]).T
-    edges, is_kept = logits[heads, places], numpy.ones(len(heads), bool)
-    bounds = pairwise(heads.searchsorted(starts).tolist())
-    for (first, end), length in zip(bounds, lengths, strict=True):
-        if end - first > (limit := MAX_EDGES_PER_WORD * length):
-            is_kept[first:end] = edges[first:end] >= numpy.sort(edges[first:end])[-limit]
-    return pairs[is_kept], edges[is_kept]
+    is_likely, starts = logits > least, [*accumulate(lengths, initial=0)]
+    for start, end in pairwise(starts):
+        if numpy.count_nonzero(is_likely[start:end]) > (n := MAX_EDGES_PER_WORD * (end - start)):
+            is_likely[start:end] = logits[start:end] >= numpy.sort(logits[start:end], None)[-n]
+    heads, places = divmod(is_likely.ravel().nonzero()[0], logits.shape[1])
+    dependents = places + numpy.array(starts[:-1]).repeat(lengths)[heads]
+    return numpy.array([heads, dependents]).T, logits[heads, places]
