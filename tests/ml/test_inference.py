@@ -4,6 +4,7 @@ import gc
 import os
 import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import numpy
@@ -18,7 +19,8 @@ from spacy_sdp.core import sentence_words
 from spacy_sdp.ml.encoders.bilstm import compile_bilstm, run_program
 from spacy_sdp.ml.encoders.clean_text import FORM_ATTRS, clean_docs, clean_values
 from spacy_sdp.ml.inference import groups, threads, window_encoder, word_types
-from spacy_sdp.ml.inference.compiling import SWITCH, compiled
+from spacy_sdp.ml.inference.compiling import SWITCH, compiled, forget
+from spacy_sdp.ml.inference.groups import Words
 from spacy_sdp.ml.inference.streaming import SENTENCE_PARTS, Parts
 from spacy_sdp.ml.layers.batching import split_array
 from spacy_sdp.ml.layers.lstm import BiLSTM
@@ -56,7 +58,7 @@ def sequences(lengths, width=10):
 
 def run(program, X):
     lengths = list(map(len, X))
-    return split_array(run_program(program, numpy.concatenate(X), lengths), lengths)
+    return split_array(run_program(program, Words.of(numpy.concatenate(X)), lengths), lengths)
 
 
 def build(config, docs):
@@ -122,10 +124,11 @@ def test_copies_run_once_and_sequences_that_only_start_alike_dont():
     first, second = sequences([4, 4])
     second[:, 0] = first[:, 0]
     X = [first, first[:3], first, second, first[:3]]
-    assert groups._first_copies(numpy.concatenate(X), [0, 4, 7, 11, 15, 18]) == [0, 1, 0, 3, 1]
+    words = Words(numpy.concatenate(X)[::-1], numpy.arange(18)[::-1])
+    assert groups._first_copies(words, [0, 4, 7, 11, 15, 18]) == [0, 1, 0, 3, 1]
     program = compile_bilstm(small_lstm(), torch.nn.LayerNorm(10))
-    for states, sequence in zip(run(program, X), X, strict=True):
-        assert numpy.array_equal(states, run(program, [sequence])[0])
+    alone = [run(program, [sequence])[0] for sequence in X]
+    assert numpy.array_equal(program(words, list(map(len, X)))[0], numpy.concatenate(alone))
 
 
 @pytest.mark.parametrize("options", [{}, {"char_width": 0}, {"width": None, "vectors_width": 3}])
@@ -136,15 +139,29 @@ def test_types_embed_as_words_do_whatever_the_cache_holds(options, monkeypatch):
     docs = list(nlp.pipe(TEXTS))
     embed = build(bilstm(["LOWER", "SHAPE"], **options)["embed"], docs)
     embed.begin_update(docs[:1])
-    monkeypatch.setattr(word_types, "_MAX_BYTES", 500)
+    monkeypatch.setattr(word_types, "_MAX_BYTES", max_bytes := 3 * 4 * embed.get_dim("nO"))
     monkeypatch.setattr(word_types, "_BATCH_TYPES", 5)
     together = numpy.concatenate(embed.predict(docs))
     alone = [embed.predict([Doc(nlp.vocab, [token.text])])[0][0] for doc in docs for token in doc]
     assert numpy.array_equal(together, alone)
     cache = compiled(embed.shims[0].module, word_types.TypeEmbedder)._cache
-    assert sum(map(len, cache.values())) <= 500
+    assert cache.vectors.nbytes == max_bytes
     monkeypatch.setenv(SWITCH, "0")
     assert together == pytest.approx(numpy.concatenate(embed.predict(docs)), abs=1e-5)
+
+
+def test_threads_share_a_cache_that_keeps_filling(monkeypatch):
+    nlp = spacy.blank("en")
+    docs = [nlp(" ".join(f"w{(7 * n + i) % 90}" for i in range(9))) for n in range(200)]
+    embed = build(bilstm(["LOWER", "SHAPE"])["embed"], docs)
+    for _ in range(2):
+        embed.begin_update(docs)
+    expected = embed.predict(docs)
+    monkeypatch.setattr(word_types, "_MAX_BYTES", 40 * 4 * embed.get_dim("nO"))
+    forget(embed.shims[0].module)
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(lambda doc: embed.predict([doc])[0], docs))
+    assert numpy.array_equal(found, expected)
 
 
 @pytest.mark.parametrize("options", [{}, {"window_size": 2, "depth": 1, "maxout_pieces": 3}])
@@ -277,11 +294,12 @@ def refuse_telemetry(event, details):
         assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 sys.addaudithook(refuse_telemetry)
 from spacy_sdp.ml.encoders.bilstm import compile_bilstm, run_program
+from spacy_sdp.ml.inference.groups import Words
 from spacy_sdp.ml.layers.lstm import BiLSTM
 print("onnxruntime" in sys.modules)
 torch.get_num_threads = lambda: 2
 program = compile_bilstm(BiLSTM(4, width=4, depth=1, dropout=0, residual=True))
-X = numpy.random.rand(800, 4), [20] * 40
+X = Words.of(numpy.random.rand(800, 4)), [20] * 40
 first = run_program(program, *X)
 is_same = lambda: numpy.array_equal(first, run_program(program, *X))
 if not (child := os.fork()):

@@ -7,6 +7,7 @@ from torch import Tensor
 
 from spacy_sdp.ml.encoders.bilstm import compile_bilstm
 from spacy_sdp.ml.inference.compiling import compiled
+from spacy_sdp.ml.inference.groups import Words
 from spacy_sdp.ml.layers.lstm import BiLSTM
 
 _compile = partial(compile_bilstm, int8=False)
@@ -22,5 +23,5 @@ class ContextLSTM(BiLSTM):
     def forward(self, words: Tensor, lengths: list[int]) -> Tensor:
         predicts = not (self.training or torch.is_grad_enabled()) and words.dtype == torch.float32
         if predicts and (program := compiled(self, _compile)):
-            return torch.from_numpy(program(words.numpy(), lengths)[0])
+            return torch.from_numpy(program(Words.of(words.numpy()), lengths)[0])
         return super().forward(words, lengths)

@@ -11,8 +11,10 @@ from thinc.api import Linear, Model, with_array, zero_init
 from thinc.types import Floats2d
 
 from spacy_sdp.dialogues.segmenter.network import BoundaryScorer, compile_scorer
-from spacy_sdp.ml.encoders.bilstm import check_width, run_compiled
-from spacy_sdp.ml.encoders.encoding import Segmented, encode, initialize_encoder
+from spacy_sdp.ml.encoders.bilstm import check_width, run_on_sequences, run_program
+from spacy_sdp.ml.encoders.encoding import Segmented, encode, initialize_encoder, predict_words
+from spacy_sdp.ml.inference.compiling import compiled
+from spacy_sdp.ml.layers.batching import split_array
 from spacy_sdp.ml.precision import with_precision
 from spacy_sdp.ml.shim import TorchShim, get_shim
 
@@ -48,11 +50,10 @@ def build_boundary_lstm(
     `tok2vec`."""
     check_width(width)
     shim = TorchShim(partial(BoundaryScorer, width=width, dropout=dropout), learn_rate_scale)
-    forward = partial(run_compiled, make=compile_scorer)
-    output: Model = Model("boundary_lstm", forward, dims={"nO": 2}, shims=[shim])
+    output: Model = Model("boundary_lstm", run_on_sequences, dims={"nO": 2}, shims=[shim])
     return Model(
         "boundary_tagger",
-        with_precision(_tag, mixed_precision),
+        with_precision(_run_lstm, mixed_precision),
         init=_init_lstm,
         layers=[tok2vec, output],
         refs={"tok2vec": tok2vec},
@@ -62,6 +63,15 @@ def build_boundary_lstm(
 def _init_lstm(model: Model, X: Segmented | None = None, Y: Any = None) -> None:
     width = initialize_encoder(model.get_ref("tok2vec"), X.docs if X else [])
     get_shim(model.layers[1]).build(input_width=width)
+
+
+def _run_lstm(model: Model, X: Segmented, is_train: bool) -> tuple[list[Floats2d], Callable]:
+    (tok2vec, output), lengths = model.layers, [len(words) for _, words in X.segments]
+    scorer = get_shim(output).module
+    if is_train or not (any(lengths) and (program := compiled(scorer, compile_scorer))):
+        return _tag(model, X, is_train)
+    logits = run_program(program, predict_words(tok2vec, *X), lengths)
+    return split_array(logits, lengths), lambda d_logits: None
 
 
 def _apply_rule(model: Model, X: Segmented, is_train: bool) -> tuple[list[Floats2d], Callable]:

@@ -12,7 +12,7 @@ from torch import nn
 from spacy_sdp.core import SdpError
 from spacy_sdp.ml.inference import threads
 from spacy_sdp.ml.inference.compiling import compiled
-from spacy_sdp.ml.inference.groups import SequenceGraph, SequenceProgram
+from spacy_sdp.ml.inference.groups import SequenceGraph, SequenceProgram, Words
 from spacy_sdp.ml.inference.lstm import bilstm
 from spacy_sdp.ml.inference.rounding import output_limit
 from spacy_sdp.ml.layers.batching import split_array
@@ -28,7 +28,7 @@ def build_bilstm(
     check_width(width)
     make_module = partial(BiLSTM, width=width, depth=depth, dropout=dropout, residual=residual)
     dims, shim = {"nI": None, "nO": width}, TorchShim(make_module)
-    return Model("bilstm", run_compiled, init=_init, dims=dims, shims=[shim])
+    return Model("bilstm", _forward, init=_init, dims=dims, shims=[shim])
 
 
 def check_width(width: int) -> None:
@@ -54,23 +54,18 @@ def compile_bilstm(
     return graph.compile(*graph.by_groups(lambda group: [bilstm(group, lstm, limit, int8=int8)]))
 
 
-def run_program(program: SequenceProgram, words: Any, lengths: Sequence[int]) -> Any:
+def run_program(program: SequenceProgram, words: Words, lengths: Sequence[int]) -> Any:
     """Share concatenated sequences among threads, for a program with one output."""
     shares = threads.shares(list(filter(None, lengths)))
     tasks = (program.task(words[share.words], share.lengths) for share in shares)
     return threads.join(threads.start(tasks, len(words)))[0]
 
 
-def run_compiled(
-    model: Model,
-    X: list[Floats2d],
-    is_train: bool,
-    make: Callable[..., SequenceProgram] = compile_bilstm,
-) -> tuple[list[Floats2d], Callable]:
-    """As `run_on_sequences`, but where it can, it predicts with the program that `make` gives."""
+def _forward(model: Model, X: list[Floats2d], is_train: bool) -> tuple[list[Floats2d], Callable]:
     lengths = [len(sequence) for sequence in X]
-    if not is_train and any(lengths) and (program := compiled(get_shim(model).module, make)):
-        output = run_program(program, model.ops.xp.concatenate(X), lengths)
+    lstm = get_shim(model).module
+    if not is_train and any(lengths) and (program := compiled(lstm, compile_bilstm)):
+        output = run_program(program, Words.of(model.ops.xp.concatenate(X)), lengths)
         return split_array(output, lengths), lambda dY: X
     return run_on_sequences(model, X, is_train)
 

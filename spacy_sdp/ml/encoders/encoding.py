@@ -15,6 +15,7 @@ from spacy_sdp.ml.encoders import clean_text, word_embed
 from spacy_sdp.ml.encoders.bilstm import compile_bilstm, run_program
 from spacy_sdp.ml.inference import window_encoder
 from spacy_sdp.ml.inference.compiling import Made, compiled
+from spacy_sdp.ml.inference.groups import Words
 from spacy_sdp.ml.layers.batching import length_batches, split_array
 from spacy_sdp.ml.layers.lstm import BiLSTM
 from spacy_sdp.ml.shim import get_shim
@@ -52,7 +53,7 @@ def encode(
     An inline layer sees each segment alone, as clean text. A listener has seen the whole Docs.
     """
     if not is_train and (found := _predict_by_programs(tok2vec, docs, segments)) is not None:
-        return split_array(found, [len(s.words) for s in segments]), lambda d_segments: None
+        return split_array(found.vectors(), [len(s.words) for s in segments]), lambda _: None
     listener = find_listener(tok2vec)
     if listener is None:
         clean = _clean(tok2vec, docs, segments)
@@ -76,11 +77,11 @@ def encode(
     ], backprop_segments
 
 
-def predict_words(tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]) -> Any:
-    """The segments' concatenated vectors."""
+def predict_words(tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]) -> Words:
+    """The segments' vectors, for a program to read."""
     if (found := _predict_by_programs(tok2vec, docs, segments)) is not None:
         return found
-    return tok2vec.ops.xp.concatenate(encode(tok2vec, docs, segments, is_train=False)[0])
+    return Words.of(tok2vec.ops.xp.concatenate(encode(tok2vec, docs, segments, is_train=False)[0]))
 
 
 class Recurrent(NamedTuple):
@@ -111,11 +112,14 @@ def annotations_read(tok2vec: Model) -> set[str]:
     return clean_text.columns_read(tok2vec).intersection(clean_text.ANNOTATED_ATTRS)
 
 
-def _predict_by_programs(tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]) -> Any:
-    """The concatenated vectors, or None unless the layer has a fast path."""
+def _predict_by_programs(
+    tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]
+) -> Words | None:
+    """None unless the layer has a fast path."""
     (embed, rest), lengths = _split(tok2vec), [len(segment.words) for segment in segments]
     if embed.name != "word_embed":
-        return clean_text.predict_windows(tok2vec, docs, segments)
+        vectors = clean_text.predict_windows(tok2vec, docs, segments)
+        return None if vectors is None else Words.of(vectors)
     embedder = segments and word_embed.type_embedder(embed, docs[segments[0].doc].vocab.strings)
     if not embedder:
         return None
@@ -128,8 +132,8 @@ def _predict_by_programs(tok2vec: Model, docs: Sequence[Doc], segments: Sequence
         return words
     found = find_recurrent(tok2vec)
     if found and (program := compiled(found.lstm, compile_bilstm, found.projection)):
-        return run_program(program, words, lengths)
-    return rest.ops.xp.concatenate(rest.predict(split_array(words, lengths)))
+        return Words.of(run_program(program, words, lengths))
+    return Words.of(rest.ops.xp.concatenate(rest.predict(split_array(words.vectors(), lengths))))
 
 
 def _split(tok2vec: Model) -> tuple[Model, Model | None]:

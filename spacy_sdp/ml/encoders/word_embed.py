@@ -20,6 +20,7 @@ from spacy_sdp.core import SdpError
 from spacy_sdp.ml.encoders.vocabulary import Vocabulary
 from spacy_sdp.ml.growing import append_rows
 from spacy_sdp.ml.inference.compiling import compiled, forget
+from spacy_sdp.ml.inference.groups import Words
 from spacy_sdp.ml.inference.word_types import TypeEmbedder
 from spacy_sdp.ml.layers.batching import split_array
 from spacy_sdp.ml.layers.embedding import UNKNOWN, WordEmbedding
@@ -128,7 +129,7 @@ def attrs_read(model: Model) -> list[Any]:
     return ["ORTH", "LOWER", *model.attrs["columns"]]
 
 
-def type_embedder(model: Model, strings: StringStore) -> Callable[[Any], Floats2d] | None:
+def type_embedder(model: Model, strings: StringStore) -> Callable[[Any], Words] | None:
     """The fast way from words' rows of `attrs_read` to their vectors, where there is one."""
     embed: Any = compiled(get_shim(model).module, TypeEmbedder)
     return embed and partial(embed, read=partial(_read, model, strings=strings))
@@ -143,7 +144,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     arrays = [doc.to_array(attrs) for doc in docs if len(doc)]
     values, strings = numpy.concatenate(arrays), docs[0].vocab.strings
     if not is_train and (embed := type_embedder(model, strings)):
-        return split_array(embed(values), lengths), lambda _: []
+        return split_array(embed(values).vectors(), lengths), lambda _: []
     if not is_train:  # without dropout, each distinct word needs embedding only once
         rows = values.view(f"V{values.itemsize * len(attrs)}").ravel()
         _, firsts, copies = numpy.unique(rows, return_index=True, return_inverse=True)

@@ -12,11 +12,33 @@ from typing import Any, NamedTuple
 
 import numpy
 
+from spacy_sdp.core import Indices
 from spacy_sdp.ml.inference.program import Graph, Program, Value
 
 _MAX_WORDS = 256  # after padding; their gates fit a CPU's cache
 _MAX_PADDING = 32  # words, which cost about as much as another group
 _SHORT = 16
+
+
+@dataclass(frozen=True)
+class Words:
+    """Concatenated sequences, whose vectors stay in their table until a group needs them."""
+
+    table: Any
+    rows: Indices
+
+    @classmethod
+    def of(cls, vectors: Any) -> "Words":
+        return cls(vectors, numpy.arange(len(vectors)))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, words: slice) -> "Words":
+        return Words(self.table, self.rows[words])
+
+    def vectors(self) -> Any:
+        return self.table.take(self.rows, axis=0)
 
 
 class Group(NamedTuple):
@@ -39,10 +61,10 @@ class SequenceProgram:
     program: Program
     max_words: int  # of a group
 
-    def __call__(self, words: Any, lengths: Sequence[int], *inputs: Any) -> list[Any]:
+    def __call__(self, words: Words, lengths: Sequence[int], *inputs: Any) -> list[Any]:
         return self.task(words, lengths, *inputs)()
 
-    def task(self, words: Any, lengths: Sequence[int], *inputs: Any) -> Callable[[], list[Any]]:
+    def task(self, words: Words, lengths: Sequence[int], *inputs: Any) -> Callable[[], list[Any]]:
         """The call, with nothing left to do in Python. Copies, as chats have, run once."""
         starts = list(accumulate(lengths, initial=0))
         sources = _first_copies(words, starts)
@@ -55,14 +77,15 @@ class SequenceProgram:
         shifts = numpy.array([rows[source] - starts[index] for index, source in enumerate(sources)])
         places = numpy.arange(len(words)) + shifts.repeat(lengths)
         columns = ([own[index] for index in rows] for own in (starts, lengths))
-        return partial(self.program, words, list(map(len, groups)), *columns, places, *inputs)
+        layout = list(map(len, groups)), *columns, places
+        return partial(self.program, words.table, words.rows, *layout, *inputs)
 
 
 class SequenceGraph(Graph):
     def __init__(self, *, alone: bool = False) -> None:
         """alone: make each sequence a group of its own."""
         super().__init__()
-        self._words = self.input()
+        self._table, self._rows = self.input(), self.input("int64")
         self._layout = [self.input("int64") for _ in range(4)]
         self._max_words = 0 if alone else _MAX_WORDS
 
@@ -77,7 +100,8 @@ class SequenceGraph(Graph):
         def run(graph: Graph, starts: Value, lengths: Value) -> dict[Value, str]:
             steps = graph.op("Range", 0, graph.op("Gather", lengths, -1), 1)
             places = graph.op("Min", graph.op("Unsqueeze", steps, [1]), graph.op("Sub", lengths, 1))
-            words = graph.op("Gather", self._words, graph.op("Add", starts, places))
+            own = graph.op("Gather", self._rows, graph.op("Add", starts, places))
+            words = graph.op("Gather", self._table, own)
             rows = body(Group(graph, words, lengths, steps))
             return dict(zip_longest(rows, types, fillvalue="float32"))
 
@@ -88,15 +112,14 @@ class SequenceGraph(Graph):
         return SequenceProgram(super().compile(*outputs), self._max_words)
 
 
-def _first_copies(words: Any, starts: list[int]) -> list[int]:
+def _first_copies(words: Words, starts: list[int]) -> list[int]:
     """For each sequence, the index of itself or of an earlier one that is equal."""
     firsts: dict[bytes, int] = {}
-    sources, column = [], words[:, 0].copy()  # one feature tells nearly all sequences apart
-    for index, (start, end) in enumerate(pairwise(starts)):
-        first = firsts.setdefault(column[start:end].tobytes(), index)
-        is_copy = (
-            first < index and (words[start:end] == words[starts[first] : starts[first + 1]]).all()
-        )
+    spans = [slice(*ends) for ends in pairwise(starts)]
+    sources, column = [], words.table[words.rows, 0]  # one feature tells nearly all sequences apart
+    for index, span in enumerate(spans):
+        first = firsts.setdefault(column[span].tobytes(), index)
+        is_copy = first < index and (words[span].vectors() == words[spans[first]].vectors()).all()
         sources.append(first if is_copy else index)
     return sources
 

@@ -16,6 +16,7 @@ from thinc.api import Model
 
 from spacy_sdp.ml.inference.compiling import is_enabled
 from spacy_sdp.ml.inference.program import Graph, Program, Value
+from spacy_sdp.ml.inference.word_types import type_keys
 from spacy_sdp.ml.layers.batching import split_array
 
 _LAYER = "maxout>>layernorm>>dropout"
@@ -28,7 +29,6 @@ _is_known = lru_cache(_NAME.fullmatch)
 _KEPT = "window_encoder"
 _EPSILON = 1e-8  # Thinc's
 _MIN_SORTED = 200  # fewer words are quicker to embed than to sort
-_MIXER = numpy.uint64(0x9E3779B97F4A7C15)  # a row's hash is as unlikely to collide as a word's
 _BLOCK_WORDS = 2400  # holds a part of a stream; more would only take memory
 
 
@@ -104,8 +104,7 @@ def _distinct(values: Any) -> tuple[Any, Any]:
     """The rows without their copies, and each one's number among those."""
     if len(values) < _MIN_SORTED:
         return values, numpy.arange(len(values))
-    hashes = values @ _MIXER ** numpy.arange(values.shape[1], dtype="uint64")
-    _, firsts, numbers = numpy.unique(hashes, return_index=True, return_inverse=True)
+    _, firsts, numbers = numpy.unique(type_keys(values), return_index=True, return_inverse=True)
     return values[firsts], numbers
 
 

@@ -10,6 +10,7 @@ from spacy_sdp.dialogues.parser.batch import Batch
 from spacy_sdp.dialogues.parser.context import ContextLSTM
 from spacy_sdp.dialogues.segmenter.network import BoundaryScorer, compile_scorer
 from spacy_sdp.ml.inference import threads
+from spacy_sdp.ml.inference.groups import Words
 from spacy_sdp.ml.layers import batching
 
 TURNS = [
@@ -55,7 +56,7 @@ def test_the_programs_score_as_the_network_does(nlp):
 def test_the_segmenters_program_scores_as_its_network_does():
     torch.manual_seed(0)
     scorer, words = BoundaryScorer(16, width=16, dropout=0.2).eval(), torch.randn(9, 16)
-    (logits,) = compile_scorer(scorer)(words.numpy(), [4, 1, 4])
+    (logits,) = compile_scorer(scorer)(Words.of(words.numpy()), [4, 1, 4])
     assert logits == pytest.approx(scorer(words, [4, 1, 4]).detach().numpy(), abs=1e-4)
 
 
