@@ -2,7 +2,7 @@
 
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
 
 from spacy_sdp.core import SdpError, SdpWarning
 from spacy_sdp.core.words import text_of
@@ -78,9 +78,8 @@ def parse_shard(nlp: Language, documents: Sequence[Document]) -> Parsed:
     zone = nlp.memory_zone() if len(nlp.vocab) > _KEPT_WORDS else nullcontext()
     with warnings.catch_warnings(record=True) as caught, zone:
         warnings.simplefilter("always", SdpWarning)
-        docs = _parse(nlp, documents, failures)
-        parsed, n_words = pack_docs(docs), sum(map(len, docs))
-        n_bytes = sum(len(text_of(doc).encode()) + 1 for doc in docs)
+        parsed, n_bytes = _parse(nlp, documents, failures)
+    n_words = sum(map(len, parsed.tokens))
     messages = list(dict.fromkeys(str(warning.message) for warning in caught))
     return Parsed(parsed.to_bytes(), len(parsed), n_words, n_bytes, failures, messages)
 
@@ -97,13 +96,13 @@ def _load_once(pipeline: Pipeline) -> Language:
     return pipeline.load()
 
 
-def _parse(nlp: Language, documents: Sequence[Document], failures: list[str]) -> list[Doc]:
+def _parse(nlp: Language, documents: Sequence[Document], failures: list[str]) -> tuple[DocBin, int]:
     """Parse all together and, if that fails, each half, down to the documents at fault.
 
     A GPU's failure is no document's fault, so it ends the job, unless smaller batches may fit.
     """
     try:
-        return [_drop_states(doc) for doc in nlp.pipe(to_input(nlp, each) for each in documents)]
+        return _pack(nlp.pipe(to_input(nlp, each) for each in documents))
     except Exception as error:
         if is_gpu_error(error) and not is_gpu_full(error):
             raise
@@ -116,9 +115,23 @@ def _parse(nlp: Language, documents: Sequence[Document], failures: list[str]) ->
                 ) from error
             cause = error if isinstance(error, SdpError) else f"{type(error).__name__}: {error}"
             failures.append(f"{place}: {cause}")
-            return []
+            return _pack([])
     middle = len(documents) // 2  # out here, the error no longer holds the failed batch's memory
-    return _parse(nlp, documents[:middle], failures) + _parse(nlp, documents[middle:], failures)
+    docs, n_bytes = _parse(nlp, documents[:middle], failures)
+    others, n_more = _parse(nlp, documents[middle:], failures)
+    docs.merge(others)
+    return docs, n_bytes + n_more
+
+
+def _pack(docs: Iterable[Doc]) -> tuple[DocBin, int]:
+    """The Docs and the bytes of their text. Each is packed as it comes, to spare memory."""
+    sizes = []
+
+    def measure(doc: Doc) -> Doc:
+        sizes.append(len(text_of(doc).encode()) + 1)
+        return _drop_states(doc)
+
+    return pack_docs(map(measure, docs)), sum(sizes)
 
 
 def _drop_states(doc: Doc) -> Doc:

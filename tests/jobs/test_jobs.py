@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import time
+import weakref
 from pathlib import Path
 
 import pytest
@@ -159,6 +160,22 @@ def test_a_dialogue_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(documents, "MAX_TURNS", 2)
     result = run("parse", "zh_dialogue", "--text", "Q: 好\nA: 好\nQ: 好")
     assert "has 3 turns, and the limit is 2" in result.stderr
+
+
+def test_a_shard_holds_few_docs_at_once_and_counts_all_but_its_failures():
+    nlp, alive, sizes = spacy.blank("en"), weakref.WeakSet(), []
+    nlp.max_length, make_doc = 20, nlp.make_doc
+
+    def watch(text):
+        alive.add(doc := make_doc(text))
+        sizes.append(len(alive))
+        return doc
+
+    nlp.make_doc = watch
+    texts = ["Café au lait."] * 20 + ["Too long. " * 3] + ["Tea."] * 20
+    found = shards.parse_shard(nlp, [documents.Document("here", text) for text in texts])
+    assert (found.n_docs, found.n_words, found.n_bytes, len(found.failures)) == (40, 120, 400, 1)
+    assert max(sizes) < 5
 
 
 def test_a_shard_leaves_no_words_in_a_full_vocab(en_dm, monkeypatch):
