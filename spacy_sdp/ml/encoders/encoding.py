@@ -53,7 +53,7 @@ def encode(
     An inline layer sees each segment alone, as clean text. A listener has seen the whole Docs.
     """
     if not is_train and (found := _predict_by_programs(tok2vec, docs, segments)) is not None:
-        return split_array(found.vectors(), [len(s.words) for s in segments]), lambda _: None
+        return split_array(found, [len(s.words) for s in segments]), lambda d_segments: None
     listener = find_listener(tok2vec)
     if listener is None:
         clean = _clean(tok2vec, docs, segments)
@@ -79,7 +79,7 @@ def encode(
 
 def predict_words(tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]) -> Words:
     """The segments' vectors, for a program to read."""
-    if (found := _predict_by_programs(tok2vec, docs, segments)) is not None:
+    if tok2vec.name == "word_embed" and (found := _embed_types(tok2vec, docs, segments)):
         return found
     return Words.of(tok2vec.ops.xp.concatenate(encode(tok2vec, docs, segments, is_train=False)[0]))
 
@@ -112,28 +112,30 @@ def annotations_read(tok2vec: Model) -> set[str]:
     return clean_text.columns_read(tok2vec).intersection(clean_text.ANNOTATED_ATTRS)
 
 
-def _predict_by_programs(
-    tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]
-) -> Words | None:
-    """None unless the layer has a fast path."""
+def _predict_by_programs(tok2vec: Model, docs: Sequence[Doc], segments: Sequence[Segment]) -> Any:
+    """The concatenated vectors, or None unless the layer has a fast path."""
     (embed, rest), lengths = _split(tok2vec), [len(segment.words) for segment in segments]
     if embed.name != "word_embed":
-        vectors = clean_text.predict_windows(tok2vec, docs, segments)
-        return None if vectors is None else Words.of(vectors)
+        return clean_text.predict_windows(tok2vec, docs, segments)
+    if not (words := _embed_types(embed, docs, segments)):
+        return None
+    if rest is None:
+        return words.vectors()
+    found = find_recurrent(tok2vec)
+    if found and (program := compiled(found.lstm, compile_bilstm, found.projection)):
+        return run_program(program, words, lengths)
+    return rest.ops.xp.concatenate(rest.predict(split_array(words.vectors(), lengths)))
+
+
+def _embed_types(embed: Model, docs: Sequence[Doc], segments: Sequence[Segment]) -> Words | None:
+    """What a `WordEmbed` gives, or None unless it has a fast path."""
     embedder = segments and word_embed.type_embedder(embed, docs[segments[0].doc].vocab.strings)
     if not embedder:
         return None
     if clean_text.FORM_ATTRS.issuperset(attrs := word_embed.attrs_read(embed)):
-        words = embedder(clean_text.clean_values(docs, segments, attrs))
-    else:
-        clean = _clean(tok2vec, docs, segments)
-        words = embedder(numpy.concatenate([each.to_array(attrs) for each in clean]))
-    if rest is None:
-        return words
-    found = find_recurrent(tok2vec)
-    if found and (program := compiled(found.lstm, compile_bilstm, found.projection)):
-        return Words.of(run_program(program, words, lengths))
-    return Words.of(rest.ops.xp.concatenate(rest.predict(split_array(words.vectors(), lengths))))
+        return embedder(clean_text.clean_values(docs, segments, attrs))
+    clean = _clean(embed, docs, segments)
+    return embedder(numpy.concatenate([each.to_array(attrs) for each in clean]))
 
 
 def _split(tok2vec: Model) -> tuple[Model, Model | None]:
