@@ -61,15 +61,13 @@ class Predictor:
 
         def finish() -> list[Parse]:
             with sparing():
-                chats = self._read_chats(batch)  # while the threads are at work
-                return self._finish(batch, signals, scoring, chats)
+                return self._finish(batch, signals, scoring)
 
         return Started(finish, scoring.is_in_background)
 
     @torch.inference_mode()
-    def _finish(
-        self, batch: Batch, signals: Tensor, scoring: Started, chats: Chats | None
-    ) -> list[Parse]:
+    def _finish(self, batch: Batch, signals: Tensor, scoring: Started) -> list[Parse]:
+        chats = self._read_chats(batch)  # while the threads are at work
         stored = list(map(read_edus, batch.docs, batch.words))
         decode = TurnDecoder(self.labels, self.discourse_labels, self.transform, self.keep_edus)
         scores = scoring.finish()
